@@ -1,0 +1,186 @@
+"""What goes into the engine and what comes out of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+LANGUAGES = ("el", "en", "es", "it")
+PURPOSES = ("positive", "negative", "suggestion", "general")
+SENTIMENTS = ("positive", "neutral", "negative")
+EMOTIONS = ("joy", "anger", "fear", "sadness")
+MOODS = ("worried", "sad", "amused", "satisfied", "indignant")
+ALERTS = ("abuse", "discrimination", "harassment", "distress", "self_identification")
+
+Vectors = NDArray[np.float16]
+
+
+class EngineError(Exception):
+    """A fault that a person can mend. The message says how, and holds no comment text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """A member of the teaching staff. `key` is the caller's own handle, and comes back in findings."""
+
+    key: str
+    name: str
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """A word. `start` and `end` are offsets into its sentence."""
+
+    text: str
+    start: int
+    end: int
+    lemma: str
+    pos: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A span to mask. `start` and `end` are offsets into its sentence.
+
+    `people` holds the key of each member of staff that the span may mean.
+    """
+
+    start: int
+    end: int
+    kind: Literal["tutor", "name", "contact"]
+    source: str
+    score: float
+    reason: str
+    doubtful: bool = False
+    people: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Override:
+    """A reviewer's decision to mask or unmask a span. `start` and `end` are offsets into the answer."""
+
+    start: int
+    end: int
+    mask: bool
+
+
+@dataclass(slots=True)
+class Labels:
+    """What the sentence heads read. `positive` is the chance of positive against negative, neutral set aside."""
+
+    sentiment: str
+    confidence: float
+    positive: float
+    emotions: dict[str, float]
+    moods: dict[str, float]
+    suggestion: bool
+    non_answer: bool
+    about_staff: bool
+    alerts: dict[str, float]
+
+
+@dataclass(slots=True)
+class Reading:
+    """The costly results for one sentence, which a later run reuses so that it encodes nothing again.
+
+    `data` is plain JSON that only the engine reads. `vector` embeds the masked sentence.
+    """
+
+    data: dict[str, Any]
+    vector: Vectors
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """One student's answer to one open question, with what an earlier run read from it."""
+
+    text: str
+    purpose: str = "general"
+    language: str | None = None
+    tutors: tuple[Person, ...] = ()
+    overrides: tuple[Override, ...] = ()
+    readings: Sequence[Reading] = ()
+
+
+@dataclass(slots=True)
+class Sentence:
+    """An analysed sentence: `answer.text[start:end]`.
+
+    `masked` is the student's own wording with only the findings replaced. `tokens` lists every word of the unmasked
+    sentence. `terms` holds the lemmas that the rule set keeps, in order, never from a masked span, and `forms` the
+    word that the student typed for each. `dropped` names the rule that keeps the sentence out of summaries, or is
+    empty. `failed` means that masking could not be done: `masked` is then empty and the sentence is withheld.
+    """
+
+    start: int
+    end: int
+    language: str
+    masked: str
+    findings: list[Finding]
+    tokens: list[Token]
+    terms: list[str]
+    forms: list[str]
+    dropped: str
+    reading: Reading
+    labels: Labels
+    aspects: list[str] = field(default_factory=list)
+    failed: bool = False
+
+    @property
+    def flagged(self) -> bool:
+        """Whether a person must look at the sentence before it may be shown."""
+        return self.failed or bool(self.labels.alerts) or any(finding.doubtful for finding in self.findings)
+
+
+@dataclass(frozen=True, slots=True)
+class Aspect:
+    """An entry of a codebook. `about_staff` marks aspects of a tutor's own teaching and conduct."""
+
+    name: str
+    description: str = ""
+    seeds: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()
+    about_staff: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """A cleared, masked sentence as the summarisers see it. Sentences of one student share `author`."""
+
+    text: str
+    author: int
+    language: str
+    terms: tuple[str, ...]
+    forms: tuple[str, ...]
+    vector: Vectors
+    sentiment: str
+    positive: float
+    suggestion: bool
+    aspects: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Theme:
+    """Statements on one matter, as positions in the summariser's input, the most typical first.
+
+    `sources` are the members whose words make up the label. `sentiment` is positive, negative, neutral or mixed.
+    `stance` is keep, change or note.
+    """
+
+    label: str
+    members: tuple[int, ...]
+    sources: tuple[int, ...]
+    students: int
+    sentiment: str
+    stance: str
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """Themes, the largest first, and the positions of the statements to quote, in the order to show them."""
+
+    themes: tuple[Theme, ...]
+    quotes: tuple[int, ...]

@@ -1,0 +1,56 @@
+"""An institution's editable language data, and the defaults that ship."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from .records import LANGUAGES
+
+KINDS = ("stop_word", "replace", "never_mask", "exclude_lemma", "lemma", "pos", "non_answer")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One rule. `value` is the replacement, the corrected lemma, the part of speech or the question's purpose.
+
+    A non-answer with an empty purpose holds under every question.
+    """
+
+    kind: str
+    text: str
+    value: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """The rule set of one language. `model` is empty, `spacy:NAME` or `udpipe:NAME`."""
+
+    entries: tuple[Entry, ...]
+    keep_pos: tuple[str, ...] = ("NOUN", "PROPN", "VERB", "ADJ")
+    least_words: int = 1
+    least_characters: int = 3
+    model: str = ""
+
+    def of(self, kind: str) -> Iterable[Entry]:
+        return (entry for entry in self.entries if entry.kind == kind)
+
+
+@dataclass(frozen=True, slots=True)
+class RuleBook:
+    """Every language's rule set. An empty `keep_languages` keeps them all. `detector` is lingua or langdetect."""
+
+    languages: Mapping[str, Rules]
+    keep_languages: tuple[str, ...] = ()
+    detector: str = "lingua"
+
+
+@cache
+def default_rules(language: str) -> Rules:
+    data = json.loads(files(__package__).joinpath(f"data/rules/{language}.json").read_text(encoding="utf-8"))
+    return Rules(tuple(Entry(kind, *row) for kind in KINDS for row in data.get(kind, [])))
+
+
+def default_rule_book() -> RuleBook:
+    return RuleBook({language: default_rules(language) for language in LANGUAGES})
