@@ -1,0 +1,116 @@
+"""A few sentences composed from the themes and how many students raised each. No model writes them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from .stance import STANCES
+
+NAMED = {"keep": 3, "change": 3, "note": 2}
+
+# A pair holds the singular and the plural. Labels stand in quotation marks after a colon or a preposition that
+# governs no case or gender, so a sentence is grammatical whatever the label.
+PHRASES: dict[str, dict[str, tuple[str, ...]]] = {
+    "en": {
+        "nobody": ("There are no comments to summarise.",),
+        "commented": ("One student commented.", "{n} students commented."),
+        "scattered": ("No matter was raised by more than one of them.",),
+        "keep": ("Praise centred on {themes}.",),
+        "change": ("Complaints and requests centred on {themes}.",),
+        "suggestion": ("Suggestions centred on {themes}.",),
+        "note": ("Comments centred on {themes}.",),
+        "also": ("Other comments concerned {themes}.",),
+        "students": ("{n} student", "{n} students"),
+        "label": ("“{label}”",),
+        "and": ("and",),
+    },
+    "el": {
+        "nobody": ("Δεν υπάρχουν σχόλια για σύνοψη.",),
+        "commented": ("Σχολίασε ένας φοιτητής.", "Σχολίασαν {n} φοιτητές."),
+        "scattered": ("Κανένα θέμα δεν αναφέρθηκε από περισσότερους από έναν.",),
+        "keep": (
+            "Τα θετικά σχόλια αφορούσαν κυρίως το θέμα {themes}.",
+            "Τα θετικά σχόλια αφορούσαν κυρίως τα θέματα {themes}.",
+        ),
+        "change": (
+            "Τα παράπονα και τα αιτήματα αφορούσαν κυρίως το θέμα {themes}.",
+            "Τα παράπονα και τα αιτήματα αφορούσαν κυρίως τα θέματα {themes}.",
+        ),
+        "suggestion": (
+            "Οι προτάσεις αφορούσαν κυρίως το θέμα {themes}.",
+            "Οι προτάσεις αφορούσαν κυρίως τα θέματα {themes}.",
+        ),
+        "note": ("Τα σχόλια αφορούσαν κυρίως το θέμα {themes}.", "Τα σχόλια αφορούσαν κυρίως τα θέματα {themes}."),
+        "also": ("Αναφέρθηκε επίσης το θέμα {themes}.", "Αναφέρθηκαν επίσης τα θέματα {themes}."),
+        "students": ("{n} φοιτητής", "{n} φοιτητές"),
+        "label": ("«{label}»",),
+        "and": ("και",),
+    },
+    "es": {
+        "nobody": ("No hay comentarios que resumir.",),
+        "commented": ("Comentó un estudiante.", "Comentaron {n} estudiantes."),
+        "scattered": ("Ningún tema fue mencionado por más de uno.",),
+        "keep": ("Los elogios se centraron en {themes}.",),
+        "change": ("Las quejas y peticiones se centraron en {themes}.",),
+        "suggestion": ("Las sugerencias se centraron en {themes}.",),
+        "note": ("Los comentarios se centraron en {themes}.",),
+        "also": ("Otros comentarios trataron sobre {themes}.",),
+        "students": ("{n} estudiante", "{n} estudiantes"),
+        "label": ("«{label}»",),
+        "and": ("y",),
+    },
+    "it": {
+        "nobody": ("Non ci sono commenti da riassumere.",),
+        "commented": ("Ha commentato uno studente.", "Hanno commentato {n} studenti."),
+        "scattered": ("Nessun tema è stato sollevato da più di uno studente.",),
+        "keep": ("Gli apprezzamenti riguardano soprattutto {themes}.",),
+        "change": ("Le critiche e le richieste riguardano soprattutto {themes}.",),
+        "suggestion": ("I suggerimenti riguardano soprattutto {themes}.",),
+        "note": ("I commenti riguardano soprattutto {themes}.",),
+        "also": ("Altri commenti riguardano {themes}.",),
+        "students": ("{n} studente", "{n} studenti"),
+        "label": ("«{label}»",),
+        "and": ("e",),
+    },
+}
+
+
+class Counted(Protocol):
+    @property
+    def label(self) -> str: ...
+    @property
+    def students(self) -> int: ...
+    @property
+    def stance(self) -> str: ...
+
+
+def compose(themes: Iterable[Counted], *, students: int, purpose: str, language: str) -> str:
+    """`students` is how many commented. What the question asked for comes first."""
+    if not students:
+        return _say(language, "nobody")
+    ranked = sorted((theme for theme in themes if theme.label), key=lambda theme: -theme.students)
+    sentences = [_say(language, "commented", students)]
+    for stance in ("change", "keep", "note") if purpose in ("negative", "suggestion") else STANCES:
+        if named := [theme for theme in ranked if theme.stance == stance][: NAMED[stance]]:
+            phrase = stance
+            if stance == "change" and purpose == "suggestion":
+                phrase = "suggestion"
+            elif stance == "note" and len(sentences) > 1:
+                phrase = "also"
+            sentences.append(_say(language, phrase, len(named), themes=_listed(named, language)))
+    if not ranked and students > 1:
+        sentences.append(_say(language, "scattered"))
+    return " ".join(sentences)
+
+
+def _listed(themes: Sequence[Counted], language: str) -> str:
+    counts = [_say(language, "students", themes[0].students), *(_number(t.students, language) for t in themes[1:])]
+    *others, last = (f"{_say(language, 'label', label=t.label)} ({n})" for t, n in zip(themes, counts, strict=True))
+    return f"{', '.join(others)} {_say(language, 'and')} {last}" if others else last
+
+
+def _say(language: str, phrase: str, count: int = 1, **values: str) -> str:
+    return PHRASES[language][phrase][0 if count == 1 else -1].format(n=_number(count, language), **values)
+
+
+def _number(count: int, language: str) -> str:
+    return f"{count:,}" if language == "en" else f"{count:,}".replace(",", ".")
