@@ -1,0 +1,26 @@
+"""Forms of a text that compare, sort and count the same however it was typed."""
+
+import hashlib
+import re
+import unicodedata
+from functools import lru_cache
+
+_MARKS = re.compile(r"[\u0300-\u036f]")
+_VARIANTS = str.maketrans({"ς": "σ", "’": "'", "‘": "'", "ʼ": "'", "`": "'", "´": "'", "΄": "'", "᾽": "'"})
+
+
+@lru_cache(maxsize=100_000)
+def _fold_word(text: str) -> str:
+    return _MARKS.sub("", unicodedata.normalize("NFD", text.lower().translate(_VARIANTS)))
+
+
+def fold(text: str) -> str:
+    """Lower case without accents, with one sigma and one apostrophe. The length may change."""
+    if text.isascii():
+        return text.lower().replace("`", "'")
+    return _fold_word(text) if len(text) <= 40 else _fold_word.__wrapped__(text)
+
+
+def digest(text: str) -> str:
+    """A short hash that is the same in every process, for ordering, sampling and breaking ties."""
+    return hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
