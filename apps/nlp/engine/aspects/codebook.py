@@ -1,0 +1,91 @@
+"""Codebooks: the one that ships, and reading one from JSON."""
+
+import json
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from ..records import LANGUAGES, Aspect, EngineError
+from ..text import fold
+
+MOST_ASPECTS = 200
+MOST_SEEDS = 500
+MOST_EXAMPLES = 20_000
+LONGEST_NAME = 200
+LONGEST_TEXT = 5_000
+_FIELDS = ("name", "description", "seeds", "examples", "about_staff")
+
+
+@cache
+def _shipped() -> list[dict[str, Any]]:
+    return json.loads(files("apps.nlp.engine").joinpath("data/codebook.json").read_text(encoding="utf-8"))
+
+
+def default_codebook(language: str) -> list[Aspect]:
+    """The shipped aspects, named in one language, with the seeds and examples of all four."""
+    if language not in LANGUAGES:
+        raise EngineError(f"There is no codebook in '{language}'. Choose one of {', '.join(LANGUAGES)}.")
+    order = sorted(LANGUAGES, key=lambda code: code != language)
+    return [
+        Aspect(
+            name=entry[language]["name"],
+            description=entry[language]["description"],
+            seeds=tuple(dict.fromkeys(seed for code in order for seed in entry[code]["seeds"])),
+            examples=tuple(example for code in order for example in entry[code]["examples"]),
+            about_staff=entry["about_staff"],
+        )
+        for entry in _shipped()
+    ]
+
+
+def _text(value: object, what: str, longest: int) -> str:
+    if not isinstance(value, str) or any("\ud800" <= letter <= "\udfff" or letter == "\0" for letter in value):
+        raise EngineError(f"{what} must be text.")
+    if len(value) > longest:
+        raise EngineError(f"{what} is longer than {longest:,} characters.")
+    return " ".join(value.split())
+
+
+def _texts(values: object, what: str, most: int, longest: int) -> tuple[str, ...]:
+    if not isinstance(values, list):
+        raise EngineError(f"{what} must be a list of texts.")
+    if len(values) > most:
+        raise EngineError(f"{what} number more than {most:,}.")
+    return tuple(dict.fromkeys(text for value in values if (text := _text(value, f"{what}: each", longest))))
+
+
+def _aspect(entry: object, number: int) -> Aspect:
+    where = f"Aspect {number} of the codebook"
+    if not isinstance(entry, dict):
+        raise EngineError(f'{where} must be an object such as {{"name": "Workload"}}.')
+    if unknown := [key for key in entry if key not in _FIELDS]:
+        raise EngineError(f"{where} has the unknown field {str(unknown[0])[:40]!r}. Use {', '.join(_FIELDS)}.")
+    given = {key: value for key, value in entry.items() if value is not None}
+    name = _text(given.get("name", ""), f"{where}: its name", LONGEST_NAME)
+    if not name:
+        raise EngineError(f"{where} has no name.")
+    if not isinstance(given.get("about_staff", False), bool):
+        raise EngineError(f"{where}: about_staff must be true or false.")
+    return Aspect(
+        name=name,
+        description=_text(given.get("description", ""), f"{where}: its description", LONGEST_TEXT),
+        seeds=_texts(given.get("seeds", []), f"{where}: its seeds", MOST_SEEDS, LONGEST_NAME),
+        examples=_texts(given.get("examples", []), f"{where}: its examples", MOST_EXAMPLES, LONGEST_TEXT),
+        about_staff=given.get("about_staff", False),
+    )
+
+
+def parse(json_data: object) -> list[Aspect]:
+    """Check a decoded JSON codebook: a list of objects, each with at least a name."""
+    if not isinstance(json_data, list) or not json_data:
+        raise EngineError('A codebook is a list of one or more aspects, such as [{"name": "Workload"}].')
+    if len(json_data) > MOST_ASPECTS:
+        raise EngineError(f"A codebook may have at most {MOST_ASPECTS} aspects.")
+    aspects = [_aspect(entry, number) for number, entry in enumerate(json_data, 1)]
+    if sum(len(aspect.examples) for aspect in aspects) > MOST_EXAMPLES:
+        raise EngineError(f"A codebook may have at most {MOST_EXAMPLES:,} examples in all.")
+    names = [fold(aspect.name) for aspect in aspects]
+    for position, aspect in enumerate(aspects):
+        if names[position] in names[:position]:
+            raise EngineError(f"The codebook has two aspects named {aspect.name!r}.")
+    return aspects

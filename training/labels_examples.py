@@ -1,0 +1,108 @@
+"""Read the labelled sentences that the heads learn from. docs/labels.md describes the line format."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from apps.nlp.engine import encoder
+from apps.nlp.engine.labels.heads import FLAGS
+from apps.nlp.engine.records import LANGUAGES, Vectors
+from apps.nlp.engine.text import digest
+
+FOLDER = Path(__file__).parent / "examples" / "labels"
+PURPOSE_CODES = {"p": "positive", "n": "negative", "s": "suggestion", "g": "general"}
+SENTIMENT_CODES = {"+": "positive", "0": "neutral", "-": "negative"}
+MOOD_CODES = {"w": "worried", "d": "sad", "a": "amused", "y": "satisfied", "i": "indignant"}
+FLAG_CODES = dict(zip("SNTADHXI", FLAGS, strict=True))
+EMOTION_OF_MOOD = {"worried": "fear", "sad": "sadness", "amused": "joy", "satisfied": "joy", "indignant": "anger"}
+PROMPTS = {"best": "positive", "change": "suggestion", "growth": "general", "other": "general"}
+_CODE = re.compile(r"[pnsg][-+0][wdayiSNTADHXI]*")
+
+
+@dataclass(frozen=True)
+class Example:
+    """`labels` gives, for each head that may learn from the sentence, the classes that it may belong to."""
+
+    text: str
+    language: str
+    purpose: str
+    source: str
+    labels: dict[str, tuple[str | bool, ...]]
+    weight: float = 1.0
+
+
+def parse(code: str, text: str, language: str, source: str) -> Example:
+    if not _CODE.fullmatch(code):
+        raise ValueError(f"Bad label code {code!r} in {source}-{language}.")
+    sentiment = SENTIMENT_CODES[code[1]]
+    moods = tuple(MOOD_CODES[letter] for letter in code[2:] if letter in MOOD_CODES)
+    moods = moods or (("satisfied",) if sentiment == "positive" else ("none",))
+    labels: dict[str, tuple[str | bool, ...]] = {name: (letter in code[2:],) for letter, name in FLAG_CODES.items()}
+    labels |= {"sentiment": (sentiment,), "moods": moods}
+    if moods != ("none",):
+        labels["emotions"] = (EMOTION_OF_MOOD[moods[0]],)
+    elif sentiment == "negative":
+        labels["emotions"] = ("anger", "sadness")
+    if source == "general":
+        del labels["about_staff"], labels["suggestion"]
+    return Example(text, language, PURPOSE_CODES[code[0]], source, labels)
+
+
+def written(*sources: str) -> list[Example]:
+    """The model-written examples of the given kinds."""
+    return [
+        parse(*line.split(" ", 1), language, source)
+        for source in sources
+        for language in LANGUAGES
+        for line in (FOLDER / f"{source}-{language}.txt").read_text(encoding="utf-8").splitlines()
+    ]
+
+
+def emotions(data: Path) -> Iterator[Example]:
+    """Public emotion data. The Greek and Italian labels were projected from English subtitles, and count for less."""
+    for language in LANGUAGES:
+        for line in (data / "train" / f"emotion-{language}.jsonl").read_text(encoding="utf-8").splitlines():
+            row = json.loads(line)
+            labels = {"emotions": (row["gold"],), "sentiment": ("positive" if row["gold"] == "joy" else "negative",)}
+            yield Example(row["text"], language, "general", "emotion", labels, 1.0 if language in ("en", "es") else 0.3)
+
+
+def _sentences(comment: str) -> list[str]:
+    # The labels are keyed by the hash of these pieces, so this split must not follow the product's.
+    return [piece for part in re.split(r"(?<=[.!?])\s+|\n+", comment) if (piece := " ".join(part.split()))]
+
+
+def real_sentences(data: Path) -> dict[str, tuple[str, str]]:
+    """Each distinct real sentence and its question's purpose, keyed by a hash of both."""
+    found = {}
+    for name, column in (("course-comments.csv", "comment_text"), ("course-reviews.csv", "comment")):
+        with (data / "real" / name).open(encoding="utf-8-sig", newline="") as file:
+            for row in csv.DictReader(file):
+                purpose = PROMPTS[row.get("prompt_type", "other")]
+                found |= {digest(purpose + text)[:10]: (text, purpose) for text in _sentences(row[column])}
+    return found
+
+
+def real(data: Path, source: str) -> list[Example]:
+    """Model-labelled real sentences. The repository holds only their hashes."""
+    sentences = real_sentences(data)
+    lines = (line.split() for line in (FOLDER / f"{source}.txt").read_text(encoding="utf-8").splitlines())
+    return [parse(code, sentences[key][0], "en", source) for code, key in lines]
+
+
+def embed(texts: Sequence[str], cache: Path | None) -> Vectors:
+    """Encode the texts, keeping the vectors in `cache` for the next run."""
+    known = {}
+    if cache and cache.exists():
+        with np.load(cache) as arrays:
+            known = dict(zip(arrays["keys"].tolist(), arrays["vectors"], strict=True))
+    if missing := [text for text in dict.fromkeys(texts) if digest(text) not in known]:
+        known |= dict(zip(map(digest, missing), encoder.load().embed(missing), strict=True))
+        if cache:
+            np.savez(cache, keys=list(known), vectors=list(known.values()))
+    return np.array([known[digest(text)] for text in texts])
