@@ -1,0 +1,1 @@
+"""What goes with satisfaction: seeded topics, class figures and a PLS path model."""

@@ -1,0 +1,170 @@
+"""Fits topics -> affect -> satisfaction to a set of classes, and says how sure each link is."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.stats import t as student
+
+from ..records import EMOTIONS, MOODS, SENTIMENTS
+from ..topics.corpus import Floats
+from . import contingency
+from .assessment import assess
+from .bootstrap import interval, resample
+from .classes import Remarks, Satisfaction, aggregate
+from .path_model import Block, PathModel
+from .pls import Estimate, Estimator, NotEstimable
+from .quality import CLASS_SCORES
+
+AFFECT, SATISFACTION = "affect", "satisfaction"
+LEAST_CLASSES = 30
+CLASSES_A_PREDICTOR = 5
+LEAST_TOPIC_CLASSES = 8
+LEVELS = (("clear", 0.99), ("likely", 0.95))
+
+
+class TooFewClasses(NotEstimable):
+    def __init__(self, found: int, needed: int) -> None:
+        super().__init__(f"There are {found} classes with ratings and comments, and this model needs {needed}.")
+        self.found, self.needed = found, needed
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """Shares sum to one, so the model leaves out a reference topic and mood, and the others are read against them.
+
+    The published form has counts and sums, and leaves out only the last topic, which holds all other matters.
+    """
+
+    reference_topic: str
+    reference_mood: str = "satisfied"
+    published: bool = False
+    scheme: str = "path"
+    samples: int = 2000
+    seed: int = 0
+
+
+def classes_needed(topics: int) -> int:
+    """For a model with that many topics besides the reference."""
+    return max(LEAST_CLASSES, CLASSES_A_PREDICTOR * topics)
+
+
+def analyse(
+    remarks: Remarks,
+    ratings: Sequence[Satisfaction],
+    topics: Sequence[str],
+    options: Options,
+    progress: Callable[[float], None] | None = None,
+) -> dict[str, Any]:
+    """The whole result as plain JSON. Every class must have a sentence."""
+    if len(ratings) < LEAST_CLASSES:
+        raise TooFewClasses(len(ratings), LEAST_CLASSES)
+    columns = aggregate(remarks, ratings, topics, published=options.published)
+    reference = topics[-1] if options.published else options.reference_topic
+    rare = [name for name in topics if np.count_nonzero(columns[name]) < LEAST_TOPIC_CLASSES]
+    modelled = [name for name in topics if name != reference and name not in rare]
+    if not modelled or (reference in rare and not options.published):
+        raise NotEstimable("Too few classes write about these topics, or about the reference topic, to compare them.")
+    if len(ratings) < classes_needed(len(modelled)):
+        raise TooFewClasses(len(ratings), classes_needed(len(modelled)))
+    moods = [name for name in MOODS if options.published or name != options.reference_mood]
+    model, steady = _model(columns, modelled, moods, options.scheme)
+    estimator = Estimator(model)
+    table = np.column_stack([columns[name] for name in model.indicators])
+    estimate = estimator.fit(table)
+    draws = resample(estimator, table, samples=options.samples, seed=options.seed, tick=progress)
+    qualities = np.array([list(CLASS_SCORES).index(rating.quality) for rating in ratings])
+    return {
+        "classes": len(ratings),
+        "sentences": len(remarks.classes),
+        "counts": dict(zip(topics, np.bincount(remarks.topics, minlength=len(topics)).tolist(), strict=True)),
+        "reference_topic": None if options.published else reference,
+        "reference_mood": None if options.published else options.reference_mood,
+        "left_out": [name for name in rare if name != reference] + steady,
+        "blocks": {block.name: list(block.indicators) for block in model.blocks},
+        "model": assess(estimator, table, estimate, draws),
+        "findings": _findings(columns, modelled, estimate, draws),
+        "tables": _tables(remarks, qualities, topics),
+    }
+
+
+def _model(
+    columns: Mapping[str, Floats], topics: Sequence[str], moods: Sequence[str], scheme: str
+) -> tuple[PathModel, list[str]]:
+    """The model, and the indicators that it leaves out because nearly every class has the same value."""
+
+    def varies(name: str) -> bool:
+        values = columns[name]
+        return len(values) - np.unique(values.round(9), return_counts=True)[1].max() >= LEAST_TOPIC_CLASSES
+
+    if not varies("rating") or not varies("sentiment"):
+        raise NotEstimable("Nearly every class has the same rating, or the same tone, so there is nothing to explain.")
+    steady = [name for name in ("emotion", *moods, "quality") if not varies(name)]
+    affect = tuple(name for name in ("sentiment", "emotion", *moods) if name not in steady)
+    rated = tuple(name for name in ("rating", "quality") if name not in steady)
+    blocks = (
+        *(Block(name, (name,), "B") for name in topics),
+        Block(AFFECT, affect, "B", anchor="sentiment"),
+        Block(SATISFACTION, rated, "A", anchor="rating"),
+    )
+    return PathModel(blocks, (*((name, AFFECT) for name in topics), (AFFECT, SATISFACTION)), scheme), steady
+
+
+def _findings(
+    columns: Mapping[str, Floats], topics: Sequence[str], estimate: Estimate, draws: Sequence[Estimate]
+) -> list[dict[str, Any]]:
+    """What goes with satisfaction, the surest first.
+
+    The formative weights are chosen to link topics with satisfaction, so they can join a mood that follows a topic
+    to another that follows the ratings, and show an effect where there is none. A link therefore counts only if a
+    plain regression of the mean rating shows it too. The same weights can hide a real link, so one that only the
+    regression shows, and firmly, is reported as "direct".
+    """
+    plain = _regress([columns[name] for name in topics], columns["rating"])
+    plain += _regress([columns["sentiment"]], columns["rating"])
+    findings = []
+    for block, (name, (slope, p)) in enumerate(zip([*topics, AFFECT], plain, strict=True)):
+        effect = float(estimate.total[block, -1])
+        drawn = np.array([draw.total[block, -1] for draw in draws])
+        findings.append(
+            {
+                "name": name,
+                "effect": effect,
+                "interval": list(interval(drawn)),
+                "plain_effect": slope,
+                "plain_p": p,
+                "certainty": _certainty(effect, drawn, slope, p),
+            }
+        )
+    return sorted(findings, key=lambda finding: finding["plain_p"])
+
+
+def _certainty(effect: float, drawn: Floats, slope: float, p: float) -> str:
+    for word, level in LEVELS:
+        low, high = interval(drawn.astype(np.float64), level)
+        if min(low * effect, high * effect, slope * effect) > 0 and p < 1 - level:
+            return word
+    return "direct" if p < 1 - LEVELS[0][1] else "unclear"
+
+
+def _regress(predictors: Sequence[Floats], outcome: Floats) -> list[tuple[float, float]]:
+    """Standardised slopes and their p-values, with HC3 errors since small classes are noisier than large ones."""
+    design = np.column_stack([np.ones(len(outcome)), *((x - x.mean()) / x.std() for x in predictors)])
+    outcome = (outcome - outcome.mean()) / outcome.std()
+    solver = np.linalg.pinv(design)
+    slopes = solver @ outcome
+    leverage = np.einsum("ij,ji->i", design, solver)
+    errors = np.sqrt(solver**2 @ ((outcome - design @ slopes) / np.maximum(1 - leverage, 1e-9)) ** 2)
+    p = 2 * student.sf(np.abs(slopes) / np.maximum(errors, 1e-12), len(outcome) - len(slopes))
+    return list(zip(slopes[1:].tolist(), p[1:].tolist(), strict=True))
+
+
+def _tables(remarks: Remarks, qualities: np.ndarray, topics: Sequence[str]) -> dict[str, dict[str, Any]]:
+    feelings = {"sentiment": (remarks.sentiments, SENTIMENTS), "emotion": (remarks.emotions, EMOTIONS)}
+    against = {"quality": (qualities[remarks.classes], list(CLASS_SCORES)), "topic": (remarks.topics, list(topics))}
+    return {
+        f"{feeling}_by_{other}": contingency.table(rows, columns, row_names, column_names)
+        for other, (columns, column_names) in against.items()
+        for feeling, (rows, row_names) in feelings.items()
+    }

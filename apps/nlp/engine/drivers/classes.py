@@ -1,0 +1,62 @@
+"""One row of figures for each class (equations 13 to 17)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..records import EMOTIONS, MOODS, SENTIMENTS
+from ..topics.corpus import Floats, Integers
+from .quality import CLASS_SCORES, bands, quality_class
+
+
+@dataclass(frozen=True, slots=True)
+class Remarks:
+    """Sentences, as parallel arrays of positions in the classes, the topics, SENTIMENTS and EMOTIONS.
+
+    `moods` has a column for each of MOODS.
+    """
+
+    classes: Integers
+    topics: Integers
+    sentiments: Integers
+    emotions: Integers
+    moods: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Satisfaction:
+    """A class's mean overall rating, from 0 (the scale's worst point) to 1, and its quality class."""
+
+    rating: float
+    quality: str
+
+
+def satisfaction(histograms: Sequence[Sequence[int]]) -> Satisfaction:
+    """From the counts of each overall rating that the class gave, each with its worst point first."""
+    points = sum(count * point / (len(counts) - 1) for counts in histograms for point, count in enumerate(counts))
+    answers = np.sum([bands(counts) for counts in histograms], axis=0)
+    return Satisfaction(float(points / answers.sum()), quality_class(answers.tolist()))
+
+
+def aggregate(
+    remarks: Remarks, ratings: Sequence[Satisfaction], topics: Sequence[str], *, published: bool = False
+) -> dict[str, Floats]:
+    """Columns by name. Topics and moods are shares of a class's sentences, or counts and sums as `published`."""
+
+    def total(values: np.ndarray) -> Floats:
+        return np.bincount(remarks.classes, values, len(ratings)).astype(np.float64)
+
+    sizes = total(np.ones(len(remarks.classes)))
+    divisor = 1 if published else sizes
+    polarity = np.array([{"positive": 1, "negative": -1}.get(name, 0) for name in SENTIMENTS])
+    weights = remarks.moods.sum(axis=1, keepdims=True, dtype=np.float64)
+    moods = np.divide(remarks.moods, weights, out=np.full(remarks.moods.shape, 1 / len(MOODS)), where=weights > 0)
+    return {
+        **{name: total(remarks.topics == number) / divisor for number, name in enumerate(topics)},
+        "sentiment": total(polarity[remarks.sentiments]) / sizes,
+        "emotion": total(np.where(remarks.emotions == EMOTIONS.index("joy"), 1, -1)) / sizes,
+        **{name: total(moods[:, number]) / divisor for number, name in enumerate(MOODS)},
+        "rating": np.array([rating.rating for rating in ratings]),
+        "quality": np.array([CLASS_SCORES[rating.quality] for rating in ratings], dtype=np.float64),
+    }

@@ -1,0 +1,48 @@
+"""The c_v coherence of Röder, Both and Hinneburg (2015), from one sparse product per part of the corpus."""
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from .corpus import Corpus, Floats, Integers
+
+WINDOW = 110
+WORDS = 20
+EPSILON = 1e-12
+PART = 100_000
+
+
+def coherences(corpus: Corpus, topics: Integers) -> Floats:
+    """The c_v of each row of term numbers: the mean cosine of a term's NPMI vector with the sum of them all."""
+    terms, places = np.unique(topics, return_inverse=True)
+    places = places.reshape(topics.shape)
+    column = np.full(len(corpus.vocabulary), -1)
+    column[terms] = np.arange(len(terms))
+    together, windows = np.zeros((len(terms), len(terms))), 0
+    for part in corpus.parts(PART):
+        presence = _presence(part, column, len(terms))
+        together += (presence.T @ presence).toarray()
+        windows += presence.shape[0]
+    joint = together[places[:, :, None], places[:, None, :]] / windows + EPSILON
+    alone = np.maximum(np.diag(together)[places] / windows, EPSILON)
+    npmi = np.log(joint / (alone[:, :, None] * alone[:, None, :])) / -np.log(joint)
+    whole = npmi.sum(axis=1, keepdims=True)
+    cosines = (npmi * whole).sum(axis=2) / (np.linalg.norm(npmi, axis=2) * np.linalg.norm(whole, axis=2))
+    return cosines.mean(axis=1)
+
+
+def _presence(corpus: Corpus, column: Integers, width: int) -> csc_array:
+    """Which of the chosen terms each sliding window holds. An answer shorter than the window is one window."""
+    windows = np.maximum(np.diff(corpus.offsets) - WINDOW + 1, 1)
+    ends = np.cumsum(windows)
+    places = np.flatnonzero(column[corpus.tokens] >= 0)
+    places = places[np.argsort(corpus.tokens[places], kind="stable")]
+    columns, owners = column[corpus.tokens[places]], corpus.owners[places]
+    base, position = (ends - windows)[owners], places - corpus.offsets[owners]
+    first = base + np.maximum(position - WINDOW + 1, 0)
+    stop = np.minimum(base + position + 1, ends[owners])
+    # A term counts once in a window, so each occurrence adds only the windows that the one before did not reach.
+    first[1:] = np.where(columns[1:] == columns[:-1], np.maximum(first[1:], stop[:-1]), first[1:])
+    spans = stop - first
+    rows = np.repeat(first - (np.cumsum(spans) - spans), spans) + np.arange(spans.sum())
+    pointers = np.concatenate([[0], np.cumsum(np.bincount(columns, spans, width))]).astype(np.int64)
+    return csc_array((np.ones(len(rows), dtype=np.int32), rows, pointers), shape=(int(ends[-1]), width))

@@ -1,0 +1,125 @@
+"""Chooses a model's settings by coherence, in three steps: the number of topics, the priors, the iterations."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .coherence import WORDS, coherences
+from .corpus import Corpus, restrict
+from .lda import PRIORS, Sampler, Settings
+from .model import TopicModel
+
+MOST_TOPICS = 14
+ANSWERS_A_TOPIC = 10
+SAMPLE_TERMS = 150_000
+RESTART_TERMS = 30_000
+RESTARTS = 3
+PRIOR_CHOICES = (*PRIORS, 0.01, 0.31, 0.61, 0.91)
+ITERATIONS = (*range(50, 151, 10), 200, 300, 400, 500)
+LEVEL = 0.9
+NOISE = 0.005
+
+Progress = Callable[[float], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """One fit. `sound` is false if it left a topic all but empty, which coherence alone would not notice."""
+
+    settings: Settings
+    coherence: float
+    sound: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Tuning:
+    settings: Settings
+    alphas: tuple[Trial, ...]
+    etas: tuple[Trial, ...]
+    iterations: tuple[Trial, ...]
+
+
+def quiet(fraction: float) -> None:
+    """Progress that nobody watches."""
+
+
+def sample(corpus: Corpus) -> Corpus:
+    """The corpus itself, or a fair sample of a large one."""
+    if len(corpus.tokens) <= SAMPLE_TERMS:
+        return corpus
+    part = next(corpus.parts(SAMPLE_TERMS))
+    return restrict(part, [corpus.vocabulary[term] for term in np.flatnonzero(np.bincount(part.tokens) > 1)])
+
+
+def curve(corpus: Corpus, *, most: int = MOST_TOPICS, seed: int = 0, progress: Progress = quiet) -> list[Trial]:
+    """Step one: a fit for each number of topics from two, as far as the answers can bear."""
+    corpus = sample(corpus)
+    counts = range(2, max(2, min(most, len(corpus) // ANSWERS_A_TOPIC)) + 1)
+    return [
+        start(corpus, count, seed=seed, tick=_at(progress, step / len(counts))) for step, count in enumerate(counts)
+    ]
+
+
+def start(corpus: Corpus, topics: int, *, seed: int = 0, tick: Callable[[], None] | None = None) -> Trial:
+    """A fit with the default priors. A small corpus gets the likeliest of a few chains, since one may stick."""
+    chains = RESTARTS if len(corpus.tokens) <= RESTART_TERMS else 1
+    fits = []
+    for chain in range(chains):
+        settings = Settings(topics, seed=seed * RESTARTS + chain)
+        sampler = Sampler(corpus, settings, tick)
+        trial = _judge(corpus, settings, sampler, sampler.run_to(settings.iterations))
+        fits.append((sampler.likelihood, trial))
+    return max(fits, key=lambda fit: fit[0])[1]
+
+
+def levelling_point(trials: Sequence[Trial]) -> Trial:
+    """The fewest topics that reach nine tenths of the curve's rise to its peak."""
+    trials = [trial for trial in trials if trial.sound] or trials
+    peak = max(trial.coherence for trial in trials)
+    margin = max((1 - LEVEL) * (peak - trials[0].coherence), NOISE)
+    return next(trial for trial in trials if trial.coherence >= peak - margin)
+
+
+def refine(corpus: Corpus, settings: Settings, progress: Progress = quiet) -> Tuning:
+    """Steps two and three: α, then η, then the iterations."""
+    corpus = sample(corpus)
+    alphas = _trials(corpus, [replace(settings, alpha=value) for value in PRIOR_CHOICES], part(progress, 0, 0.4))
+    settings = _best(alphas)
+    etas = _trials(corpus, [replace(settings, eta=value) for value in PRIOR_CHOICES], part(progress, 0.4, 0.8))
+    settings = _best(etas)
+    sampler = Sampler(corpus, settings, _at(progress, 0.8))
+    lengths = tuple(
+        _judge(corpus, replace(settings, iterations=count), sampler, sampler.run_to(count)) for count in ITERATIONS
+    )
+    return Tuning(_best(lengths), alphas, etas, lengths)
+
+
+def part(progress: Progress, low: float, high: float) -> Progress:
+    """Progress through a stretch of a longer job."""
+    return lambda fraction: progress(low + (high - low) * fraction)
+
+
+def _at(progress: Progress, fraction: float) -> Callable[[], None]:
+    return lambda: progress(fraction)
+
+
+def _trials(corpus: Corpus, choices: Sequence[Settings], progress: Progress) -> tuple[Trial, ...]:
+    trials = []
+    for step, settings in enumerate(choices):
+        sampler = Sampler(corpus, settings, _at(progress, step / len(choices)))
+        trials.append(_judge(corpus, settings, sampler, sampler.run_to(settings.iterations)))
+    return tuple(trials)
+
+
+def _judge(corpus: Corpus, settings: Settings, sampler: Sampler, model: TopicModel) -> Trial:
+    sizes = sampler.sizes
+    coherence = float(coherences(corpus, model.leading(WORDS)).mean())
+    return Trial(settings, coherence, bool(sizes.min() >= 0.1 * sizes.mean()))
+
+
+def _best(trials: Sequence[Trial]) -> Settings:
+    """The first choice that is as good as any, so that noise does not displace a default or a shorter run."""
+    trials = [trial for trial in trials if trial.sound] or trials
+    peak = max(trial.coherence for trial in trials)
+    return next(trial.settings for trial in trials if trial.coherence >= peak - NOISE)

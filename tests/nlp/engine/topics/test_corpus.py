@@ -1,0 +1,39 @@
+from math import log
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from apps.nlp.engine.topics.corpus import Document, TooLittleText, prepare
+from apps.nlp.engine.topics.phrases import Phrases
+
+
+def documents(*texts):
+    return [Document(text, [sentence.split() for sentence in text.lower().split(".")]) for text in texts]
+
+
+def test_duplicates_and_rare_and_universal_terms_are_dropped():
+    corpus = prepare(documents("course exam hard", "Course  EXAM hard", "course exam lab", "course lab", "course odd"))
+    assert sorted(corpus.texts()) == [["exam"], ["exam", "lab"], ["lab"]]
+    assert (corpus.duplicates, corpus.empty, sorted(corpus.sources)) == (1, 1, [0, 2, 3])
+
+
+@settings(derandomize=True, max_examples=40)
+@given(st.lists(st.text("abc .", max_size=12), max_size=12), st.randoms(use_true_random=False))
+def test_the_order_of_the_answers_changes_nothing(texts, random):
+    first, second = (prepare(documents(*order)) for order in (texts, random.sample(texts, len(texts))))
+    assert list(first.texts()) == list(second.texts())
+    assert len(first) + first.duplicates + first.empty == len(texts)
+    assert [p.text for p in Phrases(first, 3).leading(5)] == [p.text for p in Phrases(second, 3).leading(5)]
+
+
+def test_phrases_are_ranked_by_tf_idf_and_cross_neither_a_sentence_nor_a_dropped_term():
+    corpus = prepare(documents("late mark late mark", "late mark x", "late. mark", "late rare mark", "x y", "y"))
+    (phrase,) = Phrases(corpus, 2).leading(5)
+    assert (phrase.text, phrase.score) == ("late mark", pytest.approx(3 * log(6 / 2)))
+    assert sorted(corpus.sources[phrase.answers]) == [0, 1]
+
+
+def test_too_little_text_is_said_to_be_so():
+    with pytest.raises(TooLittleText, match="2 different answers"):
+        prepare(documents("a b", "b a", "c")).require_enough()
