@@ -1,0 +1,1 @@
+"""Survey files into responses. `reading` needs no database; `storing` writes what it read."""

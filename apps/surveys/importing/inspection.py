@@ -1,0 +1,85 @@
+"""How an import would read a file, as `gnomi inspect` prints it."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from .mapping import Mapping, settings_of
+from .reading import Source
+from .records import NOT_APPLICABLE, Column, Question, Response
+
+
+class Counts:
+    """Running totals of responses."""
+
+    def __init__(self) -> None:
+        self.responses = 0
+        self.points: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        self.answers = Counter[str]()
+
+    def add(self, response: Response) -> None:
+        self.responses += 1
+        for key, point in response.ratings.items():
+            self.points[key][point] += 1
+        for key in response.answers:
+            self.answers[key] += 1
+
+    def of(self, question: Question) -> dict[str, Any]:
+        if question.scale is None:
+            return {"answers": self.answers[question.key]}
+        if question.scale.unknown:
+            return {"mean": None, "unknown": question.scale.unknown}
+        points = self.points[question.key]
+        rated = points.total() - points[NOT_APPLICABLE]
+        return {
+            "mean": round(sum(point * n for point, n in points.items()) / rated, 4) if rated else None,
+            "answers": rated,
+            "not_applicable": points[NOT_APPLICABLE],
+            "skipped": self.responses - points.total(),
+        }
+
+
+def inspect(source: Source) -> dict[str, Any]:
+    counts = Counts()
+    for response in source.responses(strict=False):
+        counts.add(response)
+
+    def described(question: Question) -> dict[str, Any]:
+        return settings_of(question) | counts.of(question)
+
+    def entry(column: Column, file: str) -> dict[str, Any]:
+        facts: dict[str, Any] = {"header": column.header, "name": column.name, "role": column.role}
+        facts |= {"file": file} if len(source.sheets) > 1 else {}
+        facts |= {"reason": column.reason} if column.reason else {}
+        return facts | (described(column.question) if column.question else {}) | {"sample": column.sample}
+
+    in_rows = {key for sheet in source.sheets for key in sheet.asked}
+    return {
+        "tool": ", ".join(dict.fromkeys(sheet.layout.tool.name for sheet in source.sheets)),
+        "responses": counts.responses,
+        "left_out": dict(source.tally.left_out),
+        "passed_over": source.passed_over + source.ignored_questions,
+        "confirm": source.to_confirm(),
+        "columns": [entry(column, sheet.name) for sheet in source.sheets for column in sheet.columns],
+        "questions": [
+            {"name": question.name} | described(question) | {"sample": question.sample}
+            for question in source.questions
+            if question.key in in_rows
+        ],
+    }
+
+
+def mapping_of(source: Source) -> Mapping:
+    """The mapping that reads the next file of this kind as this one was read.
+
+    A column that was only empty or unclear this time is left open, to be proposed afresh.
+    """
+    columns = {
+        column.name: column.role
+        for sheet in source.sheets
+        for column in sheet.columns
+        if column.reason not in ("empty", "not understood", "identifying", "system")
+    }
+    questions = {question.name: settings_of(question) for question in source.questions}
+    return Mapping(
+        columns=columns, questions=questions | {name: {"kind": "ignored"} for name in source.ignored_questions}
+    )

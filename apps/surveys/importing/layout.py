@@ -1,0 +1,204 @@
+"""Finding a table's header among its first rows, and its responses below."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from django.utils.translation import gettext as _
+
+from apps.accounts.errors import Refusal
+
+from . import headers, labels, limits, tools
+from .cleaning import one_line, words
+from .records import Column
+from .scales import DECIMAL, looks_like_a_point
+from .tables import Table
+from .tools import Tool
+
+PREVIEW = 60
+LONGEST_TITLE = 20
+GRID = re.compile(r"(.*?)\s*\[([^\[\]]+)\]|(.+?)(?:->| - )(.+)")
+PLAIN_PARTS = ("response", "open ended response", "respuesta", "respuesta abierta", "risposta", "risposta aperta")
+RULED_LINE = re.compile(r"[-=_*\s]*")
+FIGURE = re.compile(r"[-+]?[\d.,\s]*%?")
+MOMENT = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}")
+ANALYSIS_EXPORT = re.compile(
+    r"(submitted answers|completed feedbacks|respuestas enviadas|risposte inviate|υποβληθεισεσ απαντησεισ) \d+"
+)
+
+
+@dataclass
+class Layout:
+    """`start` is the number of rows above the first response."""
+
+    table: Table
+    tool: Tool
+    columns: list[Column]
+    start: int
+    header_rows: list[list[str]]
+
+    def rows(self, leave_out: Callable[[str, int], None], keep_unfinished: bool) -> Iterator[tuple[int, list[str]]]:
+        """The rows that are responses, numbered as a spreadsheet does and padded to the header's width."""
+        width = len(self.columns)
+        rules = [
+            (column.position, rule)
+            for rule in self.tool.row_rules
+            for column in self.columns
+            if column.keys & rule.headers and not (keep_unfinished and rule.reason == "unfinished")
+        ]
+        for number, row in enumerate(islice(self.table.rows(), self.start, None), self.start + 1):
+            if number - self.start > limits.ROWS:
+                message = _("%(name)s has more than %(most)d rows. Split it, for example by term.")
+                raise Refusal(message % {"name": self.table.name, "most": limits.ROWS})
+            first = next((cell for cell in row if cell and not cell.isspace()), None)
+            if first is None or (len(first) > 2 and all(map(RULED_LINE.fullmatch, row)) and width > 1):
+                continue
+            if len(row) != width:
+                row = self._fitted(row, number)
+            reason = "header" if row in self.header_rows else "totals" if _is_totals(first, row) else ""
+            reason = reason or next((rule.reason for at, rule in rules if _flag(row[at]) in rule.values), "")
+            if reason:
+                leave_out(reason, number)
+            else:
+                yield number, row
+
+    def _fitted(self, row: list[str], number: int) -> list[str]:
+        width = len(self.columns)
+        if any(map(str.strip, row[width:])):
+            message = _(
+                "%(name)s, row %(row)d: there are more cells than headers. "
+                "Put quotation marks round text that holds the separator, or add the missing header."
+            )
+            raise Refusal(message % {"name": self.table.name, "row": number})
+        return row[:width] + [""] * (width - len(row))
+
+
+def _flag(cell: str) -> str:
+    return words(cell.strip().removesuffix(".0"))
+
+
+def _is_totals(first: str, row: list[str]) -> bool:
+    if len(first) > 40 or first[0].isdigit() or (key := words(first)) not in headers.TOTALS:
+        return False
+    figures = [cell.strip().lstrip("'") for cell in row if cell.strip() and cell is not first]
+    if key in labels.KNOWN and not any(map(DECIMAL.fullmatch, figures)):
+        return False
+    return all(map(FIGURE.fullmatch, figures)) and len(row) > 1
+
+
+def find_layout(table: Table, header_row: int = 0) -> Layout | None:
+    """None for a table with nothing in it."""
+    raw: dict[int, list[str]] = {}
+    for index, row in enumerate(islice(table.rows(), limits.ROWS)):
+        if len(row) > limits.COLUMNS:
+            message = _("%(name)s has more than %(most)d columns. Remove those that are not needed.")
+            raise Refusal(message % {"name": table.name, "most": limits.COLUMNS})
+        if index + 1 >= header_row and not all(map(RULED_LINE.fullmatch, row)):
+            raw[index] = row
+        if len(raw) == PREVIEW:
+            break
+    if not raw:
+        return None
+    places, rows = list(raw), [[one_line(cell) for cell in row] for row in raw.values()]
+    if any(ANALYSIS_EXPORT.fullmatch(words(" ".join(row))) for row in rows[:4]):
+        message = _(
+            "%(name)s is Moodle's Analysis export, which holds totals only. "
+            "In the feedback activity, open Responses and download that table instead."
+        )
+        raise Refusal(message % {"name": table.name})
+    top = 0 if header_row else _header_index(rows, places)
+    below = rows[top + 1] if top + 1 < len(rows) else []
+    tool = tools.recognise(rows[top], below) or tools.SHEET
+    if any("importid" in cell.casefold() for row in rows[top + 1 : top + 3] for cell in row):
+        tool = tools.QUALTRICS
+    count = _header_count(rows[top:], tool)
+    width = max(len(row) for row in rows[top : top + count])
+    heads = [row + [""] * (width - len(row)) for row in rows[top : top + count]]
+    if tool is tools.SHEET and top and places[top - 1] + 1 == places[top] and sum(map(bool, rows[top - 1])) > 1:
+        heads[0] = [cell or above for cell, above in zip(heads[0], rows[top - 1] + [""] * width, strict=False)]
+    originals = [raw[place] for place in places[top : top + count]]
+    return Layout(table, tool, _columns(heads, tool), places[top + count - 1] + 1, originals)
+
+
+def _header_index(rows: list[list[str]], places: list[int]) -> int:
+    """The first row that is wide enough and made of words. What stands above it is a title."""
+    filled = [sum(map(bool, row)) for row in rows]
+    for index, row in enumerate(rows[:LONGEST_TITLE]):
+        if filled[index] > 2 and tools.recognise(row, []):
+            return index
+        if _is_data(row) and filled[index] > 2:
+            break
+    for index, row in enumerate(rows[:LONGEST_TITLE]):
+        wide = filled[index] * 2 > max(filled) or (_is_second_header(rows[index + 1 :]) and filled[index] > 2)
+        # A narrow table cannot be told from its title by width, but a blank row parts them.
+        gap = any(places[at + 1] - places[at] > 1 for at in range(index, min(index + 3, len(rows) - 2)))
+        label = max(filled) < 4 and gap and (row[0].endswith(":") or any(map(MOMENT.search, row)))
+        if wide and not label and not _is_data(row):
+            return index
+    return 0
+
+
+def _is_data(row: list[str]) -> bool:
+    cells = [cell for cell in row if cell]
+    return sum(map(_is_value, cells)) * 2 >= len(cells) and len(set(cells)) < len(cells)
+
+
+def _is_value(cell: str) -> bool:
+    return bool(cell) and (looks_like_a_point(cell) or bool(FIGURE.fullmatch(cell) or MOMENT.match(cell)))
+
+
+def _is_second_header(rows: list[list[str]]) -> bool:
+    """The first of these rows has its own words wherever the rows below hold points, figures or dates."""
+    if len(rows) < 2:
+        return False
+    found = []
+    for position, cell in enumerate(rows[0]):
+        below = [row[position] for row in rows[1:12] if position < len(row) and row[position]]
+        if below and all(map(_is_value, below)) and cell:
+            found.append(cell)
+    return len(set(found)) > 1 and not any(map(_is_value, found))
+
+
+def _header_count(rows: list[list[str]], tool: Tool) -> int:
+    if len(rows) > 2 and any("importid" in cell.casefold() for cell in rows[2]):
+        return 3
+    if len(rows) < 2:
+        return 1
+    if tool.second_header == "text":
+        return 1 if any(map(MOMENT.match, rows[1])) or _is_data(rows[1]) else 2
+    if tool.second_header == "parts":
+        return 1 if rows[1][0] else 2
+    return 2 if any(words(cell) in PLAIN_PARTS[1::2] for cell in rows[1]) or _is_second_header(rows[1:]) else 1
+
+
+def _columns(heads: list[list[str]], tool: Tool) -> list[Column]:
+    columns, seen, stem = [], Counter[str](), ""
+    for position, cells in enumerate(zip(*heads, strict=True)):
+        header, keys = cells[0], tools.header_keys(cells[0])
+        if len(cells) > 1 and tool.second_header == "text":
+            header = cells[1] or header
+            keys |= {words(cells[1])} if re.fullmatch(r"[Vv]\d+", cells[0]) else set()
+        elif len(cells) > 1:
+            stem = cells[0] or (stem if cells[1] else "")
+            header = " - ".join(filter(None, (stem, "" if words(cells[1]) in PLAIN_PARTS else cells[1])))
+        name = header if words(header) else _("Column %(number)d") % {"number": position + 1}
+        seen[words(name)] += 1
+        repeat = f" ({seen[words(name)]})" if seen[words(name)] > 1 else ""
+        text, grid = _wording(name, tool)
+        marks = " ".join(cells)
+        columns.append(Column(position, header, name + repeat, text + repeat, grid, marks, frozenset(keys)))
+    return columns
+
+
+def _wording(header: str, tool: Tool) -> tuple[str, str]:
+    """A question's text without the tool's codes, and the heading of its grid."""
+    text = (tool.prefix.sub("", header) if tool.prefix else header) or header
+    text = re.sub(r"\s*\{(INSERTANS|TOKEN)[^}]*\}", "", text) or text
+    if " " not in text and tool is tools.LIMESURVEY and len(text) > 20:
+        text = text.replace("_", " ")
+    if not (match := GRID.fullmatch(text)):
+        return text, ""
+    stem, part = (match[1], match[2]) if match[2] else (match[3], match[4])
+    return (f"{stem.rstrip(': ')}: {part}" if stem else part), stem or "[]"

@@ -1,0 +1,14 @@
+"""The largest input that an import takes."""
+
+ROWS = 1_000_000
+COLUMNS = 1_000
+ANSWER_CHARACTERS = 20_000
+FILES = 2_000
+BYTES = 2**30
+
+# A sheet of a workbook is held whole while it is read, empty cells included.
+WORKBOOK_CELLS = 30_000_000
+
+# Survey data packs about twenty to one. Small archives may do better, since they cost nothing to unpack.
+PACKING_RATIO = 200
+SMALL_ARCHIVE_BYTES = 20 * 2**20

@@ -1,0 +1,161 @@
+"""A person's decisions about a file, which override what is proposed. As JSON, this is the mapping file."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from apps.accounts.errors import Refusal
+
+from .cleaning import value_key, words
+from .records import DIMENSIONS, DIRECTIONS, NOT_APPLICABLE, PURPOSES, ROLES, Question, Scale
+from .scales import MOST_POINTS, split
+from .tables import ENCODINGS
+
+LARGEST = 2**23
+MEANINGS = {"n/a": NOT_APPLICABLE, "skipped": None}
+
+Check = Callable[[Any], bool]
+
+
+def _text(value: Any) -> bool:
+    return isinstance(value, str) and len(value) <= 2000 and "\0" not in value
+
+
+def _flag(value: Any) -> bool:
+    return isinstance(value, bool)
+
+
+def _between(low: int, high: int) -> Check:
+    return lambda value: type(value) is int and low <= value <= high
+
+
+def _one_of(choices: tuple[str, ...]) -> Check:
+    return lambda value: value in choices
+
+
+def _values(value: Any) -> bool:
+    return isinstance(value, dict) and all(v in tuple(MEANINGS) or _between(1, MOST_POINTS)(v) for v in value.values())
+
+
+PLACE: dict[str, Check] = {
+    "module": _text,
+    "class": _text,
+    "term": _text,
+    "tutors": lambda value: isinstance(value, list) and all(map(_text, value)),
+    "enrolment": _between(1, 10**6),
+    "header_row": _between(1, 1000),
+}
+FILE = PLACE | {"skip": _flag}
+TOP = PLACE | {"consent": _flag, "keep_unfinished": _flag, "encoding": _one_of(ENCODINGS)}
+QUESTION: dict[str, Check] = {
+    "kind": _one_of(("rating", "comment", "ignored")),
+    "text": _text,
+    "points": _between(2, MOST_POINTS),
+    "labels": lambda value: isinstance(value, list) and 2 <= len(value) <= MOST_POINTS and all(map(_text, value)),
+    "values": _values,
+    "direction": _one_of(DIRECTIONS),
+    "dimension": _one_of(DIMENSIONS),
+    "purpose": _one_of(PURPOSES),
+    "about_tutor": _flag,
+    "overall": _flag,
+    "tutor": _text,
+}
+
+
+@dataclass
+class Mapping:
+    """`columns` and `questions` are keyed by name, `files` by the table's name. `options` holds the rest."""
+
+    options: dict[str, Any] = field(default_factory=dict)
+    columns: dict[str, str] = field(default_factory=dict)
+    questions: dict[str, dict[str, Any]] = field(default_factory=dict)
+    files: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, path: Path) -> "Mapping":
+        try:
+            with path.open("rb") as file:
+                return cls.parse(json.loads(file.read(LARGEST)))
+        except (OSError, ValueError, RecursionError) as error:
+            raise Refusal(_("The mapping %(name)s cannot be read: %(why)s") % {"name": path, "why": error}) from None
+
+    @classmethod
+    def parse(cls, data: Any) -> "Mapping":
+        sections = {name: lambda value: isinstance(value, dict) for name in ("columns", "questions", "files")}
+        _check(data, TOP | sections, "mapping")
+        columns, questions, files = (data.get(name, {}) for name in sections)
+        _check(columns, dict.fromkeys(columns, _one_of(ROLES)), "columns")
+        for entries, checks in ((questions, QUESTION), (files, FILE)):
+            for name, entry in entries.items():
+                _check(entry, checks, name)
+        return cls({key: data[key] for key in data if key in TOP}, dict(columns), dict(questions), dict(files))
+
+    def as_json(self) -> dict[str, Any]:
+        return self.options | {"columns": self.columns, "questions": self.questions, "files": self.files}
+
+    def for_file(self, name: str) -> dict[str, Any]:
+        return self.options | self.files.get(name, {})
+
+    def check_names(self, columns: set[str], questions: set[str], files: set[str]) -> None:
+        """A misspelt name would otherwise be passed over in silence."""
+        for given, known in ((self.columns, columns), (self.questions, questions), (self.files, files)):
+            keys = set(map(words, known))
+            if name := next((name for name in given if words(name) not in keys), None):
+                message = _("The mapping names “%(name)s”, which is not in the file. Correct or remove that entry.")
+                raise Refusal(message % {"name": name})
+
+
+def _check(entry: Any, checks: dict[str, Check], where: str) -> None:
+    if not isinstance(entry, dict):
+        raise Refusal(_("In the mapping, “%(where)s” must be a JSON object.") % {"where": where})
+    for key, value in entry.items():
+        if key not in checks:
+            message = _("In the mapping, “%(where)s” has no setting “%(key)s”. It may have: %(known)s.")
+            raise Refusal(message % {"where": where, "key": key, "known": ", ".join(checks)})
+        if not checks[key](value):
+            message = _("In the mapping, “%(key)s” of “%(where)s” cannot be %(value).60s. See the import manual.")
+            raise Refusal(message % {"where": where, "key": key, "value": json.dumps(value, ensure_ascii=False)})
+
+
+def settle_scale(scale: Scale, settings: dict[str, Any]) -> None:
+    """Lay a person's length, labels and meanings over the proposed scale."""
+    met = [*scale.values, *scale.unknown]
+    given = {value_key(value): MEANINGS.get(meaning, meaning) for value, meaning in settings.get("values", {}).items()}
+    names = settings.get("labels", scale.labels)
+    longest = max((point or 0 for point in given.values()), default=0)
+    scale.points = settings.get("points") or (len(names) if "labels" in settings else max(scale.points, longest))
+    scale.labels = [*names, *[""] * scale.points][: scale.points]
+    named = {words(name): point for point, name in enumerate(settings.get("labels", ()), 1) if words(name)}
+    for value in met:
+        number, label = split(value)
+        if value_key(value) in given:
+            scale.values[value] = given[value_key(value)]
+        elif words(label or value) in named and (label or (number or 0) >= 0):
+            scale.values[value] = named[words(label or value)]
+        elif number is None and named and scale.values.get(value):
+            del scale.values[value]
+        elif number and number > 0 and not label and value not in scale.values and "points" in settings:
+            scale.values[value] = number
+    scale.values = {value: point for value, point in scale.values.items() if (point or 0) <= scale.points}
+    scale.unknown = sorted(value for value in met if value not in scale.values)
+
+
+def settings_of(question: Question) -> dict[str, Any]:
+    """The entry that makes another file's question be read as this one was."""
+    entry: dict[str, Any] = {"kind": question.kind, "text": question.text, "about_tutor": question.about_tutor}
+    entry |= {"tutor": question.tutor} if question.tutor else {}
+    if (scale := question.scale) is None:
+        return entry | {"purpose": question.purpose}
+    names = {point: name for name, point in MEANINGS.items()}
+    return entry | {
+        "points": scale.points,
+        "labels": scale.labels,
+        "values": {value: names.get(point, point) for value, point in scale.values.items()},
+        "direction": question.direction,
+        "dimension": question.dimension,
+        "overall": question.overall,
+    }

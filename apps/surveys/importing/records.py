@@ -1,0 +1,109 @@
+"""What the reader gives: columns, questions and responses."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+# A skipped rating is absent from a response; one marked "not applicable" holds this.
+NOT_APPLICABLE = 0
+
+PLACE_ROLES = (
+    "module",
+    "module_name",
+    "programme",
+    "year",
+    "term",
+    "class",
+    "tutor",
+    "tutor_first_name",
+    "tutor_surname",
+    "enrolment",
+)
+ROLES = ("rating", "comment", "ignored", *PLACE_ROLES, "consent", "question", "answer", "respondent")
+DIRECTIONS = ("higher", "lower", "none")
+DIMENSIONS = ("tutor", "content", "design", "services", "")
+PURPOSES = ("positive", "negative", "suggestion", "general")
+
+
+@dataclass
+class Scale:
+    """`labels` has one entry a point, empty where the point has no words.
+
+    `values` maps each value met, as the file spells it, to its point, NOT_APPLICABLE, or None for skipped.
+    `unknown` lists the values that a person must explain.
+    """
+
+    points: int
+    labels: list[str]
+    values: dict[str, int | None]
+    unknown: list[str] = field(default_factory=list)
+    kind: str = ""
+    descending: bool = False
+    confirmed: bool = False
+
+
+@dataclass
+class Question:
+    """`name` is the header or code in the file, and `key` its comparable form. `kind` is rating or comment.
+
+    `direction` says which end of the scale is good. `tutor` names the co-tutor whom the question is about.
+    """
+
+    key: str
+    name: str
+    text: str
+    kind: str
+    scale: Scale | None = None
+    direction: str = "higher"
+    dimension: str = ""
+    purpose: str = "general"
+    about_tutor: bool = False
+    overall: bool = False
+    tutor: str = ""
+    sample: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Column:
+    """`name` is the header, made unique. `stem` is the heading that the columns of a grid share.
+
+    `marks` holds every header row's cell, for the tool's patterns. `reason` says why a column is ignored.
+    """
+
+    position: int
+    header: str
+    name: str
+    text: str
+    stem: str = ""
+    marks: str = ""
+    keys: frozenset[str] = frozenset()
+    role: str = "ignored"
+    reason: str = ""
+    sample: list[str] = field(default_factory=list)
+    question: Question | None = None
+
+
+class Place(NamedTuple):
+    """Where a response belongs, as the file says it. Any part may be empty."""
+
+    module: str = ""
+    module_name: str = ""
+    programme: str = ""
+    term: str = ""
+    group: str = ""
+    tutors: tuple[str, ...] = ()
+    enrolment: int | None = None
+
+
+@dataclass(slots=True)
+class Response:
+    """`ratings` and `answers` are keyed by `Question.key`. `consent` is None where the file does not say.
+
+    Where a file names no respondent, its answers are dealt out to as many responses as its most answered question
+    has. Such a response is not `linked`: its parts may come from different students.
+    """
+
+    place: Place
+    consent: bool | None
+    ratings: dict[str, int]
+    answers: dict[str, str]
+    linked: bool = True

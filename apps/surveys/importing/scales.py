@@ -1,0 +1,211 @@
+"""Proposing a rating scale from the values in a column and in its neighbours."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import median_low
+
+from . import labels
+from .cleaning import value_key, words
+from .labels import FAMILIES, Family
+from .records import NOT_APPLICABLE, Scale
+from .tools import Tool
+
+MOST_POINTS = 11
+MOST_VALUES = 60
+# After this many answers, a point that nobody chose is taken not to exist.
+ENOUGH_ANSWERS = 60
+
+NUMBER = re.compile(r"([-+]?\d{1,4})(?:[.,]0*)?")
+DECIMAL = re.compile(r"[-+]?\d+[.,]\d+")
+NUMBER_FIRST = re.compile(r"[(\[]?(\d{1,2})\s*[-–—:=.)\]( ][-–—:= (]*([^\W\d].{0,70}?)\)?")
+NUMBER_LAST = re.compile(r"([^\W\d]\D{0,70}?)[-–—:= (\[]+(\d{1,2})[)\]]?")
+CODE = re.compile(r"(?:ao|a|l)\d{1,3}|-oth-")
+
+
+@dataclass
+class Values:
+    """A column's distinct values, sorted by what they are."""
+
+    counts: Counter[str]
+    numbers: dict[str, int] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+    absent: dict[str, int | None] = field(default_factory=dict)
+    absent_positions: set[int] = field(default_factory=set)
+    other: list[str] = field(default_factory=list)
+
+    @property
+    def worded(self) -> set[str]:
+        """The labels that come with no number."""
+        return {words(label) for value, label in self.labels.items() if value not in self.numbers}
+
+    @property
+    def total(self) -> int:
+        return sum(n for value, n in self.counts.items() if value not in self.absent)
+
+
+def split(value: str) -> tuple[int | None, str]:
+    """The number and the label of a value such as "4", "Agree", "4 : Agree" or "Always 5"."""
+    if match := NUMBER.fullmatch(value_key(value)):
+        return int(match[1]), ""
+    if match := NUMBER_FIRST.fullmatch(value):
+        return int(match[1]), match[2]
+    if match := NUMBER_LAST.fullmatch(value):
+        return int(match[2]), match[1]
+    return None, value
+
+
+def looks_like_a_point(value: str) -> bool:
+    number, label = split(value)
+    return words(label) in labels.KNOWN or words(label) in labels.NOT_APPLICABLE if label else number is not None
+
+
+def sort_values(counts: Counter[str], tool: Tool) -> Values:
+    values = Values(counts)
+    for value in sorted(counts):
+        number, label = split(value)
+        key = words(label)
+        if key in labels.NOT_APPLICABLE or number in tool.not_applicable:
+            values.absent[value] = NOT_APPLICABLE
+            values.absent_positions |= {number} if number and label else set()
+        elif (label and key in labels.SKIPPED and not set(label) & set("*★⭐+")) or number in tool.skipped:
+            values.absent[value] = None
+        elif number is not None or key in labels.KNOWN:
+            values.numbers |= {value: number} if number is not None else {}
+            values.labels |= {value: label} if label else {}
+        else:
+            values.other.append(value)
+    return values
+
+
+def is_rating(values: Values) -> bool:
+    """Whether the values are mostly points of a scale."""
+    if len(values.counts) > MOST_VALUES or not values.total:
+        return False
+    if all(CODE.fullmatch(value.casefold()) for value in values.counts if value not in values.absent):
+        return True
+    bare = {number for value, number in values.numbers.items() if value not in values.labels}
+    points = {
+        value
+        for value in {*values.numbers, *values.labels}
+        if 0 <= values.numbers.get(value, 0) <= 10
+        and (value not in values.labels or bare or words(values.labels[value]) in labels.KNOWN)
+    }
+    if 0 in bare and bare <= {0, 1} and not values.labels:
+        return False
+    if bare and sum(1 for number in bare if 10 < number < 77) > 1:
+        return False
+    long_texts = sum(len(value.split()) > 6 for value in values.other)
+    return sum(values.counts[value] for value in points) > 0.6 * values.total and long_texts * 4 <= len(points)
+
+
+def is_numbered_list(values: Values) -> bool:
+    """Every option is numbered and worded, as in "1 - Useless" ... "5 - Vital", whatever its words."""
+    numbers = set(values.numbers.values())
+    whole = not values.other and len(numbers) == len(values.numbers) == len(values.labels)
+    return whole and 3 <= len(numbers) < values.total and all(0 <= number <= 10 for number in numbers)
+
+
+def propose(values: Values, neighbours: Sequence[Values], tool: Tool, *, grid: bool) -> Scale:
+    """`neighbours` are the other rows of the same grid, or else the file's other ratings."""
+    scale = _worded(values, neighbours) if values.worded else _numbered(values, neighbours, tool, grid)
+    scale.values |= values.absent
+    scale.unknown = [value for value in sorted(values.counts) if value not in scale.values]
+    return scale
+
+
+def _best_family(values: Values, neighbours: Sequence[Values]) -> Family:
+    own = {words(label) for label in values.labels.values()} & labels.KNOWN
+    others = [(other.worded, other.total) for other in neighbours if other.worded]
+
+    def merit(family: Family) -> tuple[int, bool, int, bool]:
+        def fills(found: set[str], answers: int) -> bool:
+            return answers >= ENOUGH_ANSWERS and len({family.points.get(label) for label in found}) == len(family.names)
+
+        fitting = [(found, answers) for found, answers in others if found <= family.points.keys()]
+        pooled = own.union(*(found for found, _ in fitting))
+        # Two labels on one point mean that the real scale is a longer one.
+        distinct = len({family.points[label] for label in own if label in family.points})
+        return (
+            distinct + len(own & family.points.keys()),
+            fills(own, values.total),
+            len(fitting),
+            fills(pooled, values.total + sum(answers for _, answers in fitting)),
+        )
+
+    return max((family for family in FAMILIES if own & family.points.keys()), key=merit)
+
+
+def _worded(values: Values, neighbours: Sequence[Values]) -> Scale:
+    family = _best_family(values, neighbours)
+    names = list(family.names)
+    points: dict[str, int | None] = {}
+    for value, label in values.labels.items():
+        if point := family.points.get(words(label)):
+            points[value] = point
+            if words(label) != words(names[point - 1]):
+                names[point - 1] = label
+    bare = {value: number for value, number in values.numbers.items() if value not in values.labels}
+    if bare and set(points.values()) <= {1, len(names)} and (top := max(bare.values())) >= len(names) and top < 10:
+        # Only the ends have words, so the digits between them give the length.
+        length = 7 if top < 7 else 10
+        points = {value: 1 if point == 1 else length for value, point in points.items()}
+        names = [names[0], *[""] * (length - 2), names[-1]]
+    points |= {value: number for value, number in bare.items() if 1 <= number <= len(names)}
+    return Scale(len(names), names, points, kind=family.kind)
+
+
+def _plausible(values: Values) -> set[int]:
+    """The numbers that can be points. A lone 9 or 0 beside 1 to 5 is a code for something else."""
+    numbers = {number for number in values.numbers.values() if 0 <= number <= 10}
+    worded = {number for value, number in values.numbers.items() if value in values.labels}
+    if not numbers & {6, 7, 8, 10} and numbers & {1, 2, 3, 4, 5}:
+        numbers -= {9} - worded
+    return numbers if max(numbers, default=0) > 7 else numbers - ({0} - worded)
+
+
+def _length(top: int) -> int:
+    return 5 if top <= 5 else top if top <= 7 else 10
+
+
+def _numbered(values: Values, neighbours: Sequence[Values], tool: Tool, grid: bool) -> Scale:
+    own = _plausible(values)
+    if not own:
+        return Scale(5, [""] * 5, {})
+    others = [other for other in neighbours if not other.worded and _plausible(other)]
+    tops = [max(_plausible(other)) for other in (values, *others)]
+    top = max(max(own), max(tops) if grid else median_low(tops))
+    pooled = own.union(*map(_plausible, others)) if grid else own
+    first = 0 if 0 in pooled else 1
+    last = _length(top)
+    if top == 4 and (first == 0 or sum(other.total for other in (values, *others)) >= 2 * ENOUGH_ANSWERS):
+        last = 4 if first == 0 or max(tops) == 4 else last
+    if tool.positions and values.labels:
+        first += 1 in values.absent_positions
+        last = min((n - 1 for n in values.absent_positions if n > max(own)), default=max(max(own), first + 4))
+    names = [str(number) if first == 0 else "" for number in range(first, last + 1)]
+    points: dict[str, int | None] = {}
+    for value, number in values.numbers.items():
+        if number in own and first <= number <= last:
+            points[value] = number - first + 1
+            names[number - first] = values.labels.get(value, names[number - first])
+    return _with_wording(Scale(len(names), names, points), values, tool)
+
+
+def _with_wording(scale: Scale, values: Values, tool: Tool) -> Scale:
+    """Words beside the numbers tell what kind of scale it is, and which way it runs."""
+    if not {words(label) for label in values.labels.values()} & labels.KNOWN:
+        return scale
+    family = _best_family(values, ())
+    ranks = [(n, family.points[words(name)]) for n, name in enumerate(scale.labels, 1) if words(name) in family.points]
+    if not ranks:
+        return scale
+    (low, low_rank), (_, high_rank) = ranks[0], ranks[-1]
+    opposite = (2 * low - scale.points - 1) * (2 * low_rank - len(family.names) - 1) < 0
+    scale.kind, scale.descending = family.kind, high_rank < low_rank if len(ranks) > 1 else opposite
+    if scale.descending and tool.positions:
+        scale.values = {value: point and scale.points + 1 - point for value, point in scale.values.items()}
+        scale.labels.reverse()
+        scale.descending = False
+    return scale
