@@ -2,7 +2,7 @@
 
 A story maps an aspect of teaching to how far above or below the usual it stood in each year, in scale points. The
 stories of the university, the module and the tutor add up, and drive both the ratings and the comments. Years and
-terms are positions, from 0.
+terms are positions, from 0. A term with no name is the whole year.
 """
 
 import tomllib
@@ -66,7 +66,7 @@ class Programme:
 class ClassPlan:
     """A class in each of `years` (default: the module's). Enrolment and responses are drawn unless they are given.
 
-    With `rated_apart`, a student answers the questions about the tutor for one of the co-tutors.
+    With `rated_apart`, a student answers the questions about the tutor once for each co-tutor.
     """
 
     tutors: Sequence[str]

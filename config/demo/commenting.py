@@ -26,8 +26,8 @@ class Respondent:
     experience: Mapping[str, float]
     language: str
     voice: str
-    tutor: str = ""
-    tutor_is_woman: bool = False
+    tutor: str
+    tutor_is_woman: bool
 
 
 @dataclass

@@ -8,10 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from random import Random
-from statistics import fmean
 
 from config.demo import wording
-from config.demo.catalogue import ClassPlan, Form, Module, OpenQuestion, Story, University, university
+from config.demo.catalogue import ClassPlan, Form, Module, OpenQuestion, Rating, Story, University, university
 from config.demo.commenting import Commenter, Respondent
 from config.demo.phrasebook import phrasebook
 
@@ -37,15 +36,15 @@ SATISFACTION = {
 class Row:
     """One response. `ratings` holds the point ticked (1 to 5, never reversed) or NOT_APPLICABLE, and no key if skipped.
 
-    `tutor` is set where the ratings of the tutor are of one co-tutor. `alert` is the key of an answer that should
-    raise one.
+    Where co-tutors are rated apart, the ratings of each are in `tutor_ratings`, by name. `alert` is the key of an
+    answer that should raise one.
     """
 
     ratings: dict[str, int]
     answers: dict[str, str]
     consent: bool
     language: str
-    tutor: str = ""
+    tutor_ratings: dict[str, dict[str, int]] = field(default_factory=dict)
     alert: str = ""
 
 
@@ -112,26 +111,22 @@ def _offering(place: University, module: Module, year: int) -> Offering:
 
 def _student(place: University, module: Module, plan: ClassPlan, year: int, rng: Random, commenter: Commenter) -> Row:
     tutor = rng.choice(plan.tutors)
-    rated = [tutor] if plan.rated_apart else plan.tutors
-    quality = {
-        aspect: _told(place.story, aspect, year)
-        + _told(module.story, aspect, year)
-        + fmean(_tutor_quality(place, name, aspect, year) for name in rated)
-        for aspect in _aspects(place.students)
-    }
-    experience = _experience(quality, rng)
+    experiences = {name: _experience(_quality(place, module, name, year), rng) for name in plan.tutors}
     language = plan.language if plan.language and rng.random() < 0.9 else place.language
-    student = Respondent(experience, language, wording.choose_voice(commenter.rng), tutor, tutor in place.women)
+    voice = wording.choose_voice(commenter.rng)
+    student = Respondent(experiences[tutor], language, voice, tutor, tutor in place.women)
     answers = {
         question.key: commenter.student_answer(student, question.purpose)
-        for question in _answered(place, experience["general"], commenter.rng)
+        for question in _answered(place, student.experience["general"], commenter.rng)
     }
+    apart = [question for question in place.students.ratings if plan.rated_apart and question.about_tutor]
+    together = [question for question in place.students.ratings if question not in apart]
     return Row(
-        ratings=_ratings(place.students, experience, rng),
+        ratings=_ratings(together, student.experience, rng),
         answers={key: text for key, text in answers.items() if text},
         consent=rng.random() < CONSENTING,
         language=language,
-        tutor=tutor if plan.rated_apart else "",
+        tutor_ratings={name: _ratings(apart, felt, rng) for name, felt in experiences.items() if apart},
     )
 
 
@@ -156,7 +151,7 @@ def _teachers(place: University, year: int) -> Iterator[Row]:
             if rng.random() < 0.7
         }
         yield Row(
-            ratings=_ratings(place.teachers, _experience(quality, rng), rng),
+            ratings=_ratings(place.teachers.ratings, _experience(quality, rng), rng),
             answers={key: text for key, text in answers.items() if text},
             consent=rng.random() < CONSENTING,
             language=language,
@@ -195,6 +190,15 @@ def _told(story: Story, aspect: str, year: int) -> float:
     return story[aspect][year] if aspect in story else 0.0
 
 
+def _quality(place: University, module: Module, tutor: str, year: int) -> dict[str, float]:
+    return {
+        aspect: _told(place.story, aspect, year)
+        + _told(module.story, aspect, year)
+        + _tutor_quality(place, tutor, aspect, year)
+        for aspect in _aspects(place.students)
+    }
+
+
 @cache
 def _habit(tutor: str, aspect: str) -> float:
     """A lasting strength or weakness of a tutor, on top of how good they are in general."""
@@ -214,9 +218,9 @@ def _experience(quality: Mapping[str, float], rng: Random) -> dict[str, float]:
     return {aspect: value + temper for aspect, value in felt.items()}
 
 
-def _ratings(form: Form, experience: Mapping[str, float], rng: Random) -> dict[str, int]:
+def _ratings(questions: Sequence[Rating], experience: Mapping[str, float], rng: Random) -> dict[str, int]:
     ratings = {}
-    for question in form.ratings:
+    for question in questions:
         chance = rng.random()
         point = min(5, max(1, round(USUAL_RATING + experience[question.aspect] + rng.gauss(0, 0.45))))
         if chance < question.not_applicable:
