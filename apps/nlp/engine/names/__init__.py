@@ -1,0 +1,1 @@
+"""Finding and masking people: the roster, titles, the name head and patterns, in layers."""

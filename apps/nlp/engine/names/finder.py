@@ -1,0 +1,259 @@
+"""The layers that decide which words are people: the roster, titles, the name head and a pipeline's entities."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal
+
+from ..records import Finding, Person, Token
+from ..rules import RuleBook
+from .dictionary import is_common, is_ordinary
+from .masking import join, merge
+from .patterns import contacts
+from .roster import PARTICLES, Match, Roster, class_roster
+from .spelling import WORD, is_greek, plain, plain_set
+from .titles import FUNCTION_WORDS, HONORIFICS, ROLES, TITLES
+from .words import Word, read_words
+
+# The head's scores: enough to back a strong sign, to back a weak one, to mask on its own, and to need no review.
+HINT = 0.02
+LIKELY = 0.1
+MASK = 0.25
+SURE = 0.6
+
+_WITHIN_NAME = re.compile(r"[ \u00a0]{1,2}|[-‐'’]")
+_AFTER_INITIAL = re.compile(r" ?\. ?")
+_ARTICLES = plain_set("ο η τον την τη του της στον στην στη o h i ton tin thn tou tis ths")
+_REASONS = {"listed": "name", "form": "form of the name", "misspelt": "misspelt name"}
+
+
+class NameFinder:
+    def __init__(self, rules: RuleBook, staff: Sequence[Person] = ()) -> None:
+        self._staff = Roster(staff)
+        self._staff_near = lru_cache(maxsize=20_000)(self._staff.near)
+        self._stands_out = lru_cache(maxsize=100_000)(self._check_stands_out)
+        # Subjects keep their names across languages: a Greek comment mentions Fourier in Latin letters.
+        self._never: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+        for language_rules in rules.languages.values():
+            for entry in language_rules.of("never_mask"):
+                if phrase := tuple(map(plain, WORD.findall(entry.text))):
+                    self._never[phrase[0]].add(phrase)
+
+    def find(
+        self,
+        text: str,
+        tokens: Sequence[Token],
+        scores: Sequence[float],
+        language: str,
+        tutors: Sequence[Person] = (),
+        extra: Iterable[Sequence[int]] = (),
+    ) -> list[Finding]:
+        """What to mask in a sentence, in order and without overlaps.
+
+        `scores` holds the head's score of each token, and `extra` the spans that a spaCy pipeline took for people.
+        """
+        found = list(contacts(text))
+        own = class_roster(tuple(tutors))
+        entities = list(extra)
+        if not (entities or max(scores, default=0) >= HINT or self._may_hold_name(text, language, own)):
+            return merge(found) if found else found
+        words = read_words(text, tokens, scores)
+        phrases = self._protect(words)
+        for place, word in enumerate(words):
+            if place not in phrases or word.title in HONORIFICS:
+                word.finding = (
+                    self._rostered(words, place, language, own)
+                    or _titled(words, place, language)
+                    or _guessed(word, entities)
+                )
+        _extend(words, language)
+        return merge([*found, *_spans(words)])
+
+    def _may_hold_name(self, text: str, language: str, own: Roster) -> bool:
+        words = WORD.findall(text)
+        return any(self._stands_out(word, language) for word in words) or (bool(own) and any(map(own.knows, words)))
+
+    def _check_stands_out(self, word: str, language: str) -> bool:
+        return plain(word) in TITLES or not is_common(word, language) or (word.istitle() and self._staff.knows(word))
+
+    def _protect(self, words: Sequence[Word]) -> set[int]:
+        """Mark the words on the never-mask list, and return the places of those listed as part of a phrase."""
+        phrases: set[int] = set()
+        for place, word in enumerate(words):
+            for phrase in self._never.get(word.plain, ()):
+                run = words[place : place + len(phrase)]
+                if tuple(each.plain for each in run) == phrase:
+                    for each in run:
+                        each.protected = True
+                    if len(phrase) > 1:
+                        phrases.update(range(place, place + len(phrase)))
+        return phrases
+
+    def _rostered(self, words: Sequence[Word], place: int, language: str, own: Roster) -> Finding | None:
+        word = words[place]
+        if len(word.plain) < 2:
+            return None
+        match = own.match(word.text)
+        if match and (_in_full_name(words, place, match, own) or _means_tutor(word, match, language)):
+            return _tutor(word, match, "a tutor of the class")
+        match = self._staff.match(word.text)
+        if match and (_in_full_name(words, place, match, self._staff) or _means_staff(word, match, language)):
+            return _tutor(word, match, "a member of staff")
+        if word.protected or word.plain in TITLES:
+            return None
+        if own and _may_be_misspelt(word, language) and (match := own.near(word.text)):
+            return _tutor(word, match, "a tutor of the class")
+        if word.score >= SURE and len(word.plain) > 6 and (match := self._staff_near(word.text)):
+            return _tutor(word, match, "a member of staff")
+        return None
+
+
+def _finding(word: Word, kind: Literal["tutor", "name"], source: str, score: float, reason: str) -> Finding:
+    return Finding(word.start, word.end, kind, source, round(score, 3), reason)
+
+
+def _tutor(word: Word, match: Match, who: str) -> Finding:
+    score = 0.9 if match.how == "misspelt" else 1.0
+    finding = _finding(word, "tutor", "roster", score, f"{_REASONS[match.how]} of {who}")
+    return replace(finding, people=tuple(sorted(match.people)))
+
+
+def _in_full_name(words: Sequence[Word], place: int, match: Match, roster: Roster) -> bool:
+    """Whether a neighbour is another part of the same person's name, as in "mark brown"."""
+    word = words[place]
+    if match.how != "listed" and not (word.text[0].isupper() or word.score >= HINT):
+        return False
+    for other in (place - 1, place + 1):
+        if 0 <= other < len(words) and _WITHIN_NAME.fullmatch(words[max(place, other)].gap):
+            neighbour = words[other]
+            second = roster.match(neighbour.text) if neighbour.plain not in (word.plain, *FUNCTION_WORDS) else None
+            if second and second.people & match.people and (second.how == "listed" or neighbour.score >= LIKELY):
+                return True
+    return False
+
+
+def _means_tutor(word: Word, match: Match, language: str) -> bool:
+    """A class writes about its own tutors, so any sign that the word is not the ordinary one will do."""
+    if word.plain in FUNCTION_WORDS or word.plain in TITLES:
+        return word.score >= MASK or (word.capital and match.how == "listed")
+    if word.protected and match.how != "listed":
+        return word.capital and bool(word.title)
+    if word.title and (match.how == "listed" or word.title in HONORIFICS or is_greek(word.text)):
+        return True
+    if not is_ordinary(word.text, language):
+        return len(word.plain) > 2 or match.how == "listed" or word.score >= HINT
+    if match.how == "listed" or is_greek(word.text):
+        return word.capital or word.score >= HINT
+    return word.score >= (HINT if word.capital else LIKELY)
+
+
+def _means_staff(word: Word, match: Match, language: str) -> bool:
+    """Among thousands of staff many a word is someone's name, so an ordinary word needs the head's backing."""
+    if word.plain in FUNCTION_WORDS or word.plain in TITLES:
+        return word.score >= SURE and match.how == "listed"
+    if word.title and (word.capital or word.title in HONORIFICS) and (match.how == "listed" or not word.protected):
+        return True
+    if word.protected:
+        return False
+    if is_ordinary(word.text, language):
+        return word.score >= (LIKELY if word.capital else MASK)
+    return len(word.plain) > (3 if match.how == "listed" else 6) or word.score >= LIKELY
+
+
+def _may_be_misspelt(word: Word, language: str) -> bool:
+    if word.plain in FUNCTION_WORDS:
+        return False
+    if word.score >= MASK or (word.title and word.capital):
+        return True
+    return (len(word.plain) > 5 or word.score >= HINT) and not is_ordinary(word.text, language)
+
+
+def _titled(words: Sequence[Word], place: int, language: str) -> Finding | None:
+    word = words[place]
+    if not word.title or word.plain in TITLES or (word.plain in FUNCTION_WORDS and word.score < MASK):
+        return None
+    title = words[place - 1]
+    if len(word.plain) == 1:
+        # An initial, but not the rest of κ.α. or "a professor's".
+        named = word.text.isupper() and not title.text.isupper() and word.title in HONORIFICS | ROLES
+    elif word.title in HONORIFICS or _is_honorific(words, place - 1, word.gap):
+        named = word.capital or word.score >= HINT or not is_ordinary(word.text, language)
+    elif word.title in ROLES:
+        named = word.score >= (LIKELY if word.protected else HINT) if word.capital else word.score >= LIKELY
+        named |= word.capital and (title.capital or not (word.protected or is_ordinary(word.text, language)))
+    else:
+        named = word.score >= LIKELY and not word.protected
+    return _finding(word, "name", "title", max(word.score, 0.9), "follows a title") if named else None
+
+
+def _is_honorific(words: Sequence[Word], place: int, gap: str) -> bool:
+    """Whether a word with other meanings is a title here: "Ms Lee", "ο κ. Νίκου", "Prof. Lee"."""
+    title = words[place]
+    if title.text in ("Ms", "Miss", "Prof", "Don") or (title.plain == "prof" and "." in gap):
+        return words[place + 1].capital
+    if title.plain in ("κ", "κα", "κασ", "κον", "k", "ka", "kas", "ko", "kou"):
+        return (place > 0 and words[place - 1].plain in _ARTICLES) or ("." in gap and words[place + 1].capital)
+    return False
+
+
+def _guessed(word: Word, entities: Sequence[Sequence[int]]) -> Finding | None:
+    if word.protected or len(word.plain) < 2 or (word.plain in TITLES and word.score < SURE):
+        return None
+    if any(start < word.end and word.start < end for start, end, *_ in entities):
+        finding = _finding(word, "name", "pipeline", max(word.score, 0.5), "a person to the spaCy pipeline")
+        return replace(finding, doubtful=word.score < LIKELY)
+    if word.score >= MASK and word.plain not in HONORIFICS | ROLES:
+        return replace(_finding(word, "name", "head", word.score, "reads as a name"), doubtful=word.score < SURE)
+    return None
+
+
+def _adjoin(before: Word, after: Word) -> bool:
+    return bool(_WITHIN_NAME.fullmatch(after.gap) or (len(before.plain) == 1 and _AFTER_INITIAL.fullmatch(after.gap)))
+
+
+def _continues(word: Word, gap: str, language: str) -> bool:
+    """Whether a word next to a name is more of it."""
+    if word.plain in TITLES and word.score < SURE:
+        return False
+    if len(word.plain) == 1:
+        return word.text.isupper() and (word.score >= LIKELY or word.plain not in FUNCTION_WORDS or gap in "'’")
+    if word.plain in PARTICLES:
+        return word.capital or word.score >= LIKELY
+    if word.plain in FUNCTION_WORDS:
+        return False
+    if word.capital:
+        return word.score >= HINT or gap == "-" or not (word.protected or is_ordinary(word.text, language))
+    return word.score >= LIKELY
+
+
+def _extend(words: Sequence[Word], language: str) -> None:
+    """Spread each finding over the rest of its name, and to the same word elsewhere in the sentence."""
+    known = {word.text: word.finding for word in words if word.finding and word.capital and len(word.plain) > 2}
+    if not any(word.finding for word in words):
+        return
+    for word in words:
+        if not word.finding and not word.protected and word.capital and (finding := known.get(word.text)):
+            word.finding = replace(finding, start=word.start, end=word.end)
+    pairs = [(before, after) for before, after in pairwise(words) if _adjoin(before, after)]
+    steps = [(before, after, after.gap) for before, after in pairs]
+    steps += [(after, before, after.gap) for before, after in reversed(pairs)]
+    for source, word, gap in steps:
+        if source.finding and not word.finding and _continues(word, gap, language):
+            word.finding = replace(source.finding, start=word.start, end=word.end)
+
+
+def _spans(words: Sequence[Word]) -> list[Finding]:
+    """One finding for each run of words that make a name, with the particles inside it: Juan de la Cruz."""
+    spans: list[Finding] = []
+    joinable = False
+    for place, word in enumerate(words):
+        joinable = joinable and _adjoin(words[place - 1], word)
+        if word.finding and joinable:
+            spans[-1] = join(spans[-1], word.finding)
+        elif word.finding:
+            spans.append(word.finding)
+        joinable = bool(word.finding) or (joinable and word.plain in PARTICLES and word.plain not in ("y", "o"))
+    return spans

@@ -1,0 +1,108 @@
+"""An index of people's names, by every form that a student may type."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import pairwise
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from ..records import Person
+from .spelling import WORD, cases, keys, plain, plain_set
+from .titles import TITLES
+
+PARTICLES = plain_set(
+    "al bin da dal dalla de degli dei del della den der di dos du el ibn la las le lo los mac mc o st van "
+    "von y ντε ντι βαν φον αλ ελ μπιν"
+)
+_FILLERS = PARTICLES | {"jr", "phd", "msc", "του", "και", "and", "the", "of"}
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """`how` is `listed` (letter for letter), `form` (a case, short form or transliteration) or `misspelt`."""
+
+    people: frozenset[str]
+    how: str
+
+
+@cache
+def _short_forms() -> dict[str, set[str]]:
+    """Each given name's key, with the keys of the names that the same person may go by."""
+    text = files("apps.nlp.engine").joinpath("data/names/short-forms.txt").read_text(encoding="utf-8")
+    forms = defaultdict(set)
+    for line in text.splitlines():
+        group = {key for name in line.split() for key in keys(name)}
+        for key in group:
+            forms[key] |= group
+    return dict(forms)
+
+
+def _parts(name: str) -> list[str]:
+    """The words that stand for a name on their own: no title, initial or particle, unless it is the last word."""
+    words = [word for word in WORD.findall(name) if len(plain(word)) > 1]
+    parts = [word for word in words if plain(word) not in _FILLERS and plain(word) not in TITLES]
+    if words and words[-1] not in parts and (plain(words[-1]) not in _FILLERS or len(parts) < 2):
+        parts.append(words[-1])
+    return parts
+
+
+def _joined(name: str) -> list[str]:
+    """Neighbouring words typed as one: DeLuca, OBrien, Garcialopez."""
+    words = WORD.findall(name)
+    return [first + second for first, second in pairwise(words) if len(first + second) > 4]
+
+
+class Roster:
+    def __init__(self, people: Iterable[Person]) -> None:
+        self._listed: dict[str, set[str]] = defaultdict(set)
+        self._forms: dict[str, set[str]] = defaultdict(set)
+        for person in people:
+            for name in (person.name, *person.aliases):
+                self._add(person.key, [*_parts(name), *_joined(name)])
+        self._keys = sorted(key for key in self._forms if len(key) > 2)
+
+    def _add(self, person: str, words: Sequence[str]) -> None:
+        for word in words:
+            self._listed[plain(word)].add(person)
+            own = keys(word)
+            for key in own.union(*(_short_forms().get(key, ()) for key in own)):
+                for case in cases(key):
+                    self._forms[case].add(person)
+
+    def __bool__(self) -> bool:
+        return bool(self._forms)
+
+    def knows(self, word: str) -> bool:
+        return not self._forms.keys().isdisjoint(keys(word))
+
+    def match(self, word: str) -> Match | None:
+        if not self.knows(word):
+            return None
+        if listed := self._listed.get(plain(word)):
+            return Match(frozenset(listed), "listed")
+        return Match(frozenset(person for key in keys(word) for person in self._forms.get(key, ())), "form")
+
+    def near(self, word: str) -> Match | None:
+        """Whose name the word misspells: by one letter or swap, or by two in a long name."""
+        people: set[str] = set()
+        for key in keys(word):
+            if len(key) > 2:
+                slips = 2 if len(key) > 8 else 1
+                for form, _, _ in process.extract_iter(key, self._keys, scorer=OSA.distance, score_cutoff=slips):
+                    people |= self._forms[form]
+        # A slip inside a pair of letters changes the sound by more than one.
+        if len(plain(word)) > 4:
+            for name, _, _ in process.extract_iter(
+                plain(word), list(self._listed), scorer=OSA.distance, score_cutoff=1
+            ):
+                people |= self._listed[name]
+        return Match(frozenset(people), "misspelt") if people else None
+
+
+@lru_cache(maxsize=4096)
+def class_roster(tutors: tuple[Person, ...]) -> Roster:
+    return Roster(tutors)

@@ -1,0 +1,139 @@
+"""Rebuilds the name head and its lists of names, and prints how the whole finder does on held-out sentences.
+
+    python -m training.names DATA [--without NAME ...]
+
+DATA holds `train/` and `real/`. `--without` keeps names out of the training sentences and the lists, so that a check
+on those names is fair.
+"""
+
+import argparse
+import random
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from apps.nlp.engine import encoder
+from apps.nlp.engine.names import head
+from apps.nlp.engine.names.finder import NameFinder
+from apps.nlp.engine.names.titles import TITLES
+from apps.nlp.engine.records import LANGUAGES, Token
+from apps.nlp.engine.rules import default_rule_book
+from apps.nlp.engine.text import digest, fold
+from apps.nlp.engine.tidy import tidy
+from apps.nlp.engine.tokens import word_spans
+from training import names_examples as sources
+from training.names_examples import OTHER, PERSON, Example
+from training.names_network import Sentence, fit
+from training.names_people import name_list
+
+SEED = 7
+SHIPPED = Path(__file__).parents[1] / "apps/nlp/engine/data"
+# How often each template of course comments, and of other text, is filled.
+FILLS = {"el": (30, 45), "en": (18, 18), "es": (24, 20), "it": (24, 20)}
+
+
+def is_held_out(example: Example) -> bool:
+    return int(digest(example.text), 16) % 6 == 0
+
+
+def training_examples(data: Path) -> Iterator[Example]:
+    chance = random.Random(SEED)
+    for language, (comments, other) in FILLS.items():
+        yield from sources.filled(language, "comments", comments, chance)
+        yield from sources.filled(language, "other", other, chance)
+    for example in sources.marked_english(data):
+        if not is_held_out(example):
+            yield example
+            if PERSON in example.labels():
+                yield sources.swapped(example, chance)
+                yield sources.carelessly(chance.choice((example, sources.swapped(example, chance))), chance)
+            elif chance.random() < 0.1:
+                yield sources.carelessly(example, chance)
+    unmarked = chance.sample(list(sources.reviews(data)), 1200)
+    for language in ("el", "es", "it"):
+        unmarked += sources.treebank(data, language)
+        unmarked += chance.sample(list(sources.subtitles(data, language)), 2000 if language == "el" else 500)
+    for example in unmarked:
+        yield example
+        if chance.random() < (0.5 if example.language == "el" else 0.15):
+            yield sources.carelessly(example, chance)
+
+
+def read(examples: Sequence[Example]) -> list[Sentence]:
+    sentences = []
+    for start in range(0, len(examples), 1000):
+        part = examples[start : start + 1000]
+        spans = [word_spans(example.text, example.language) for example in part]
+        tidied = [tidy(example.text, words, example.language) for example, words in zip(part, spans, strict=True)]
+        encoded = encoder.load().encode([text for text, _ in tidied], [words for _, words in tidied])
+        for example, words, result in zip(part, spans, encoded, strict=True):
+            labels = example.labels()
+            signs = head.signs(example.text, words, example.language)
+            sentences.append(
+                (result.states.astype(np.float16), signs, np.array([labels[at] for at, _ in words], np.int8))
+            )
+    return sentences
+
+
+def held_out_examples(data: Path) -> list[Example]:
+    written = [example for language in LANGUAGES for example in sources.held_out(language)]
+    chance = random.Random(SEED)
+    careless = [sources.carelessly(example, chance) for example in written]
+    return [
+        *written,
+        *(Example(example.pieces, example.language, f"careless-{example.language}") for example in careless),
+        *filter(is_held_out, sources.marked_english(data)),
+    ]
+
+
+def evaluate(examples: Sequence[Example], sentences: Sequence[Sentence]) -> dict[str, Counter[str]]:
+    """Per source: mentions and those wholly masked, other words and those masked. There is no roster."""
+    finder = NameFinder(default_rule_book())
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for example, (states, _, _) in zip(examples, sentences, strict=True):
+        text, count, start = example.text, counts[example.source], 0
+        spans = word_spans(text, example.language)
+        scores = head.score(text, spans, states.astype(np.float32), example.language)
+        tokens = [Token(text[left:right], left, right, "", "") for left, right in spans]
+        findings = finder.find(text, tokens, scores, example.language)
+        for piece, label in example.pieces:
+            words = [
+                start + word.start() for word in re.finditer(r"[^\W\d_]{2,}", piece) if fold(word[0]) not in TITLES
+            ]
+            hidden = [any(finding.start <= word < finding.end for finding in findings) for word in words]
+            if label == PERSON:
+                count.update(mentions=1, masked=all(hidden))
+            elif label == OTHER:
+                count.update(words=len(hidden), lost=sum(hidden))
+            start += len(piece)
+    return counts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--without", nargs="*", default=[], metavar="NAME")
+    options = parser.parse_args()
+    without = set(map(fold, options.without))
+    for kind, file in (("first", "given"), ("last", "family")):
+        (SHIPPED / f"names/{file}.txt").write_text(
+            "\n".join(sorted(name_list(kind) - without)) + "\n", encoding="utf-8"
+        )
+    examples = [
+        each for each in training_examples(options.data) if without.isdisjoint(re.findall(r"\w+", fold(each.text)))
+    ]
+    weights = fit([sentence for sentence in read(examples) if len(sentence[2])], SEED)
+    np.savez_compressed(
+        SHIPPED / "heads/names.npz", **{name: array.astype(np.float16) for name, array in weights.items()}
+    )
+    print(f"Fitted on {len(examples)} sentences.")
+    held_out = held_out_examples(options.data)
+    for source, count in evaluate(held_out, read(held_out)).items():
+        print(source, "{masked}/{mentions} mentions masked, {lost}/{words} other words".format_map(count))
+
+
+if __name__ == "__main__":
+    main()

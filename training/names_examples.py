@@ -1,0 +1,182 @@
+"""Sentences with their people marked: filled templates, the held-out sets, and public corpora."""
+
+import csv
+import json
+import random
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from apps.nlp.engine.names.dictionary import is_common
+from apps.nlp.engine.text import fold
+from training.names_people import greek_person, latin_letter_greek, name_list, person
+
+EXAMPLES = Path(__file__).parent / "examples/names"
+OTHER, PERSON, UNKNOWN = 0, 1, -1
+# Each Greek slot's case, and the words before a man and before a woman.
+GREEK_SLOTS = {
+    "ο": ("nom", "ο ", "η "),
+    "του": ("gen", "του ", "της "),
+    "τον": ("acc", "τον ", "την "),
+    "στον": ("acc", "στον ", "στην "),
+    "κ": ("nom", "ο κ. ", "η κυρία "),
+    "κου": ("gen", "του κυρίου ", "της κας "),
+    "κον": ("acc", "τον κ. ", "την κ. "),
+}
+
+
+@dataclass(frozen=True)
+class Example:
+    """A sentence in pieces, each labelled OTHER, PERSON or UNKNOWN."""
+
+    pieces: tuple[tuple[str, int], ...]
+    language: str
+    source: str
+
+    @property
+    def text(self) -> str:
+        return "".join(piece for piece, _ in self.pieces)
+
+    def labels(self) -> list[int]:
+        """A label for each character."""
+        return [label for piece, label in self.pieces for _ in piece]
+
+    def retyped(self, change: Callable[[str], str]) -> "Example":
+        return Example(tuple((change(piece), label) for piece, label in self.pieces), self.language, self.source)
+
+
+def _unaccented(text: str) -> str:
+    return re.sub(r"σ\b", "ς", fold(text))
+
+
+def carelessly(example: Example, chance: random.Random) -> Example:
+    """The sentence as a student in a hurry might type it."""
+    ways: list[Callable[[str], str]] = [str.lower, str.lower, _unaccented, lambda text: fold(text).upper()]
+    if example.language == "el":
+        convert = latin_letter_greek(chance)
+        ways += [_unaccented, lambda text: fold(text).upper(), convert, lambda text: convert(text).lower()]
+    return example.retyped(chance.choice(ways))
+
+
+def _lists(name: str) -> dict[str, list[str]]:
+    sections = (EXAMPLES / f"{name}.txt").read_text(encoding="utf-8").split("# ")[1:]
+    return {title: re.split(r"[|\n]", body.strip()) for title, body in (part.split("\n", 1) for part in sections)}
+
+
+def _slot(
+    slot: str, language: str, news: bool, lists: dict[str, list[str]], chance: random.Random
+) -> list[tuple[str, int]]:
+    full = 0.55 if news else 0.25
+    if slot in lists:
+        return [(chance.choice(lists[slot]), OTHER)]
+    if slot in ("P", "T", "Latin"):
+        return [(person(language, chance, full=0.9 if slot == "Latin" else full, surname=slot == "T"), PERSON)]
+    male = slot[3:] == "m" or (slot[3:] != "f" and chance.random() < 0.6)
+    case, his, her = GREEK_SLOTS.get(slot, (slot[:3], "", ""))
+    foreign = lists["foreign"] if chance.random() < (0.45 if news else 0.05) else []
+    return [(his if male else her, OTHER), (greek_person(case, male, chance, full=full, foreign=foreign), PERSON)]
+
+
+def filled(language: str, section: str, times: int, chance: random.Random) -> Iterator[Example]:
+    lists = _lists("shared") | _lists(language)
+    for template in lists[section]:
+        for turn in range(times if "{" in template else 4):
+            pieces: list[tuple[str, int]] = []
+            for place, part in enumerate(re.split(r"\{(\w+)\}", template)):
+                pieces += _slot(part, language, section == "other", lists, chance) if place % 2 else [(part, OTHER)]
+            (first, label), *rest = [piece for piece in pieces if piece[0]]
+            example = Example(((first[0].upper() + first[1:], label), *rest), language, f"{section}-{language}")
+            careless = chance.random() < (0.12 if section == "other" else 0.45)
+            yield carelessly(example, chance) if turn and careless else example
+
+
+def held_out(language: str) -> Iterator[Example]:
+    for line in (EXAMPLES / f"held-out-{language}.txt").read_text(encoding="utf-8").splitlines():
+        pieces = tuple((part, place % 2) for place, part in enumerate(re.split(r"[\[\]]", line)))
+        yield Example(pieces, language, f"written-{language}")
+
+
+def _rows(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def marked_english(data: Path) -> Iterator[Example]:
+    for row in _rows(data / "train/names-en.jsonl"):
+        mentions = "|".join(map(re.escape, sorted(row["gold"], key=len, reverse=True)))
+        parts = re.split(rf"(?<!\w)({mentions})(?!\w)", row["text"]) if mentions else [row["text"]]
+        yield Example(tuple((part, place % 2) for place, part in enumerate(parts)), "en", "names-en")
+
+
+def swapped(example: Example, chance: random.Random) -> Example:
+    """The same sentence about other people."""
+    pieces = tuple(
+        (person(example.language, chance, full=float(" " in piece)) if label == PERSON else piece, label)
+        for piece, label in example.pieces
+    )
+    return Example(pieces, example.language, example.source)
+
+
+def treebank(data: Path, language: str) -> Iterator[Example]:
+    """Words that are not proper nouns name nobody. Of proper nouns, only the clear cases are labelled."""
+    given, family = name_list("first"), name_list("last")
+    for row in _rows(data / f"train/words-{language}.jsonl"):
+        text, place, pieces, before, last = row["text"], 0, [], "", OTHER
+        for form, _, pos in row["gold"]:
+            start = text.find(form, place)
+            if start < 0 or text[place:start].strip():
+                continue
+            word, common = fold(form), is_common(form, language)
+            if pos != "PROPN":
+                label = UNKNOWN if form[0].isupper() and (not common or word in given) else OTHER
+            elif before in ("san", "santa", "saint"):
+                label = UNKNOWN
+            elif before in ("en", "in") or (common and word not in given and word not in family and last != PERSON):
+                label = OTHER if language != "el" else UNKNOWN
+            elif last == PERSON or before in ("ο", "τον", "κυριε", "κυρια") or (word in given and not common):
+                label = PERSON
+            else:
+                label = UNKNOWN
+            pieces += [(text[place:start], OTHER), (form, label)]
+            place, before, last = start + len(form), word, label
+        yield Example((*pieces, (text[place:], UNKNOWN)), language, f"words-{language}")
+
+
+def everyday(text: str, language: str, source: str) -> Example:
+    """Unlabelled text, whose lower-case words are taken to name nobody. After ο or τον, a capital is a person."""
+    pieces, before = [], ""
+    for place, part in enumerate(re.split(r"([^\W\d_]+)", text)):
+        label = OTHER
+        if place % 2:
+            if part[0].isupper() and (place > 1 or not is_common(part, language)):
+                named = before in ("ο", "τον") and part.istitle() and not is_common(part, language)
+                label = PERSON if named else UNKNOWN
+            before = fold(part)
+        pieces.append((part, label))
+    return Example(tuple(pieces), language, source)
+
+
+def subtitles(data: Path, language: str) -> Iterator[Example]:
+    for row in _rows(data / f"train/emotion-{language}.jsonl"):
+        yield everyday(row["text"], language, f"everyday-{language}")
+
+
+def sentences(path: Path, column: str) -> list[str]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        parts = (
+            part.strip() for row in csv.DictReader(file) for part in re.split(r"(?<=[a-z]{5}[.!?])\s|\n", row[column])
+        )
+        return sorted({part for part in parts if 0 < len(part) < 250})
+
+
+def reviews(data: Path) -> Iterator[Example]:
+    """Real course reviews, for their subjects and tools. A word that may be a person is left unlabelled."""
+    listed = name_list("first") | name_list("last")
+    for text in sentences(data / "real/course-reviews.csv", "comment"):
+        titled = re.search(r"(?i)\b(prof|dr|instructor|ta|lectur|taught|teach)", text)
+        pieces = []
+        for part in re.split(r"([^\W\d_]+)", text):
+            unusual = part.istitle() and not is_common(part, "en")
+            unsure = fold(part) in listed or unusual or (titled and part.istitle() and pieces[1:])
+            pieces.append((part, UNKNOWN if unsure and (part.istitle() or not is_common(part, "en")) else OTHER))
+        yield Example(tuple(pieces), "en", "reviews-en")
