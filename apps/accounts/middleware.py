@@ -1,0 +1,60 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import set_urlconf
+from django.utils import timezone
+from django.utils.cache import add_never_cache_headers
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from .access import access_for
+from .errors import Refusal
+from .models import Institution, within
+from .models.institutions import RESERVED_SLUGS
+from .routing import routes
+
+
+class InstitutionMiddleware:
+    """Takes the tenant from the URL, and lets only its members through to its pages.
+
+    The API authenticates later, by token, and `HasRole` makes the same check there.
+    """
+
+    def __init__(self, get_response: Callable[[Any], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: Any) -> HttpResponse:
+        is_api = request.path_info.startswith("/api/v1/")
+        slug = request.path_info.split("/")[3 if is_api else 1]
+        known = slug and slug not in RESERVED_SLUGS and slug.isascii() and slug.isprintable()
+        institution = Institution.objects.filter(slug=slug).first() if known else None
+        with within(institution):
+            if institution is None:
+                return self.get_response(request)
+            if not is_api:
+                if not request.user.is_authenticated:
+                    return redirect_to_login(request.get_full_path())
+                access = access_for(request.user)
+                if not access.roles:
+                    raise Http404
+                request.access = access
+            request.institution = institution
+            request.urlconf = routes(slug)
+            set_urlconf(request.urlconf)
+            with timezone.override(institution.time_zone):
+                response = self.get_response(request)
+        add_never_cache_headers(response)
+        return response
+
+    def process_exception(self, request: Any, exception: Exception) -> HttpResponse | None:
+        """Show a refusal on the page that the person came from."""
+        if not isinstance(exception, Refusal):
+            return None
+        back = request.headers.get("Referer", "")
+        if request.method == "POST" and not request.htmx and url_has_allowed_host_and_scheme(back, request.get_host()):
+            messages.error(request, str(exception))
+            return redirect(back)
+        return render(request, "refusal.html", {"reason": str(exception)}, status=400)

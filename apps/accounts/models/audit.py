@@ -1,0 +1,48 @@
+from typing import Any, ClassVar, NoReturn
+
+from django.db import models
+
+from .tenant import InScope, TenantManager, TenantModel, TenantQuerySet
+
+
+def _refuse() -> NoReturn:
+    raise TypeError("The audit log is append-only.")
+
+
+class AppendOnlyQuerySet(TenantQuerySet["AuditEntry"]):
+    def update(self, **kwargs: Any) -> NoReturn:
+        _refuse()
+
+    def delete(self) -> NoReturn:
+        _refuse()
+
+
+class AppendOnlyManager(TenantManager["AuditEntry"]):
+    def get_queryset(self) -> AppendOnlyQuerySet:
+        return AppendOnlyQuerySet(self.model, using=self._db).filter(InScope("institution"))
+
+
+class AuditEntry(TenantModel):
+    """Who did what. The actor is a name, not a key, so that the entry outlives the account."""
+
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+    actor = models.CharField(max_length=150, blank=True)
+    action = models.CharField(max_length=40)
+    subject = models.CharField(max_length=300, blank=True)
+    detail = models.JSONField(default=dict)
+
+    objects: ClassVar[AppendOnlyManager] = AppendOnlyManager()
+
+    class Meta:
+        ordering = ["-at"]
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.subject}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            _refuse()
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        _refuse()

@@ -1,0 +1,58 @@
+"""Bases for commands, which turn a fault that a person can mend into one message."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils.module_loading import import_string
+from filelock import FileLock
+
+from apps.accounts.errors import Refusal
+from apps.accounts.models import Institution
+
+
+def readable_errors() -> tuple[type[Exception], ...]:
+    """The exceptions whose messages are written for people and hold no comment text."""
+    return tuple(import_string(name) for name in settings.READABLE_ERRORS)
+
+
+class FileCommand(BaseCommand):
+    """A command that needs no database."""
+
+    requires_system_checks: list[str] = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            self.prepare()
+            self.run(**options)
+        except (*readable_errors(), OSError) as error:
+            raise CommandError(str(error)) from error
+
+    def prepare(self) -> None:
+        pass
+
+    def run(self, **options: Any) -> None:
+        raise NotImplementedError
+
+
+class DatabaseCommand(FileCommand):
+    """A command on the installation's data. It brings the database up to date first."""
+
+    def prepare(self) -> None:
+        try:
+            executor = MigrationExecutor(connection)
+        except OperationalError as error:
+            raise Refusal(f"The database does not answer; check DATABASE_URL. {error}") from error
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            with FileLock(settings.DATA_DIR / "migrate.lock"):
+                call_command("migrate", verbosity=0, interactive=False)
+
+
+def institution_named(slug: str) -> Institution:
+    institution = Institution.objects.filter(slug=slug).first()
+    if institution is None:
+        known = ", ".join(Institution.objects.order_by("slug").values_list("slug", flat=True)) or "none"
+        raise Refusal(f"There is no institution “{slug}”. This installation has: {known}.")
+    return institution

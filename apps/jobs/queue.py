@@ -1,0 +1,63 @@
+"""Putting work on the queue, and taking it off again."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from . import broker
+from .models import Job
+
+# The job that works out what is out of date, and queues the analysis and the reports that follow from it.
+REFRESH = "refresh"
+
+
+def enqueue(kind: str, *, local: bool = False, **arguments: Any) -> Job:
+    """Queue a job for the current institution, unless the same one is already waiting. Arguments are plain JSON."""
+    key = hashlib.blake2b(json.dumps([kind, arguments], sort_keys=True).encode(), digest_size=16).hexdigest()
+    with transaction.atomic():
+        # The lock keeps a worker from starting the waiting job before the caller's changes are committed.
+        job = Job.objects.select_for_update().filter(key=key, state=Job.State.QUEUED).first()
+        if job is None:
+            job = Job.objects.create(kind=kind, arguments=arguments, key=key, node=str(settings.NODE) if local else "")
+            if not local:
+                transaction.on_commit(broker.wake)
+    return job
+
+
+def enqueue_items(kind: str, weights: Iterable[tuple[str, int]], *, limit: int) -> bool:
+    """Pack weighted items into jobs of about `limit`, and say whether there were any."""
+    packs: list[list[str]] = []
+    load = limit
+    for item, weight in weights:
+        if load + weight > limit:
+            packs.append([])
+            load = 0
+        packs[-1].append(item)
+        load += weight
+    with transaction.atomic():
+        for items in packs:
+            enqueue(kind, items=items)
+    return bool(packs)
+
+
+def failed_items(kind: str) -> dict[str, str]:
+    """The items that were given up on, each with its error. They are left alone until someone retries them."""
+    failed = Job.objects.filter(kind=kind, state=Job.State.FAILED).values_list("arguments", "error")
+    return {item: error for arguments, error in failed for item in arguments.get("items", ())}
+
+
+def cancel(job: Job) -> None:
+    Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, finished_at=timezone.now())
+
+
+def retry(job: Job) -> None:
+    Job.objects.filter(pk=job.pk, state=Job.State.FAILED).update(
+        state=Job.State.QUEUED, attempts=0, error="", not_before=timezone.now(), finished_at=None
+    )
+    transaction.on_commit(broker.wake)
+    enqueue(REFRESH)

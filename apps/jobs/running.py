@@ -1,0 +1,144 @@
+"""Claiming a job, running it, and recording how it ended."""
+
+import logging
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import DatabaseError, InterfaceError, connection, transaction
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+from django_scopes import scopes_disabled
+
+from apps.accounts.models import Institution, within
+
+from . import queue
+from .commands import readable_errors
+from .models import Job
+from .registry import Progress, Stopped, handlers
+
+MOST_ATTEMPTS = 3
+
+log = logging.getLogger(__name__)
+
+
+def run_next(*, shared: bool = True, local: bool = True) -> Job | None:
+    """Run the job whose turn it is, if any. `local` admits the jobs that need this data folder."""
+    job = claim(nodes=[""] * shared + ([str(settings.NODE)] if local else []))
+    if job is not None:
+        run(job)
+    return job
+
+
+def drain() -> None:
+    """Run jobs in this process until none can be claimed."""
+    while run_next():
+        pass
+
+
+def claim(*, nodes: list[str]) -> Job | None:
+    with scopes_disabled():
+        while job := _next_in_turn(nodes):
+            now = timezone.now()
+            won = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED, attempts=job.attempts).update(
+                state=Job.State.RUNNING, attempts=F("attempts") + 1, started_at=now, heartbeat_at=now
+            )
+            if won:
+                return Job.objects.select_related("institution").get(pk=job.pk)
+    return None
+
+
+def _next_in_turn(nodes: list[str]) -> Job | None:
+    """The oldest job that may start, from the institution that has waited longest for a worker."""
+    active = defaultdict(set)
+    for row in Job.objects.filter(state__in=Job.ACTIVE).values("institution", "kind").annotate(n=Count("pk")):
+        active[row["institution"]].add(row["kind"])
+    if not active:
+        return None
+    last_start = Job.objects.filter(institution=OuterRef("pk")).exclude(started_at=None).order_by("-started_at")
+    turns = Institution.objects.filter(pk__in=active).annotate(served=Subquery(last_start.values("started_at")[:1]))
+    twin = Job.objects.filter(state=Job.State.RUNNING, key=OuterRef("key"), institution=OuterRef("institution"))
+    ready = Job.objects.filter(~Exists(twin), state=Job.State.QUEUED, node__in=nodes, not_before__lte=timezone.now())
+    for institution in turns.order_by(F("served").asc(nulls_first=True)).values_list("pk", flat=True):
+        waiting = [kind for kind, handler in handlers().items() if active[institution].intersection(handler.after)]
+        if job := ready.filter(~Q(kind__in=waiting), institution=institution).order_by("created_at").first():
+            return job
+    return None
+
+
+def run(job: Job) -> None:
+    with within(job.institution), translation.override(job.institution.language):
+        try:
+            with _heartbeat(job):
+                result = handlers()[job.kind].run(_progress(job), **job.arguments)
+        except Stopped:
+            return
+        except readable_errors() as error:
+            _mine(job).update(state=Job.State.FAILED, error=str(error), finished_at=timezone.now())
+        except Exception as error:
+            log.exception("Job %s (%s) failed on attempt %s.", job.pk, job.kind, job.attempts)
+            if isinstance(error, DatabaseError | InterfaceError) and not connection.in_atomic_block:
+                connection.close()
+            # The exception's own message may quote a comment.
+            reason = _("An unexpected fault (%(kind)s) stopped this work. The server's log says where it arose.")
+            give_back(job, reason % {"kind": type(error).__name__})
+        else:
+            _mine(job).update(state=Job.State.DONE, result=result, error="", finished_at=timezone.now())
+            log.info("Job %s (%s) is done.", job.pk, job.kind)
+
+
+@transaction.atomic
+def give_back(job: Job, error: str) -> None:
+    """After a failed attempt: try again, try each item on its own, or give up."""
+    now, items = timezone.now(), job.arguments.get("items", ())
+    if job.attempts < MOST_ATTEMPTS:
+        _mine(job).update(state=Job.State.QUEUED, error=error, not_before=now + settings.JOB_RETRY * job.attempts)
+    elif len(items) < 2:
+        _mine(job).update(state=Job.State.FAILED, error=error, finished_at=now)
+    elif _mine(job).update(state=Job.State.CANCELLED, error=error, finished_at=now):
+        for item in items:
+            queue.enqueue(job.kind, **job.arguments | {"items": [item]})
+
+
+def _mine(job: Job) -> QuerySet[Job]:
+    """The job's row, for as long as this attempt holds it."""
+    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts, started_at=job.started_at)
+
+
+def _progress(job: Job) -> Progress:
+    last = 0.0
+
+    def progress(done: int, total: int, note: str = "") -> None:
+        nonlocal last
+        if done < total and time.monotonic() - last < 0.5:
+            return
+        last = time.monotonic()
+        if not _mine(job).update(done=done, total=total, note=note[:200], heartbeat_at=timezone.now()):
+            raise Stopped
+
+    return progress
+
+
+@contextmanager
+def _heartbeat(job: Job) -> Iterator[None]:
+    """Show that the worker lives, even through a long step that reports no progress."""
+    over = threading.Event()
+    interval: timedelta = settings.JOB_STALE_AFTER / 6
+
+    def beat() -> None:
+        while not over.wait(interval.total_seconds()):
+            # A missed beat is made up for by the next, on a new connection.
+            with within(job.institution), suppress(DatabaseError, InterfaceError):
+                _mine(job).update(heartbeat_at=timezone.now())
+            connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        over.set()

@@ -1,0 +1,85 @@
+"""The language data that an institution edits."""
+
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.models import TenantModel
+
+
+class RuleSet(TenantModel):
+    language = models.CharField(_("language"), max_length=2, choices=settings.LANGUAGES)
+    keep_pos = models.JSONField(_("parts of speech to keep"), default=list)
+    least_words = models.PositiveSmallIntegerField(_("fewest words in a sentence"), default=1)
+    least_characters = models.PositiveSmallIntegerField(_("fewest characters in a sentence"), default=3)
+    model = models.CharField(_("extra language model"), max_length=200, blank=True)
+    # The version rises when an analysis first uses content whose digest differs from this one.
+    version = models.PositiveIntegerField(_("version"), default=0, editable=False)
+    digest = models.CharField(max_length=16, blank=True, editable=False)
+
+    class Meta:
+        verbose_name = _("rule set")
+        verbose_name_plural = _("rule sets")
+        ordering = ["language"]
+        constraints = [models.UniqueConstraint(fields=["language", "institution"], name="one_rule_set_a_language")]
+
+    def __str__(self) -> str:
+        return self.get_language_display()
+
+
+class Rule(TenantModel):
+    class Kind(models.TextChoices):
+        STOP_WORD = "stop_word", _("Stop word")
+        REPLACE = "replace", _("Find and replace")
+        NEVER_MASK = "never_mask", _("Never mask")
+        EXCLUDE_LEMMA = "exclude_lemma", _("Lemma to exclude")
+        LEMMA = "lemma", _("Lemma correction")
+        POS = "pos", _("Part of speech")
+        NON_ANSWER = "non_answer", _("Non-answer")
+
+    rule_set = models.ForeignKey(RuleSet, models.CASCADE, related_name="rules", verbose_name=_("rule set"))
+    kind = models.CharField(_("kind"), max_length=20, choices=Kind)
+    text = models.CharField(_("text"), max_length=200)
+    value = models.CharField(
+        _("value"),
+        max_length=200,
+        blank=True,
+        help_text=_("The replacement, the right lemma, the part of speech, or the purpose of the question."),
+    )
+
+    class Meta:
+        verbose_name = _("rule")
+        verbose_name_plural = _("rules")
+        constraints = [models.UniqueConstraint(fields=["rule_set", "kind", "text", "value"], name="no_rule_twice")]
+
+    def __str__(self) -> str:
+        return f"{self.text} → {self.value}" if self.value else self.text
+
+
+class CodebookEntry(TenantModel):
+    name = models.CharField(_("name"), max_length=100)
+    description = models.TextField(_("description"), blank=True)
+    seeds = models.TextField(_("seed words"), blank=True, help_text=_("One on each line, in any of the languages."))
+    examples = models.TextField(_("example sentences"), blank=True, help_text=_("One on each line."))
+    about_staff = models.BooleanField(_("about teaching staff"), default=False)
+
+    class Meta:
+        verbose_name = _("aspect")
+        verbose_name_plural = _("aspects")
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["name", "institution"], name="one_aspect_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class FittedHeads(TenantModel):
+    """A refit of the sentence heads on the institution's own labels. The latest adopted one is in use."""
+
+    created_at = models.DateTimeField(auto_now_add=True)
+    weights = models.BinaryField()
+    scores = models.JSONField(default=dict)
+    adopted = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.created_at:%Y-%m-%d %H:%M}"

@@ -1,0 +1,101 @@
+"""Analysed sentences, and what people decided about them."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.models import TenantModel, User
+from apps.surveys.models import Answer
+
+
+class Sentence(TenantModel):
+    """`answer.text[start:end]`. Its key follows from that place, so it survives a re-run."""
+
+    class State(models.TextChoices):
+        CLEAR = "clear", _("Cleared")
+        FLAGGED = "flagged", _("Waiting for review")
+        WITHHELD = "withheld", _("Withheld")
+
+    answer = models.ForeignKey(Answer, models.CASCADE, related_name="sentences")
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    language = models.CharField(max_length=8)
+    masked = models.TextField()
+    # The engine's findings as dictionaries, with offsets into the sentence.
+    findings = models.JSONField(default=list)
+    failed = models.BooleanField(default=False)
+    state = models.CharField(max_length=10, choices=State)
+    # Orders the review queue: 2 and more for alerts, 1 and more for doubtful names, 0 if there is nothing to look at.
+    risk = models.FloatField(default=0)
+    # The rule that keeps it out of summaries.
+    dropped = models.CharField(max_length=250, blank=True)
+
+    # The kept lemmas, the word typed for each, and [lemma, part of speech] for every word that is not masked.
+    terms = models.JSONField(default=list)
+    forms = models.JSONField(default=list)
+    words = models.JSONField(default=list)
+
+    sentiment = models.CharField(max_length=10)
+    confidence = models.FloatField()
+    positive = models.FloatField()
+    suggestion = models.BooleanField()
+    about_staff = models.BooleanField()
+    emotions = models.JSONField(default=dict)
+    moods = models.JSONField(default=dict)
+    alerts = models.JSONField(default=dict)
+    aspects = models.JSONField(default=list)
+
+    # What the engine reuses on a re-run. `reading` derives from the unmasked text; `vector` (float16) from the masked.
+    reading = models.JSONField(default=dict)
+    vector = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["-risk"], condition=models.Q(state="flagged"), name="review_queue")]
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class Judgement(TenantModel):
+    """Something a person said about a span of an answer. It outlives every re-run."""
+
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+        ordering = ["created_at"]
+
+    def overlaps(self, start: int, end: int) -> bool:
+        return self.start < end and start < self.end
+
+
+class Decision(Judgement):
+    class Action(models.TextChoices):
+        CLEAR = "clear", _("Clear")
+        WITHHOLD = "withhold", _("Withhold")
+        MASK = "mask", _("Mask")
+        UNMASK = "unmask", _("Unmask")
+
+    answer = models.ForeignKey(Answer, models.CASCADE, related_name="decisions")
+    action = models.CharField(max_length=10, choices=Action)
+    reason = models.CharField(max_length=200, blank=True)
+    # Decisions made with one key press share this, and are undone together.
+    step = models.UUIDField(null=True, db_index=True)
+
+    def __str__(self) -> str:
+        return self.action
+
+
+class Correction(Judgement):
+    """A label that the unit put right."""
+
+    FIELDS = ("sentiment", "suggestion", "non_answer", "about_staff", "aspects")
+
+    answer = models.ForeignKey(Answer, models.CASCADE, related_name="corrections")
+    field = models.CharField(max_length=20)
+    value = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.value}"

@@ -1,0 +1,105 @@
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.models import TenantModel
+from apps.surveys.gate import Audience
+from apps.surveys.models import Cell, Class, Offering, Programme, Term, Tutor
+
+
+class Report(TenantModel):
+    """A document for one scope and audience. Open one only through `apps.reports.reading`."""
+
+    class Scope(models.TextChoices):
+        CLASS = "class", _("Class")
+        MODULE = "module", _("Module")
+        PROGRAMME = "programme", _("Programme")
+        INSTITUTION = "institution", _("Institution")
+
+    class State(models.TextChoices):
+        # A draft follows the data and is the unit's alone. Issuing freezes it.
+        DRAFT = "draft", _("Draft")
+        ISSUED = "issued", _("Issued")
+        SUPERSEDED = "superseded", _("Replaced")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+
+    scope = models.CharField(max_length=12, choices=Scope)
+    audience = models.CharField(max_length=12, choices=Audience)
+    term = models.ForeignKey(Term, models.PROTECT, related_name="reports", db_index=False)
+    programme = models.ForeignKey(Programme, models.CASCADE, null=True, related_name="reports")
+    offering = models.ForeignKey(Offering, models.CASCADE, null=True, related_name="reports")
+    class_group = models.ForeignKey(Class, models.CASCADE, null=True, related_name="reports")
+    tutor = models.ForeignKey(Tutor, models.CASCADE, null=True, related_name="reports")
+    # Scope, audience and subject in one: the versions of a report share it.
+    series = models.CharField(max_length=120)
+    title = models.CharField(max_length=600)
+
+    state = models.CharField(max_length=12, choices=State, default=State.DRAFT)
+    version = models.PositiveIntegerField(default=0)
+    built_at = models.DateTimeField(auto_now_add=True)
+    issued_at = models.DateTimeField(null=True)
+    announced = models.BooleanField(default=False)
+
+    cells = models.ManyToManyField(Cell, related_name="reports")
+    # Kept apart from `cells`, so that a report whose cell was cut again opens for nobody.
+    cell_count = models.PositiveIntegerField()
+    # A digest of the document and its cells, as built.
+    digest = models.CharField(max_length=32)
+    # The institution's count of redactions when the document's text was last checked.
+    redactions = models.PositiveIntegerField(default=0)
+    # The key of the sentence behind each entry of the document's `sentences`. These never leave the server.
+    sources = models.JSONField(default=list)
+    document = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["series", "state"], condition=Q(state__in=["draft", "issued"]), name="one_current_report"
+            )
+        ]
+        indexes = [models.Index(fields=["series"])]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class CachedPdf(TenantModel):
+    report = models.ForeignKey(Report, models.CASCADE, related_name="pdfs")
+    # A digest of all that the PDF shows: the document, its language, and what stands beside it.
+    key = models.CharField(max_length=64)
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["report", "key"], name="one_pdf_a_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Build(TenantModel):
+    """The inputs from which a subject's reports were last built. They are stale once those differ."""
+
+    subject = models.CharField(max_length=120)
+    stamp = models.CharField(max_length=32)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["subject", "institution"], name="one_build_a_subject")]
+
+    def __str__(self) -> str:
+        return self.subject
+
+
+class Benchmark(TenantModel):
+    """What tutors compare themselves with. It is fixed once, so no two states of it can be subtracted."""
+
+    programme = models.ForeignKey(Programme, models.CASCADE, related_name="benchmarks")
+    term = models.ForeignKey(Term, models.CASCADE, related_name="benchmarks")
+    # [{"key": a dimension or "overall", "points": 5, "mean": 4.1}]
+    figures = models.JSONField()
+    cells = models.ManyToManyField(Cell, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["programme", "term"], name="one_benchmark_a_term")]
+
+    def __str__(self) -> str:
+        return f"{self.programme}, {self.term}"

@@ -1,0 +1,99 @@
+"""The one gate: which cells a user may see. A result opens only if all its cells are among them."""
+
+from collections.abc import Collection
+from uuid import UUID
+
+from django.db import models
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.access import Access
+from apps.accounts.models import Role, User, current_institution
+
+from .models import Answer, Cell, Class, Directorship, Module, Offering, Programme, Teaching
+
+
+class Audience(models.TextChoices):
+    """Whom a result is built for. The same cell shows more to a director than to a tutor of another class."""
+
+    UNIT = "unit", _("Evaluation unit")
+    DIRECTOR = "director", _("Directors")
+    COLLEAGUES = "colleagues", _("The module's tutors")
+    TUTOR = "tutor", _("The class's tutor")
+
+
+def cells(access: Access, audience: str, *, comments: bool = False) -> QuerySet[Cell]:
+    """The cells of which this user may see what is built for `audience`; with `comments`, their comments too."""
+    public = released(comments=comments)
+    if access.has(Role.UNIT):
+        return Cell.objects.filter(~Q(offering__in=taught(access.user)) | public, withdrawn_at=None)
+    if audience == Audience.DIRECTOR and access.has(Role.DIRECTOR):
+        return Cell.objects.filter(public, offering__module__in=directed_modules(access))
+    if audience == Audience.COLLEAGUES and access.has(Role.TUTOR):
+        return Cell.objects.filter(public, offering__in=own_classes(access).values("offering"))
+    if audience == Audience.TUTOR and access.has(Role.TUTOR):
+        return Cell.objects.filter(public, class_group__in=own_classes(access))
+    return Cell.objects.none()
+
+
+def opens(access: Access, audience: str, cell_ids: Collection[UUID | str], *, comments: bool = False) -> bool:
+    """Whether a result that was built from these cells may be shown."""
+    visible = {str(pk) for pk in cells(access, audience, comments=comments).values_list("pk", flat=True)}
+    return bool(cell_ids) and visible.issuperset(map(str, cell_ids))
+
+
+def released(*, comments: bool = False) -> Q:
+    """The condition on a cell for it to be seen outside the unit, at this moment."""
+    today = current_institution().today()
+    ended = Q(offering__reexams_end__lt=today) | Q(offering__reexams_end=None, offering__term__reexams_end__lt=today)
+    approved = Q(sealed_at__isnull=False, withdrawn_at=None, offering__approved_at__isnull=False)
+    return ended & approved & (Q(comments_open=True) if comments else Q())
+
+
+def taught(user: User) -> QuerySet[Teaching, dict[str, UUID]]:
+    """The keys of the offerings that a user teaches or may teach, confirmed or not, as a subquery."""
+    return Teaching.objects.filter(tutor__user=user).values("class_group__offering")  # type: ignore[return-value]
+
+
+def own_classes(access: Access) -> QuerySet[Class]:
+    confirmed = Teaching.objects.filter(tutor__user=access.user, status=Teaching.Status.CONFIRMED)
+    return Class.objects.filter(pk__in=confirmed.values("class_group"))
+
+
+def directed_programmes(access: Access) -> QuerySet[Programme]:
+    """The programmes whose own reports and comparisons a user may open."""
+    if access.has(Role.UNIT):
+        return Programme.objects.all()
+    if not access.has(Role.DIRECTOR):
+        return Programme.objects.none()
+    posts = Directorship.objects.filter(user=access.user)
+    return Programme.objects.filter(Q(pk__in=posts.values("programme")) | Q(school__in=posts.values("school")))
+
+
+def directed_modules(access: Access) -> QuerySet[Module]:
+    """The modules that a user directs, with the modules that these succeed, so that history survives a rename."""
+    if access.has(Role.UNIT):
+        return Module.objects.all()
+    if not access.has(Role.DIRECTOR):
+        return Module.objects.none()
+    posts = Directorship.objects.filter(user=access.user)
+    own = Module.objects.filter(Q(programmes__in=directed_programmes(access)) | Q(pk__in=posts.values("module")))
+    found = set(own.values_list("pk", flat=True))
+    links = list(Module.objects.filter(succeeds__isnull=False).values_list("pk", "succeeds"))
+    while earlier := {old for new, old in links if new in found} - found:
+        found |= earlier
+    return Module.objects.filter(pk__in=found)
+
+
+def managed_offerings(access: Access) -> QuerySet[Offering]:
+    """The offerings that a user may import into, review, date and approve: never one that they teach."""
+    return Offering.objects.exclude(pk__in=taught(access.user)) if access.has(Role.UNIT) else Offering.objects.none()
+
+
+def unmasked_answers(access: Access) -> QuerySet[Answer]:
+    """The answers that a user may read unmasked. The caller logs the reading."""
+    if not access.has(Role.UNIT):
+        return Answer.objects.none()
+    return Answer.objects.filter(
+        Q(response__class_group=None) | Q(response__class_group__offering__in=managed_offerings(access))
+    )

@@ -1,0 +1,193 @@
+"""What is taught, when, and by whom."""
+
+from datetime import date
+
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from apps.accounts.models import TenantModel, User
+
+
+class Coded(TenantModel):
+    code = models.CharField(_("code"), max_length=100)
+    name = models.CharField(_("name"), max_length=300)
+
+    class Meta:
+        abstract = True
+        ordering = ["code"]
+        constraints = [models.UniqueConstraint(fields=["code", "institution"], name="one_%(class)s_a_code")]
+
+    def __str__(self) -> str:
+        return self.name if self.name == self.code else f"{self.code} {self.name}"
+
+
+class School(Coded):
+    class Meta(Coded.Meta):
+        verbose_name = _("school")
+        verbose_name_plural = _("schools")
+
+
+class Programme(Coded):
+    school = models.ForeignKey(
+        School, models.PROTECT, null=True, blank=True, related_name="programmes", verbose_name=_("school")
+    )
+
+    class Meta(Coded.Meta):
+        verbose_name = _("programme")
+        verbose_name_plural = _("programmes")
+
+
+class Module(Coded):
+    programmes = models.ManyToManyField(Programme, blank=True, related_name="modules", verbose_name=_("programmes"))
+    succeeds = models.ManyToManyField(
+        "self", symmetrical=False, blank=True, related_name="successors", verbose_name=_("succeeds")
+    )
+
+    class Meta(Coded.Meta):
+        verbose_name = _("module")
+        verbose_name_plural = _("modules")
+
+
+class AcademicYear(TenantModel):
+    name = models.CharField(_("name"), max_length=50)
+    starts = models.PositiveSmallIntegerField(_("calendar year in which it starts"))
+
+    class Meta:
+        verbose_name = _("academic year")
+        verbose_name_plural = _("academic years")
+        ordering = ["starts", "name"]
+        constraints = [models.UniqueConstraint(fields=["name", "institution"], name="one_year_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Term(TenantModel):
+    year = models.ForeignKey(AcademicYear, models.PROTECT, related_name="terms", verbose_name=_("academic year"))
+    name = models.CharField(_("name"), max_length=100, help_text=_("In full, such as “Autumn 2025”."))
+    position = models.PositiveSmallIntegerField(_("order within the year"), default=1)
+    reexams_end = models.DateField(null=True, editable=False)
+
+    class Meta:
+        verbose_name = pgettext_lazy("semester", "term")
+        verbose_name_plural = pgettext_lazy("semester", "terms")
+        ordering = ["year__starts", "position", "name"]
+        constraints = [models.UniqueConstraint(fields=["name", "institution"], name="one_term_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Offering(TenantModel):
+    """A module in a term. Only `release.py` changes its date and its approval."""
+
+    module = models.ForeignKey(Module, models.PROTECT, related_name="offerings", verbose_name=_("module"))
+    term = models.ForeignKey(
+        Term, models.PROTECT, related_name="offerings", verbose_name=pgettext_lazy("semester", "term")
+    )
+    # An exception to the term's date.
+    reexams_end = models.DateField(null=True, editable=False)
+    approved_at = models.DateTimeField(null=True, editable=False)
+    # Rises whenever its responses, cells or sentences change.
+    revision = models.PositiveIntegerField(default=0, editable=False)
+    # The threshold that its open cells were cut to.
+    threshold = models.PositiveSmallIntegerField(default=0, editable=False)
+
+    class Meta:
+        verbose_name = _("offering")
+        verbose_name_plural = _("offerings")
+        constraints = [models.UniqueConstraint(fields=["module", "term"], name="one_offering_a_term")]
+
+    def __str__(self) -> str:
+        return f"{self.module}, {self.term}"
+
+    @property
+    def closed_until(self) -> date | None:
+        """The last day of the re-examinations."""
+        return self.reexams_end or self.term.reexams_end
+
+
+class Tutor(TenantModel):
+    name = models.CharField(_("name"), max_length=200)
+    aliases = models.TextField(_("other spellings"), blank=True, help_text=_("One on each line."))
+    staff_id = models.CharField(_("staff id"), max_length=100, blank=True)
+    email = models.EmailField(_("e-mail"), blank=True)
+    # Only `teaching.link` changes this.
+    user = models.ForeignKey(
+        User, models.PROTECT, null=True, blank=True, related_name="tutors", verbose_name=_("account")
+    )
+
+    class Meta:
+        verbose_name = _("tutor")
+        verbose_name_plural = _("tutors")
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(fields=["staff_id", "institution"], condition=~Q(staff_id=""), name="one_staff_id"),
+            models.UniqueConstraint(fields=["user", "institution"], name="one_tutor_an_account"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Class(TenantModel):
+    offering = models.ForeignKey(Offering, models.CASCADE, related_name="classes", verbose_name=_("offering"))
+    code = models.CharField(_("code"), max_length=100)
+    enrolment = models.PositiveIntegerField(_("enrolment"), null=True, blank=True)
+
+    class Meta:
+        verbose_name = _("class")
+        verbose_name_plural = _("classes")
+        ordering = ["code"]
+        constraints = [models.UniqueConstraint(fields=["offering", "code"], name="one_class_a_code")]
+
+    def __str__(self) -> str:
+        return f"{self.offering}, {self.code}"
+
+
+class Teaching(TenantModel):
+    """A tutor of a class. Every status makes them wait for release; only a confirmed one lets them read."""
+
+    class Status(models.TextChoices):
+        CONFIRMED = "confirmed", _("Confirmed")
+        PROPOSED = "proposed", _("Not confirmed")
+        LEAVING = "leaving", _("Removal not confirmed")
+
+    class_group = models.ForeignKey(Class, models.CASCADE, related_name="teachings", verbose_name=_("class"))
+    tutor = models.ForeignKey(Tutor, models.PROTECT, related_name="teachings", verbose_name=_("tutor"))
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PROPOSED)
+
+    class Meta:
+        verbose_name = _("teaching assignment")
+        verbose_name_plural = _("teaching assignments")
+        constraints = [models.UniqueConstraint(fields=["class_group", "tutor"], name="one_teaching_a_tutor")]
+
+    def __str__(self) -> str:
+        return f"{self.tutor}: {self.class_group}"
+
+
+class Directorship(TenantModel):
+    """What a director directs: one school, programme or module. It counts only with the director's role."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="directorships", verbose_name=_("user"))
+    school = models.ForeignKey(School, models.CASCADE, null=True, blank=True, verbose_name=_("school"))
+    programme = models.ForeignKey(Programme, models.CASCADE, null=True, blank=True, verbose_name=_("programme"))
+    module = models.ForeignKey(Module, models.CASCADE, null=True, blank=True, verbose_name=_("module"))
+
+    class Meta:
+        verbose_name = _("directorship")
+        verbose_name_plural = _("directorships")
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(school__isnull=False, programme=None, module=None)
+                | Q(school=None, programme__isnull=False, module=None)
+                | Q(school=None, programme=None, module__isnull=False),
+                name="directs_one_thing",
+                violation_error_message=_("Choose one school, one programme or one module."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user}: {self.school or self.programme or self.module}"

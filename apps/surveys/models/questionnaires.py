@@ -1,0 +1,120 @@
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from apps.accounts.models import TenantModel
+
+from .catalogue import Term
+
+
+class Questionnaire(TenantModel):
+    name = models.CharField(_("name"), max_length=200)
+    # When a person confirmed the length and direction of its scales.
+    confirmed_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        verbose_name = _("questionnaire")
+        verbose_name_plural = _("questionnaires")
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["name", "institution"], name="one_questionnaire_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Question(TenantModel):
+    class Kind(models.TextChoices):
+        RATING = "rating", _("Rating")
+        OPEN = "open", _("Open question")
+
+    class Direction(models.TextChoices):
+        HIGH = "high", _("The highest point is best")
+        LOW = "low", _("The lowest point is best")
+        NONE = "none", _("Neither end is best")
+
+    class Dimension(models.TextChoices):
+        TUTOR = "tutor", _("Tutor")
+        CONTENT = "content", _("Content")
+        DESIGN = "design", _("Design")
+        SERVICES = "services", _("Services")
+
+    class Purpose(models.TextChoices):
+        POSITIVE = "positive", _("What was good")
+        NEGATIVE = "negative", _("What was bad")
+        SUGGESTION = "suggestion", _("What should change")
+        GENERAL = "general", _("General")
+
+    questionnaire = models.ForeignKey(
+        Questionnaire, models.CASCADE, related_name="questions", verbose_name=_("questionnaire")
+    )
+    # Ratings are stored under this number, so it never changes once there are responses. It also gives the order.
+    number = models.PositiveSmallIntegerField(_("number"))
+    code = models.CharField(_("code"), max_length=100, blank=True)
+    text = models.TextField(_("wording"))
+    kind = models.CharField(_("kind"), max_length=10, choices=Kind)
+    points = models.PositiveSmallIntegerField(_("points on the scale"), null=True, blank=True)
+    labels = models.JSONField(_("labels of the points"), default=list, blank=True)
+    direction = models.CharField(_("direction"), max_length=5, choices=Direction, default=Direction.HIGH)
+    dimension = models.CharField(_("dimension"), max_length=10, choices=Dimension, blank=True)
+    purpose = models.CharField(_("purpose"), max_length=10, choices=Purpose, default=Purpose.GENERAL)
+    about_tutor = models.BooleanField(_("about the tutor"), default=False)
+    overall = models.BooleanField(_("the overall rating"), default=False)
+    same_as = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="equivalents",
+        verbose_name=_("equivalent to"),
+        help_text=_("A question of another questionnaire with which this one may be compared."),
+    )
+
+    class Meta:
+        verbose_name = _("question")
+        verbose_name_plural = _("questions")
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["questionnaire", "number"], name="one_question_a_number"),
+            models.UniqueConstraint(
+                fields=["questionnaire"],
+                condition=Q(overall=True),
+                name="one_overall_rating",
+                violation_error_message=_("Only one rating can be the overall one."),
+            ),
+            models.CheckConstraint(
+                condition=Q(kind="open") | Q(points__isnull=False, points__gte=2),
+                name="ratings_have_a_scale",
+                violation_error_message=_("A rating needs a scale of two or more points."),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def concerns_tutor(self) -> bool:
+        return self.about_tutor or self.dimension == self.Dimension.TUTOR
+
+
+class Survey(TenantModel):
+    class Audience(models.TextChoices):
+        STUDENTS = "students", _("Students")
+        TEACHERS = "teachers", _("Teachers")
+        PARENTS = "parents", _("Parents")
+
+    questionnaire = models.ForeignKey(
+        Questionnaire, models.PROTECT, related_name="surveys", verbose_name=_("questionnaire")
+    )
+    term = models.ForeignKey(
+        Term, models.PROTECT, related_name="surveys", verbose_name=pgettext_lazy("semester", "term")
+    )
+    audience = models.CharField(_("audience"), max_length=10, choices=Audience, default=Audience.STUDENTS)
+
+    class Meta:
+        verbose_name = _("survey")
+        verbose_name_plural = _("surveys")
+        constraints = [models.UniqueConstraint(fields=["questionnaire", "term", "audience"], name="one_survey_a_term")]
+
+    def __str__(self) -> str:
+        return f"{self.questionnaire}, {self.term} ({self.get_audience_display()})"

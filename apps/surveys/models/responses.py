@@ -1,0 +1,96 @@
+"""What students answered. Nothing here records who, when, or in which order."""
+
+from uuid import UUID
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.models import TenantModel, User
+
+from .catalogue import Class, Offering, Tutor
+from .questionnaires import Question, Survey
+
+NOT_APPLICABLE = 0
+
+
+def rating_key(number: int, tutor: UUID | None = None) -> str:
+    """The key of a rating: its question's number and, if the rating is tied to one co-tutor, that tutor."""
+    return f"{number}@{tutor.hex}" if tutor else str(number)
+
+
+class Batch(TenantModel):
+    """One import."""
+
+    name = models.CharField(max_length=300)
+    created_at = models.DateTimeField(auto_now_add=True)
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    # What an API client calls its submission, so that sending it twice stores it once.
+    reference = models.CharField(max_length=200, blank=True)
+    summary = models.JSONField(default=dict)
+    undone_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Cell(TenantModel):
+    """Responses to one survey that are only ever shown together. Only `cells.py` and `release.py` write here."""
+
+    class Kind(models.TextChoices):
+        CLASS = "class", _("One class")
+        POOLED = "pooled", _("Small classes together")
+        REMAINDER = "remainder", _("Too few to show")
+
+    offering = models.ForeignKey(Offering, models.PROTECT, related_name="cells")
+    survey = models.ForeignKey(Survey, models.PROTECT, related_name="cells")
+    kind = models.CharField(max_length=10, choices=Kind)
+    class_group = models.ForeignKey(Class, models.PROTECT, null=True, related_name="cells")
+    size = models.PositiveIntegerField()
+    # {rating key: {point: answers}}, with not-applicable as point 0.
+    histogram = models.JSONField(default=dict)
+    # A digest of its responses' keys.
+    members = models.CharField(max_length=32)
+    sealed_at = models.DateTimeField(null=True)
+    # False in an archive of ratings, until its comments have been reviewed and approved.
+    comments_open = models.BooleanField(default=False)
+    withdrawn_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} ({self.size})"
+
+
+class Response(TenantModel):
+    survey = models.ForeignKey(Survey, models.PROTECT, related_name="responses")
+    class_group = models.ForeignKey(Class, models.PROTECT, null=True, related_name="responses")
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="responses")
+    cell = models.ForeignKey(Cell, models.SET_NULL, null=True, related_name="responses")
+    # {rating key: point from 1, or NOT_APPLICABLE}. A skipped rating has no key.
+    ratings = models.JSONField(default=dict)
+    consent = models.BooleanField(default=False)
+    # For a file with one row per answer and no respondent: the key of the one question that this row answers.
+    lone = models.CharField(max_length=40, blank=True)
+    # A digest of its content, by which a later file's rows are matched.
+    fingerprint = models.CharField(max_length=32, blank=True)
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class Answer(TenantModel):
+    """An answer to an open question, unmasked."""
+
+    response = models.ForeignKey(Response, models.CASCADE, related_name="answers")
+    question = models.ForeignKey(Question, models.PROTECT, related_name="answers", db_index=False)
+    tutor = models.ForeignKey(Tutor, models.PROTECT, null=True, related_name="+")
+    text = models.TextField()
+    # Once the unmasked text is erased, `text` holds the masked text.
+    erased = models.BooleanField(default=False)
+    language = models.CharField(max_length=8, blank=True)
+    # A digest of the rules, roster and models that it was analysed with; empty while it waits for analysis.
+    analysed = models.CharField(max_length=16, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["response"], condition=models.Q(analysed=""), name="answers_waiting")]
+
+    def __str__(self) -> str:
+        return str(self.pk)

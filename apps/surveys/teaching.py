@@ -1,0 +1,80 @@
+"""Changing who teaches a class. Nobody changes their own teaching, and evaluated classes need the unit's word."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from apps.accounts import audit
+from apps.accounts.access import Access
+from apps.accounts.errors import Refusal
+from apps.accounts.models import Role, User
+
+from .models import Class, Offering, Response, Teaching, Tutor
+from .release import require_manager
+
+
+def evaluated(offering: Offering) -> bool:
+    return Response.objects.filter(class_group__offering=offering).exists()
+
+
+def _require_other(access: Access, *users: User | None) -> None:
+    if not access.has(Role.UNIT, Role.ADMIN):
+        raise Refusal(_("Only an administrator or the evaluation unit changes teaching."))
+    if access.user in users:
+        raise Refusal(_("You cannot change your own teaching. Ask a colleague."))
+
+
+@transaction.atomic
+def assign(access: Access, *, class_group: Class, tutor: Tutor) -> Teaching:
+    _require_other(access, tutor.user)
+    status = Teaching.Status.PROPOSED if evaluated(class_group.offering) else Teaching.Status.CONFIRMED
+    teaching, created = Teaching.objects.get_or_create(
+        class_group=class_group, tutor=tutor, defaults={"status": status}
+    )
+    if created:
+        audit.record(access.user, "teaching.assign", teaching, status=status)
+    return teaching
+
+
+@transaction.atomic
+def remove(access: Access, *, teaching: Teaching) -> None:
+    _require_other(access, teaching.tutor.user)
+    audit.record(access.user, "teaching.remove", teaching)
+    if evaluated(teaching.class_group.offering):
+        teaching.status = Teaching.Status.LEAVING
+        teaching.save(update_fields=["status"])
+    else:
+        teaching.delete()
+
+
+@transaction.atomic
+def confirm(access: Access, *, teaching: Teaching, teaches: bool | None = None) -> None:
+    """Accept the proposed addition or removal or, with `teaches`, settle it either way."""
+    _require_other(access, teaching.tutor.user)
+    if evaluated(teaching.class_group.offering):
+        require_manager(access, teaching.class_group.offering)
+    teaches = teaching.status != Teaching.Status.LEAVING if teaches is None else teaches
+    audit.record(access.user, "teaching.confirm", teaching, teaches=teaches)
+    if teaches:
+        teaching.status = Teaching.Status.CONFIRMED
+        teaching.save(update_fields=["status"])
+    else:
+        teaching.delete()
+
+
+@transaction.atomic
+def link(access: Access, *, tutor: Tutor, user: User | None) -> None:
+    """Give a tutor an account. One that could already read results is never replaced: a successor is a new tutor."""
+    before = Tutor.objects.get(pk=tutor.pk).user
+    if before == user:
+        return
+    _require_other(access, before, user)
+    with_results = tutor.teachings.filter(class_group__offering__in=Response.objects.values("class_group__offering"))
+    if before and with_results.exists():
+        raise Refusal(
+            _("%(tutor)s has evaluated classes, so the account cannot be changed. Add a successor as a new tutor.")
+            % {"tutor": tutor}
+        )
+    with_results.filter(status=Teaching.Status.CONFIRMED).update(status=Teaching.Status.PROPOSED)
+    tutor.user = user
+    tutor.save(update_fields=["user"])
+    audit.record(access.user, "teaching.link", tutor, account=user.username if user else "")

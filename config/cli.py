@@ -1,0 +1,29 @@
+"""The `gnomi` entry point."""
+
+import os
+import sys
+
+from django.conf import settings
+from django.core.management import execute_from_command_line
+
+from config.folders import data_folder
+
+# These work on files alone, and must leave nothing in the data folder.
+ON_FILES = {"annotate", "fetch_encoder", "help", "inspect", "paths", "report", "summarise", "topics"}
+
+
+def main() -> None:
+    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if command == "demo":
+        _keep_apart()
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    if command not in ON_FILES and not command.startswith("-"):
+        settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    execute_from_command_line(["gnomi", *sys.argv[1:]])
+
+
+def _keep_apart() -> None:
+    """Point this process and its children away from the real database, broker, mail server and address."""
+    os.environ["GNOMI_DATA"] = str(data_folder() / "demo")
+    for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "GNOMI_URL"):
+        os.environ.pop(name, None)
