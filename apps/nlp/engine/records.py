@@ -111,8 +111,9 @@ class Sentence:
 
     `masked` is the student's own wording with only the findings replaced. `tokens` lists every word of the unmasked
     sentence. `terms` holds the lemmas that the rule set keeps, in order, never from a masked span, and `forms` the
-    word that the student typed for each. `dropped` names the rule that keeps the sentence out of summaries, or is
-    empty. `failed` means that masking could not be done: `masked` is then empty and the sentence is withheld.
+    word that the student typed for each, and `tags` its part of speech. `dropped` names the rule that keeps the
+    sentence out of summaries, or is empty. `failed` means that masking could not be done: `masked` is then empty and
+    the sentence is withheld.
     """
 
     start: int
@@ -128,6 +129,7 @@ class Sentence:
     labels: Labels
     aspects: list[str] = field(default_factory=list)
     failed: bool = False
+    tags: list[str] = field(default_factory=list)
 
     @property
     def flagged(self) -> bool:
@@ -160,6 +162,7 @@ class Statement:
     positive: float
     suggestion: bool
     aspects: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -54,3 +54,10 @@ def default_rules(language: str) -> Rules:
 
 def default_rule_book() -> RuleBook:
     return RuleBook({language: default_rules(language) for language in LANGUAGES})
+
+
+def rules_for_other(language: str) -> Rules:
+    """For a language with no rule set: its stop words, where stopwordsiso has them."""
+    from stopwordsiso import stopwords
+
+    return Rules(tuple(Entry("stop_word", word) for word in sorted(stopwords(language))))

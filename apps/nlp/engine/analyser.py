@@ -1,0 +1,170 @@
+"""Turns answers into masked, cleaned and labelled sentences."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from . import encoder
+from .aspects.classifier import AspectClassifier
+from .aspects.codebook import default_codebook
+from .cleaning import Cleaner, NonAnswers
+from .labels.combine import combine
+from .labels.heads import Heads
+from .names import masking
+from .names.finder import NameFinder
+from .reading import TAG_OF, Reader, lemmas_of, log_failure, scores_of, spans_of
+from .records import Answer, Aspect, EngineError, Finding, Person, Reading, Sentence, Token
+from .rules import RuleBook, default_rule_book, rules_for_other
+from .text import digest
+from .tidy import in_latin_letters, readable
+
+# What `Sentence.dropped` may begin with, in the order in which they are tried. A colon and a detail may follow.
+DROP_RULES = ("masking_failed", "no_words", "non_answer", "language", "least_words", "least_characters", "says_nothing")
+EMPTY = ("no_words", "non_answer", "says_nothing")
+# Stands in until the heads have read the batch, and stays on a sentence that could not be masked.
+UNREAD = combine([], [])
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """Each stage's result for one sentence. `words` pairs each word with its name score and the terms it gave."""
+
+    text: str
+    respelt: str
+    words: list[tuple[Token, float, list[str]]]
+    sentence: Sentence
+
+
+class Analyser:
+    """The whole pipeline under one rule book, roster, codebook and set of heads. None means the shipped default."""
+
+    def __init__(
+        self,
+        rules: RuleBook | None = None,
+        staff: Sequence[Person] = (),
+        codebook: Sequence[Aspect] | None = None,
+        heads: Heads | None = None,
+    ) -> None:
+        self._rules = rules or default_rule_book()
+        self._codebook = codebook
+        self._heads = heads or Heads.shipped()
+        self._reader = Reader(self._rules)
+        self._finder = NameFinder(self._rules, staff)
+        self._non_answers = NonAnswers(self._rules)
+        self._cleaners: dict[str, Cleaner] = {}
+
+    @cached_property
+    def versions(self) -> dict[str, str]:
+        """The models behind the results, for a report to record."""
+        return self._reader.versions | {"labels": hashlib.blake2b(self._heads.to_bytes(), digest_size=4).hexdigest()}
+
+    @cached_property
+    def _classifier(self) -> AspectClassifier:
+        return AspectClassifier(default_codebook("en") if self._codebook is None else self._codebook)
+
+    def analyse(self, answers: Sequence[Answer]) -> list[list[Sentence]]:
+        """Each answer's sentences. The result for one answer does not depend on the others."""
+        results = [
+            [self._sentence(answer, reading) for reading in readings]
+            for answer, readings in zip(answers, self._reader.read(answers), strict=True)
+        ]
+        pairs = [
+            (s, answer.purpose) for answer, found in zip(answers, results, strict=True) for s in found if not s.failed
+        ]
+        if pairs:
+            sentences, purposes = zip(*pairs, strict=True)
+            _encode_masked(sentences)
+            self._label(sentences, purposes)
+        return results
+
+    def trace(self, text: str, purpose: str = "general", tutors: Sequence[Person] = ()) -> list[Step]:
+        """What each stage makes of an answer, for someone trying out a rule."""
+        steps = []
+        for sentence in self.analyse([Answer(text, purpose, tutors=tuple(tutors))])[0]:
+            own, tokens = text[sentence.start : sentence.end], sentence.tokens
+            scores = [0.0] * len(tokens) if sentence.failed else scores_of(sentence.reading)
+            terms: list[list[str]] = [[] for _ in tokens]
+            latin = in_latin_letters(own, sentence.language)
+            kept = self._cleaner(sentence.language).terms(own, tokens, sentence.findings, latin)
+            for place, _, term, _ in () if sentence.failed else kept:
+                terms[place].append(term)
+            words = list(zip(tokens, scores, terms, strict=True))
+            steps.append(Step(own, readable(own, sentence.language), words, sentence))
+        return steps
+
+    def _cleaner(self, language: str) -> Cleaner:
+        if language not in self._cleaners:
+            rules = self._rules.languages.get(language) or rules_for_other(language)
+            # Greek students quote English freely, and the alphabets keep the two lists apart.
+            english = self._rules.languages.get("en") if language == "el" else None
+            borrowed = [entry.text for entry in english.of("stop_word")] if english else []
+            self._cleaners[language] = Cleaner(language, rules, borrowed)
+        return self._cleaners[language]
+
+    def _sentence(self, answer: Answer, reading: Reading) -> Sentence:
+        start, end, language, _ = reading.data["at"]
+        text, cleaner = answer.text[start:end], self._cleaner(language)
+        latin = in_latin_letters(text, language)
+        spans = list(spans_of(reading))
+        words = [text[first:last] for first, last in spans]
+        tokens = [
+            Token(word, *span, *cleaner.word(word, TAG_OF[tag], latin, given))
+            for word, span, tag, given in zip(
+                words, spans, reading.data["tags"], lemmas_of(reading, words), strict=True
+            )
+        ]
+        try:
+            findings = self._findings(answer, reading, text, tokens)
+            masked = masking.mask(text, findings, language) if findings else text
+        except EngineError:
+            raise
+        except Exception as error:  # Whatever went wrong, the sentence must not come out unmasked.
+            log_failure(error)
+            blank = Reading(reading.data | {"encoded": ""}, np.zeros_like(reading.vector))
+            return Sentence(start, end, language, "", [], tokens, [], [], "masking_failed", blank, UNREAD, failed=True)
+        kept = cleaner.terms(text, tokens, findings, latin)
+        forms, terms, tags = [term[1] for term in kept], [term[2] for term in kept], [term[3] for term in kept]
+        dropped = self._dropped(text, tokens, language, answer.purpose, latin)
+        return Sentence(
+            start, end, language, masked, findings, tokens, terms, forms, dropped, reading, UNREAD, tags=tags
+        )
+
+    def _findings(self, answer: Answer, reading: Reading, text: str, tokens: Sequence[Token]) -> list[Finding]:
+        start, _, language, _ = reading.data["at"]
+        people = reading.data.get("people", ())
+        findings = self._finder.find(text, tokens, scores_of(reading), language, answer.tutors, people)
+        return masking.apply_overrides(findings, answer.overrides, start, len(text)) if answer.overrides else findings
+
+    def _dropped(self, text: str, tokens: Sequence[Token], language: str, purpose: str, latin: bool) -> str:
+        if not tokens:
+            return "no_words"
+        # Before the language, which is a guess for "ok" and would be the wrong reason to give.
+        if rule := self._non_answers.match(text, tokens, purpose, latin):
+            return f"non_answer:{rule}"
+        if self._rules.keep_languages and language not in self._rules.keep_languages:
+            return f"language:{language}"
+        return self._cleaner(language).too_short(text, tokens)
+
+    def _label(self, sentences: Sequence[Sentence], purposes: Sequence[str]) -> None:
+        vectors = np.array([sentence.reading.vector for sentence in sentences])
+        texts = [sentence.masked for sentence in sentences]
+        aspects = self._classifier.classify(vectors, texts, [sentence.terms for sentence in sentences])
+        for sentence, labels, named in zip(
+            sentences, self._heads.label(vectors, texts, purposes), aspects, strict=True
+        ):
+            if labels.non_answer and not sentence.dropped:
+                sentence.dropped = "says_nothing"
+            sentence.labels = labels
+            sentence.aspects = [] if sentence.dropped.startswith(EMPTY) else named
+
+
+def _encode_masked(sentences: Sequence[Sentence]) -> None:
+    """Encode again only the sentences whose masked text is not what their vector embeds."""
+    stale = [sentence for sentence in sentences if sentence.reading.data["encoded"] != digest(sentence.masked)]
+    if stale:
+        vectors = encoder.load().embed([readable(sentence.masked, sentence.language) for sentence in stale])
+        for sentence, vector in zip(stale, vectors, strict=True):
+            sentence.reading = Reading(sentence.reading.data | {"encoded": digest(sentence.masked)}, vector)

@@ -1,0 +1,22 @@
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from apps.jobs.commands import FileCommand
+from apps.nlp.engine import lines
+from apps.nlp.engine.analyser import Analyser
+from apps.nlp.engine.annotation import annotate
+from apps.nlp.engine.aspects import codebook
+
+
+class Command(FileCommand):
+    help = 'Mask and label JSON Lines of {"text": ...} from standard input. Optional: language, purpose, tutors.'
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--codebook", type=Path, metavar="FILE", help="a JSON list of aspects to use")
+
+    def run(self, **options: Any) -> None:
+        aspects = codebook.parse(lines.document(options["codebook"])) if options["codebook"] else None
+        for annotation in annotate(Analyser(codebook=aspects), lines.answers(sys.stdin.buffer)):
+            self.stdout.write(lines.dump(annotation))
