@@ -3,7 +3,9 @@ import uuid
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django_scopes import scopes_disabled
 
+from .institutions import Institution
 from .tenant import TenantModel
 
 
@@ -21,6 +23,12 @@ class User(AbstractUser):
 
     def __str__(self) -> str:
         return self.get_full_name() or self.username
+
+    def institutions(self) -> list[Institution]:
+        """Where this person holds a role. Only they are ever shown this."""
+        with scopes_disabled():
+            held = Membership.objects.filter(user=self, active=True).values("institution")
+            return list(Institution.objects.filter(pk__in=held).order_by("name"))
 
 
 class Membership(TenantModel):

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from ..views import account
+
+urlpatterns = [
+    path("account/", account.account, name="account"),
+    path("account/tokens/<uuid:pk>/revoke/", account.revoke_token, name="revoke_token"),
+]
