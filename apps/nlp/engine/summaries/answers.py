@@ -1,0 +1,67 @@
+"""From raw answers to themes and quotes, for `gnomi summarise`."""
+
+from collections.abc import Iterator, Sequence
+from typing import IO, Any
+
+from .. import lines
+from ..analyser import Analyser
+from ..records import Answer, EngineError, Sentence, Statement
+from .summarise import summarise
+
+MOST_ANSWERS = 200_000
+BATCH = 1000
+
+
+def statement(sentence: Sentence, author: int) -> Statement:
+    labels = sentence.labels
+    return Statement(
+        sentence.masked,
+        author,
+        sentence.language,
+        tuple(sentence.terms),
+        tuple(sentence.forms),
+        sentence.reading.vector,
+        labels.sentiment,
+        labels.positive,
+        labels.suggestion,
+        tuple(sentence.aspects),
+    )
+
+
+def statements(analyser: Analyser, answers: Sequence[Answer]) -> list[Statement]:
+    """Each answer's position is its author. Nobody reviews a file, so a flagged sentence is left out."""
+    return [
+        statement(sentence, author)
+        for start in range(0, len(answers), BATCH)
+        for author, sentences in enumerate(analyser.analyse(answers[start : start + BATCH]), start)
+        for sentence in sentences
+        if not sentence.dropped and not sentence.flagged
+    ]
+
+
+def summarise_lines(stream: IO[bytes], *, method: str, quotes: int, per_cluster: int) -> Iterator[dict[str, Any]]:
+    analyser = Analyser(codebook=())
+    for number, data in lines.objects(stream):
+        texts = data.get("answers")
+        if not isinstance(texts, list) or len(texts) > MOST_ANSWERS:
+            raise EngineError(f'Line {number}: "answers" must be a list of at most {MOST_ANSWERS:,} strings.')
+        purpose, language = lines.purpose(data, number), lines.language(data, number)
+        tutors = lines.tutors(data, number)
+        answers = [Answer(lines.text(text, number, "each answer"), purpose, language, tutors) for text in texts]
+        found = statements(analyser, answers)
+        summary = summarise(
+            found, method=method, quotes=quotes, per_cluster=per_cluster, purpose=purpose, language=language
+        )
+        yield {
+            "quotes": [{"answer": found[quote].author, "text": found[quote].text} for quote in summary.quotes],
+            "themes": [
+                {
+                    "label": theme.label,
+                    "answers": sorted({found[member].author for member in theme.members}),
+                    "students": theme.students,
+                    "sentiment": theme.sentiment,
+                    "stance": theme.stance,
+                }
+                for theme in summary.themes
+            ],
+        }
