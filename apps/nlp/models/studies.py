@@ -1,0 +1,114 @@
+"""Topic studies and analyses of what drives satisfaction. They point to answers, and never hold one's text."""
+
+from django.db import models
+
+from apps.accounts.models import TenantModel, User
+from apps.jobs.models import Job
+from apps.surveys.models import Answer, Programme, Survey
+
+
+class Result(TenantModel):
+    name = models.CharField(max_length=200)
+    created_at = models.DateTimeField(auto_now_add=True)
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    # {cell: its offering} for every cell behind the result. The gate decides by these.
+    cells = models.JSONField(default=dict)
+
+    class Meta:
+        abstract = True
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Analysis(Result):
+    options = models.JSONField(default=dict)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta(Result.Meta):
+        abstract = True
+
+
+class FrozenModel(Result):
+    """Topics that no longer change, so that later years can be counted by them."""
+
+    audience = models.CharField(max_length=10, choices=Survey.Audience)
+    language = models.CharField(max_length=8)
+    weights = models.BinaryField()
+    labels = models.JSONField(default=list)
+
+
+class TopicStudy(Analysis):
+    """With `frozen`, the study counts its answers by that model and fits nothing."""
+
+    frozen = models.ForeignKey(FrozenModel, models.RESTRICT, null=True, related_name="studies")
+
+
+class AudienceModel(TenantModel):
+    """What a study found in one audience. `topics` is empty if there was too little text."""
+
+    study = models.ForeignKey(TopicStudy, models.CASCADE, related_name="audiences")
+    audience = models.CharField(max_length=10, choices=Survey.Audience)
+    language = models.CharField(max_length=8)
+    counts = models.JSONField(default=dict)
+    curve = models.JSONField(default=list)
+    tuning = models.JSONField(default=dict)
+    topics = models.JSONField(default=list)
+    years = models.JSONField(default=dict)
+    weights = models.BinaryField(default=b"")
+    # One for each topic, empty while it is unlabelled.
+    labels = models.JSONField(default=list)
+    categories = models.JSONField(default=list)
+    sample_percent = models.PositiveSmallIntegerField(default=0)
+    frequent_percent = models.PositiveSmallIntegerField(default=10)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "audience"], name="one_model_an_audience")]
+
+    def __str__(self) -> str:
+        return self.get_audience_display()
+
+
+class Phrase(TenantModel):
+    """A word, bigram or trigram that a study shows."""
+
+    model = models.ForeignKey(AudienceModel, models.CASCADE, related_name="phrases")
+    text = models.TextField()
+    size = models.PositiveSmallIntegerField()
+    answers = models.PositiveIntegerField()
+    # Set for the leading phrases of the whole audience.
+    tf_idf = models.FloatField(null=True)
+    # Keys of answers that hold it: many to read, and a few that show whether it may still be displayed.
+    examples = models.JSONField(default=list)
+    witnesses = models.JSONField(default=list)
+    # The positions of the sampled answers that hold it, and the categories that a person judged it to fit.
+    sampled = models.JSONField(default=list)
+    fits = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class Coding(TenantModel):
+    """An answer of the random sample. `categories` is null until someone has read it."""
+
+    model = models.ForeignKey(AudienceModel, models.CASCADE, related_name="codings")
+    answer = models.ForeignKey(Answer, models.CASCADE, related_name="+")
+    position = models.PositiveIntegerField()
+    topic = models.PositiveSmallIntegerField()
+    categories = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return str(self.position)
+
+
+class DriverAnalysis(Analysis):
+    """One built for directors covers one programme, and only released cells."""
+
+    programme = models.ForeignKey(Programme, models.CASCADE, null=True, related_name="+")
+    audience = models.CharField(max_length=10)
+    result = models.JSONField(default=dict)
+    # {topic: [[leading word, keys of a few answers that hold it], ...]}
+    words = models.JSONField(default=dict)

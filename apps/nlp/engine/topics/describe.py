@@ -33,7 +33,7 @@ class Topic:
 
 @dataclass(frozen=True, slots=True)
 class Description:
-    """The model with its largest topic first, its topics in that order, and each answer's main topic."""
+    """The model, its topics in the same order, and each answer's main topic."""
 
     model: TopicModel
     topics: list[Topic]
@@ -44,10 +44,14 @@ class Description:
         return float(np.mean([topic.coherence for topic in self.topics]))
 
 
-def describe(corpus: Corpus, model: TopicModel, tick: Callable[[], None] | None = None) -> Description:
+def describe(
+    corpus: Corpus, model: TopicModel, tick: Callable[[], None] | None = None, *, frozen: bool = False
+) -> Description:
+    """The largest topic comes first, unless the model is `frozen` and its topics must keep their numbers."""
     mixtures = model.mixtures(corpus, tick)
-    order = np.argsort(-mixtures.mean(axis=0, dtype=np.float64), kind="stable")
-    model, mixtures = model.reordered(order), mixtures[:, order]
+    if not frozen:
+        order = np.argsort(-mixtures.mean(axis=0, dtype=np.float64), kind="stable")
+        model, mixtures = model.reordered(order), mixtures[:, order]
     main, leading = mixtures.argmax(axis=1), model.leading(LEADING_WORDS)
     scores = coherences(corpus, leading[:, :WORDS])
     points = plane(jensen_shannon(model.words, model.words))

@@ -1,6 +1,6 @@
 """Words, bigrams and trigrams, with the answers that hold them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,6 +47,11 @@ class Phrases:
         """By TF-IDF, summed over the answers: occurrences times the log of all answers over those with the phrase."""
         scores = self.counts.sum(axis=1) * np.log(len(self.corpus) / np.diff(self.counts.indptr))
         return [self._phrase(row, scores[row]) for row in np.argsort(-scores, kind="stable")[:count]]
+
+    def starting(self, words: Collection[str]) -> list[Phrase]:
+        """Those that begin with one of the words, unranked."""
+        terms = [number for number, word in enumerate(self.corpus.vocabulary) if word in words]
+        return [self._phrase(int(row), 0) for row in np.flatnonzero(np.isin(self.corpus.tokens[self.examples], terms))]
 
     def by_group(self, groups: Integers, number: int, count: int) -> Iterator[list[Phrase]]:
         """Each group's commonest phrases. The score is the number of the group's answers that hold the phrase."""

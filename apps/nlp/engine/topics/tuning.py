@@ -13,8 +13,7 @@ from .model import TopicModel
 MOST_TOPICS = 14
 ANSWERS_A_TOPIC = 10
 SAMPLE_TERMS = 150_000
-RESTART_TERMS = 30_000
-RESTARTS = 3
+CHAINS, HEAT = 4, 50
 PRIOR_CHOICES = (*PRIORS, 0.01, 0.31, 0.61, 0.91)
 ITERATIONS = (*range(50, 151, 10), 200, 300, 400, 500)
 LEVEL = 0.9
@@ -56,29 +55,29 @@ def curve(corpus: Corpus, *, most: int = MOST_TOPICS, seed: int = 0, progress: P
     """Step one: a fit for each number of topics from two, as far as the answers can bear."""
     corpus = sample(corpus)
     counts = range(2, max(2, min(most, len(corpus) // ANSWERS_A_TOPIC)) + 1)
-    return [
-        start(corpus, count, seed=seed, tick=_at(progress, step / len(counts))) for step, count in enumerate(counts)
-    ]
+    return [start(corpus, count, seed=seed, tick=at(progress, step / len(counts))) for step, count in enumerate(counts)]
 
 
 def start(corpus: Corpus, topics: int, *, seed: int = 0, tick: Callable[[], None] | None = None) -> Trial:
-    """A fit with the default priors. A small corpus gets the likeliest of a few chains, since one may stick."""
-    chains = RESTARTS if len(corpus.tokens) <= RESTART_TERMS else 1
-    fits = []
-    for chain in range(chains):
-        settings = Settings(topics, seed=seed * RESTARTS + chain)
+    """A fit with the default priors. A chain may stick with two topics merged, so the likeliest of a few runs on."""
+    chains = []
+    for chain in range(CHAINS):
+        settings = Settings(topics, seed=seed * CHAINS + chain)
         sampler = Sampler(corpus, settings, tick)
-        trial = _judge(corpus, settings, sampler, sampler.run_to(settings.iterations))
-        fits.append((sampler.likelihood, trial))
-    return max(fits, key=lambda fit: fit[0])[1]
+        sampler.run_to(HEAT)
+        chains.append((sampler.likelihood, settings, sampler))
+    _, settings, sampler = max(chains, key=lambda chain: chain[0])
+    return _judge(corpus, settings, sampler, sampler.run_to(settings.iterations))
 
 
 def levelling_point(trials: Sequence[Trial]) -> Trial:
-    """The fewest topics that reach nine tenths of the curve's rise to its peak."""
+    """The fewest topics that reach nine tenths of the curve's rise, after which it climbs at under half its pace."""
     trials = [trial for trial in trials if trial.sound] or trials
-    peak = max(trial.coherence for trial in trials)
-    margin = max((1 - LEVEL) * (peak - trials[0].coherence), NOISE)
-    return next(trial for trial in trials if trial.coherence >= peak - margin)
+    rises = [trial.coherence - trials[0].coherence for trial in trials]
+    point = next(i for i, rise in enumerate(rises) if rise >= min(LEVEL * max(rises), max(rises) - NOISE))
+    while 0 < point < len(rises) - 1 and rises[point + 1] - rises[point] > rises[point] / point / 2:
+        point += 1
+    return trials[point]
 
 
 def refine(corpus: Corpus, settings: Settings, progress: Progress = quiet) -> Tuning:
@@ -88,11 +87,32 @@ def refine(corpus: Corpus, settings: Settings, progress: Progress = quiet) -> Tu
     settings = _best(alphas)
     etas = _trials(corpus, [replace(settings, eta=value) for value in PRIOR_CHOICES], part(progress, 0.4, 0.8))
     settings = _best(etas)
-    sampler = Sampler(corpus, settings, _at(progress, 0.8))
+    sampler = Sampler(corpus, settings, at(progress, 0.8))
     lengths = tuple(
         _judge(corpus, replace(settings, iterations=count), sampler, sampler.run_to(count)) for count in ITERATIONS
     )
     return Tuning(_best(lengths), alphas, etas, lengths)
+
+
+def final(corpus: Corpus, settings: Settings, progress: Progress = quiet) -> TopicModel:
+    """The tuned model of the whole corpus.
+
+    A fresh chain on a large corpus would find other topics than those that were judged, so there the sample's
+    counts are its prior, and it starts from them.
+    """
+    drawn = sample(corpus)
+    sampler = Sampler(drawn, settings, at(progress, 0))
+    model = sampler.run_to(settings.iterations)
+    if drawn is corpus:
+        return model
+    counts = model.words * (sampler.sizes[:, None] + sampler.eta.sum())
+    numbers = {word: number for number, word in enumerate(corpus.vocabulary)}
+    priors = {numbers[word]: counts[:, term] for term, word in enumerate(drawn.vocabulary)}
+    # The prior holds the tuned η already, so a learnt one needs no second pilot run.
+    eta = float(np.median(sampler.eta))
+    sampler = Sampler(corpus, replace(settings, eta=eta), priors=priors)
+    sampler.tick = lambda: progress(sampler.sweeps / settings.iterations)
+    return sampler.run_to(settings.iterations)
 
 
 def part(progress: Progress, low: float, high: float) -> Progress:
@@ -100,14 +120,14 @@ def part(progress: Progress, low: float, high: float) -> Progress:
     return lambda fraction: progress(low + (high - low) * fraction)
 
 
-def _at(progress: Progress, fraction: float) -> Callable[[], None]:
+def at(progress: Progress, fraction: float) -> Callable[[], None]:
     return lambda: progress(fraction)
 
 
 def _trials(corpus: Corpus, choices: Sequence[Settings], progress: Progress) -> tuple[Trial, ...]:
     trials = []
     for step, settings in enumerate(choices):
-        sampler = Sampler(corpus, settings, _at(progress, step / len(choices)))
+        sampler = Sampler(corpus, settings, at(progress, step / len(choices)))
         trials.append(_judge(corpus, settings, sampler, sampler.run_to(settings.iterations)))
     return tuple(trials)
 

@@ -1,0 +1,169 @@
+"""Runs an analysis of what goes with satisfaction, on whole cells."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+from uuid import UUID
+
+import numpy as np
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from apps.accounts.access import Access
+from apps.accounts.errors import Refusal
+from apps.nlp.engine.drivers import seeded
+from apps.nlp.engine.drivers.analysis import Options, TooFewClasses, analyse, classes_needed
+from apps.nlp.engine.drivers.classes import Remarks, Satisfaction, satisfaction
+from apps.nlp.engine.drivers.pls import NotEstimable
+from apps.nlp.engine.records import EMOTIONS, MOODS, SENTIMENTS
+from apps.nlp.engine.topics.corpus import Document, Integers, prepare
+from apps.nlp.engine.topics.phrases import Phrases
+from apps.nlp.engine.topics.tuning import Progress, at, part
+from apps.nlp.models.studies import DriverAnalysis
+from apps.surveys import gate
+from apps.surveys.models import Answer, Cell, Question, Response, Survey
+
+from . import evidence
+from .starting import OTHER
+
+LEAST_RATINGS = LEAST_SENTENCES = 3
+
+
+class Said(NamedTuple):
+    cell: UUID
+    answer: UUID
+    language: str
+    document: Document
+    sentiment: int
+    emotion: int
+    moods: tuple[float, ...]
+
+
+def run(access: Access, analysis: DriverAnalysis, progress: Progress) -> None:
+    options, cells = analysis.options, _cells(access, analysis)
+    whole = list(cells.exclude(kind=Cell.Kind.REMAINDER).select_related("survey").order_by("members"))
+    ratings = _ratings(whole, overall=options["rating"] == "overall")
+    said = _sentences(cells, ratings, part(progress, 0, 0.2))
+    sizes = Counter(sentence.cell for sentence in said)
+    used = [cell for cell in whole if sizes[cell.pk] >= LEAST_SENTENCES]
+    said = [sentence for sentence in said if sizes[sentence.cell] >= LEAST_SENTENCES]
+    counts = {"unrated": len(whole) - len(ratings), "silent": len(ratings) - len(used)}
+    keys = [*(topic["key"] for topic in options["topics"]), OTHER]
+    try:
+        if len(used) < classes_needed(0):
+            raise TooFewClasses(len(used), classes_needed(len(keys) - 1))
+        topics, words = _topics(said, options, part(progress, 0.2, 0.6))
+        settings = Options(**{name: options[name] for name in Options.__dataclass_fields__ if name in options})
+        rated = [ratings[cell.pk] for cell in used]
+        result = analyse(_remarks(said, used, topics), rated, keys, settings, part(progress, 0.6, 0.99))
+    except TooFewClasses as error:
+        raise _too_few(error, counts) from None
+    except NotEstimable as error:
+        message = _(
+            "These classes are too alike, or say too little on these topics, for the model to be fitted. "
+            "Add years or programmes, or choose other topics. The reason in full: %(reason)s"
+        )
+        raise Refusal(message % {"reason": error}) from None
+    responses = Response.objects.filter(cell__in=[cell.pk for cell in used]).count()
+    every = Response.objects.filter(
+        class_group__offering__in=cells.values("offering"), survey__in=cells.values("survey")
+    )
+    progress(1)
+    DriverAnalysis.objects.filter(pk=analysis.pk).update(
+        cells={str(cell.pk): str(cell.offering_id) for cell in used},
+        result=result | counts | {"responses": responses, "responses_left_out": every.count() - responses},
+        words=words,
+        finished_at=timezone.now(),
+    )
+
+
+def _cells(access: Access, analysis: DriverAnalysis) -> QuerySet[Cell]:
+    cells = gate.cells(access, analysis.audience, comments=True).filter(survey__audience=Survey.Audience.STUDENTS)
+    if analysis.audience == gate.Audience.DIRECTOR:
+        cells = cells.filter(gate.released(comments=True))
+    if analysis.programme_id:
+        cells = cells.filter(offering__module__programmes=analysis.programme_id)
+    if years := analysis.options["years"]:
+        cells = cells.filter(offering__term__year__in=years)
+    return cells
+
+
+def _ratings(cells: Sequence[Cell], *, overall: bool) -> dict[UUID, Satisfaction]:
+    questions = Question.objects.filter(kind=Question.Kind.RATING).exclude(direction=Question.Direction.NONE)
+    scales = {(q.questionnaire_id, str(q.number)): q for q in questions if q.overall or not overall}
+    ratings = {}
+    for cell in cells:
+        histograms = []
+        for key, counts in cell.histogram.items():
+            if question := scales.get((cell.survey.questionnaire_id, key.partition("@")[0])):
+                row = [counts.get(str(point + 1), 0) for point in range(question.points or 0)]
+                histograms.append(row[::-1] if question.direction == Question.Direction.LOW else row)
+        if max(map(sum, histograms), default=0) >= LEAST_RATINGS:
+            ratings[cell.pk] = satisfaction(histograms)
+    return ratings
+
+
+def _sentences(cells: QuerySet[Cell], rated: Mapping[UUID, Satisfaction], progress: Progress) -> list[Said]:
+    rows = Answer.objects.filter(response__cell__in=cells).values_list("pk", "response__cell")
+    answers = [(answer, cell) for answer, cell in rows if cell in rated]
+    fields = ("language", "masked", "terms", "sentiment", "emotions", "moods")
+    said = []
+    for number, sentences in enumerate(evidence.sentences([answer for answer, _ in answers], *fields)):
+        answer, cell = answers[number]
+        if number % evidence.BATCH == 0:
+            progress(number / len(answers))
+        for language, masked, terms, sentiment, emotions, moods in sentences:
+            emotion = int(np.argmax([emotions[name] for name in EMOTIONS]))
+            felt = tuple(moods[name] for name in MOODS)
+            document = Document(masked, [terms])
+            said.append(Said(cell, answer, language, document, SENTIMENTS.index(sentiment), emotion, felt))
+    return said
+
+
+def _topics(said: Sequence[Said], options: Mapping[str, Any], progress: Progress) -> tuple[Integers, dict[str, Any]]:
+    """Each language is modelled on its own, or the topics would be the languages. The seeds keep them in step."""
+    chosen = options["topics"]
+    topics = np.full(len(said), len(chosen))
+    words: dict[str, dict[str, list[str]]] = {topic["key"]: {} for topic in chosen}
+    places = defaultdict(list)
+    for place, sentence in enumerate(said):
+        places[sentence.language].append(place)
+    for step, (language, members) in enumerate(sorted(places.items(), key=lambda item: (-len(item[1]), item[0]))):
+        defaults = seeded.default_seeds(language)
+        seeds = [topic.get("seeds") or defaults.get(topic["key"], []) for topic in chosen]
+        keep = {word for group in seeds for word in group}
+        corpus = prepare((said[place].document for place in members), keep=keep, distinct=False)
+        tick = at(progress, step / len(places))
+        found, leading = seeded.assign(corpus, seeds, seed=options["seed"], tick=tick)
+        sources = np.array(members)[corpus.sources]
+        topics[sources] = found
+        if step == 0:
+            holders = {p.text: p.answers for p in Phrases(corpus, 1).starting({w for group in leading for w in group})}
+            for topic, group in zip(chosen, leading, strict=True):
+                words[topic["key"]] = {
+                    word: [str(said[source].answer) for source in sources[holders[word][: evidence.WITNESSES]]]
+                    for word in group
+                    if word in holders
+                }
+    return topics, {key: list(group.items()) for key, group in words.items()}
+
+
+def _remarks(said: Sequence[Said], cells: Sequence[Cell], topics: Integers) -> Remarks:
+    rows = {cell.pk: row for row, cell in enumerate(cells)}
+    return Remarks(
+        classes=np.array([rows[sentence.cell] for sentence in said]),
+        topics=topics,
+        sentiments=np.array([sentence.sentiment for sentence in said]),
+        emotions=np.array([sentence.emotion for sentence in said]),
+        moods=np.array([sentence.moods for sentence in said]),
+    )
+
+
+def _too_few(error: TooFewClasses, counts: dict[str, int]) -> Refusal:
+    message = _(
+        "There are too few classes: %(found)d have both ratings and comments, and this analysis needs %(needed)d. "
+        "With fewer, chance alone would look like a finding. Classes left out for lack of the chosen rating: "
+        "%(unrated)d. For lack of cleared comments: %(silent)d. Add years or programmes, or choose all ratings."
+    )
+    return Refusal(message % {"found": error.found, "needed": error.needed, **counts})

@@ -1,0 +1,50 @@
+"""Removes words from stored studies, for data-protection requests."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from django.db import transaction
+
+from apps.nlp.engine.text import fold
+from apps.nlp.engine.topics.model import TopicModel
+from apps.nlp.models.studies import AudienceModel, DriverAnalysis, FrozenModel, Phrase
+
+
+@transaction.atomic
+def erase_words(words: Iterable[str]) -> None:
+    """Take the words out of the current institution's vocabularies, phrases, labels and models.
+
+    Case and accents do not matter, and each word of a name is erased on its own.
+    """
+    unwanted = {piece for word in words for piece in _pieces(word)}
+
+    def erased(text: str) -> bool:
+        return not unwanted.isdisjoint(_pieces(text))
+
+    for key, text in list(Phrase.objects.values_list("pk", "text")):
+        if erased(text):
+            Phrase.objects.filter(pk=key).delete()
+    for frozen in FrozenModel.objects.select_for_update():
+        _erase_model(frozen, erased)
+        frozen.save(update_fields=["weights", "labels"])
+    for model in AudienceModel.objects.select_for_update():
+        _erase_model(model, erased)
+        for topic in model.topics:
+            for kind in ("words", "bigrams", "trigrams"):
+                topic[kind] = [pair for pair in topic[kind] if not erased(pair[0])]
+        model.save(update_fields=["weights", "labels", "topics"])
+    for analysis in DriverAnalysis.objects.select_for_update():
+        analysis.words = {key: [pair for pair in pairs if not erased(pair[0])] for key, pairs in analysis.words.items()}
+        analysis.save(update_fields=["words"])
+
+
+def _erase_model(row: AudienceModel | FrozenModel, erased: Callable[[str], bool]) -> None:
+    row.labels = ["" if erased(label) else label for label in row.labels]
+    if row.weights:
+        model = TopicModel.from_bytes(bytes(row.weights))
+        if any(map(erased, model.vocabulary)):
+            row.weights = model.without(erased).to_bytes()
+
+
+def _pieces(text: str) -> list[str]:
+    return re.findall(r"\w+", fold(text))
