@@ -2,6 +2,7 @@ import uuid
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 from django_scopes import scopes_disabled
 
@@ -20,9 +21,24 @@ class User(AbstractUser):
     """One person across the installation. Memberships alone give access; Django's staff flags give none."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    reset_sent_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        verbose_name = _("user")
+        verbose_name_plural = _("users")
+        constraints = [
+            models.UniqueConstraint(Lower("email"), condition=~models.Q(email=""), name="one_user_an_address")
+        ]
 
     def __str__(self) -> str:
         return self.get_full_name() or self.username
+
+    @classmethod
+    def with_address(cls, address: str) -> "User | None":
+        # Only ASCII is folded: a look-alike letter must not reach another person's account.
+        wanted = address.strip()
+        folded = cls.objects.exclude(email="").alias(folded=Lower("email"))
+        return folded.filter(folded=wanted.lower()).first() if wanted.isascii() else None
 
     def institutions(self) -> list[Institution]:
         """Where this person holds a role. Only they are ever shown this."""
@@ -35,6 +51,9 @@ class Membership(TenantModel):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships", verbose_name=_("user"))
     role = models.CharField(_("role"), max_length=10, choices=Role)
     active = models.BooleanField(_("active"), default=True)
+    # What this institution calls the person. It is not on the account, which other institutions share.
+    name = models.CharField(_("name"), max_length=200, blank=True)
+    invited_at = models.DateTimeField(_("invited"), null=True, editable=False)
 
     class Meta:
         verbose_name = _("membership")
@@ -42,7 +61,7 @@ class Membership(TenantModel):
         constraints = [models.UniqueConstraint(fields=["user", "role", "institution"], name="one_membership_a_role")]
 
     def __str__(self) -> str:
-        return f"{self.user} ({self.get_role_display()})"
+        return f"{self.user.email or self.user.username} ({self.get_role_display()})"
 
 
 class ApiToken(TenantModel):
@@ -51,8 +70,12 @@ class ApiToken(TenantModel):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(_("name"), max_length=100)
     digest = models.CharField(max_length=64, unique=True, editable=False)
-    created_at = models.DateTimeField(auto_now_add=True)
-    revoked_at = models.DateTimeField(null=True, editable=False)
+    created_at = models.DateTimeField(_("created"), auto_now_add=True)
+    revoked_at = models.DateTimeField(_("revoked"), null=True, editable=False)
+
+    class Meta:
+        verbose_name = _("API token")
+        verbose_name_plural = _("API tokens")
 
     def __str__(self) -> str:
         return self.name

@@ -1,10 +1,18 @@
-from django.contrib.auth import views as auth
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from ..views import account
+from ..views import account, signin
+from ..views.signin import with_passwords, with_provider
 
 urlpatterns = [
     path("", account.start, name="start"),
-    path("accounts/login/", auth.LoginView.as_view(), name="login"),
-    path("accounts/logout/", auth.LogoutView.as_view(), name="logout"),
+    path("accounts/login/", signin.Login.as_view(), name="login"),
+    path("accounts/logout/", LogoutView.as_view(), name="logout"),
+    path("accounts/password/", with_passwords(signin.ChangePassword.as_view()), name="password_change"),
+    path("accounts/reset/", with_passwords(signin.password_reset), name="password_reset"),
+    path(
+        "accounts/reset/<uidb64>/<token>/", with_passwords(signin.SetPassword.as_view()), name="password_reset_confirm"
+    ),
+    path("oidc/start/", with_provider(signin.StartSignOn.as_view()), name="oidc_authentication_init"),
+    path("oidc/callback/", with_provider(signin.FinishSignOn.as_view()), name="oidc_authentication_callback"),
 ]

@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
@@ -42,6 +43,8 @@ def account(request: TenantRequest) -> HttpResponse:
         "roles": [role.label for role in Role if request.access.has(role)],
         "tokens": ApiToken.objects.filter(user=request.user, revoked_at=None).order_by("created_at"),
         "elsewhere": len(request.user.institutions()) > 1,
+        "passwords": settings.PASSWORD_LOGIN,
+        "audits": request.access.has(Role.UNIT, Role.ADMIN),
     }
     return render(request, "accounts/account.html", context)
 

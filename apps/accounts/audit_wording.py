@@ -1,0 +1,69 @@
+"""The audit log's entries in a person's words."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+
+from .access import Access
+from .models import AuditEntry, Role
+
+AREAS = {
+    "admin": _("Administration"),
+    "export": _("Exports"),
+    "import": _("Imports"),
+    "privacy": _("Data protection"),
+    "release": _("Release"),
+    "review": _("Review"),
+    "role": _("Roles"),
+    "teaching": _("Teaching"),
+    "token": _("API tokens"),
+}
+ACTIONS = {
+    "admin.add": _("Added"),
+    "admin.change": _("Changed"),
+    "admin.delete": _("Deleted"),
+    "admin.rerun": _("Ran the analysis again"),
+    "admin.rollover": _("Rolled a year over"),
+    "admin.sheet": _("Imported a spreadsheet"),
+    "export.sheet": _("Exported a spreadsheet"),
+    "release.approve": _("Approved for release"),
+    "release.archive": _("Released as an archive of ratings"),
+    "release.date": _("Set the re-examination date"),
+    "release.withdraw": _("Withdrew the approval"),
+    "release.withdraw_cell": _("Withdrew a group of responses"),
+    "role.direct": _("Appointed a director"),
+    "role.end": _("Ended a role"),
+    "role.grant": _("Gave a role"),
+    "role.invite": _("Sent invitations"),
+    "role.password_link": _("Printed a password link"),
+    "role.undirect": _("Ended a directorship"),
+    "teaching.assign": _("Assigned a tutor"),
+    "teaching.confirm": _("Settled a change of tutor"),
+    "teaching.link": _("Changed a tutor’s account"),
+    "teaching.remove": _("Removed a tutor"),
+    "token.create": _("Created an API token"),
+    "token.revoke": _("Revoked an API token"),
+}
+# The details of other areas can describe results, which an administrator does not see.
+ADMINISTRATIVE = ("admin.", "role.", "teaching.", "token.", "export.sheet")
+
+
+class Line(NamedTuple):
+    at: datetime
+    actor: str
+    what: str
+    subject: str
+    detail: str
+
+
+def describe(entry: AuditEntry, access: Access) -> Line:
+    area, _dot, verb = entry.action.partition(".")
+    what = ACTIONS.get(entry.action) or f"{AREAS.get(area, area)}: {verb.replace('_', ' ')}"
+    shown = entry.detail if access.has(Role.UNIT) or entry.action.startswith(ADMINISTRATIVE) else {}
+    detail = "; ".join(
+        f"{name.replace('_', ' ')}: {', '.join(map(str, value)) if isinstance(value, list) else value}"
+        for name, value in shown.items()
+        if name != "key" and value not in ("", [])
+    )
+    return Line(entry.at, entry.actor or str(_("Gnomi or its operator")), str(what), entry.subject, detail[:500])

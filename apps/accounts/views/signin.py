@@ -1,0 +1,133 @@
+"""Logging in, by password or by single sign-on, and setting a password."""
+
+import logging
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from axes.utils import reset
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import views as auth
+from django.contrib.auth.forms import AuthenticationForm
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from mozilla_django_oidc.views import OIDCAuthenticationCallbackView, OIDCAuthenticationRequestView
+
+from .. import links, mail
+from ..errors import Refusal
+from ..models import User
+from ..oidc import PROVIDER_FAULTS, provider_setting
+
+log = logging.getLogger(__name__)
+View = Callable[..., Any]
+
+
+class LoginForm(AuthenticationForm):
+    error_messages = AuthenticationForm.error_messages | {
+        "invalid_login": gettext_lazy("The address or the password is wrong.")
+    }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].label = _("E-mail address or username")
+
+    def clean_username(self) -> str:
+        """One spelling for each account, so that the lockout counts all of them together."""
+        typed = self.cleaned_data["username"]
+        user = User.with_address(typed)
+        return user.username if user else typed.lower() if "@" in typed else typed
+
+
+class Login(auth.LoginView):
+    form_class = LoginForm
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not settings.PASSWORD_LOGIN:
+            raise Http404
+        return super().post(request, *args, **kwargs)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        ways = {"single_sign_on": bool(settings.OIDC_ISSUER), "passwords": settings.PASSWORD_LOGIN}
+        return super().get_context_data(**kwargs) | ways
+
+
+def with_passwords(view: View) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        if not settings.PASSWORD_LOGIN:
+            raise Http404
+        return view(request, **kwargs)
+
+    return guarded
+
+
+class ResetForm(forms.Form):
+    email = forms.EmailField(label=gettext_lazy("E-mail address"))
+
+
+def password_reset(request: HttpRequest) -> HttpResponse:
+    form = ResetForm(request.POST if request.method == "POST" else None)
+    asked = mail.can_send() and form.is_valid()
+    if asked:
+        try:
+            links.send_reset(form.cleaned_data["email"])
+        except Refusal as refusal:
+            # Showing it would tell a stranger that the address has an account.
+            log.error("A password link was not sent. %s", refusal)
+    context = {"form": form, "asked": asked, "can_send": mail.can_send()}
+    return render(request, "registration/password_reset.html", context)
+
+
+class SetPassword(auth.PasswordResetConfirmView):
+    template_name = "registration/set_password.html"
+    success_url = reverse_lazy("start")
+    post_reset_login = True
+    post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        reset(username=form.user.username)
+        messages.success(self.request, _("Your password is set."))
+        return super().form_valid(form)
+
+
+class ChangePassword(auth.PasswordChangeView):
+    template_name = "registration/set_password.html"
+    success_url = reverse_lazy("start")
+    extra_context = {"validlink": True}
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.success(self.request, _("Your password is changed, and you are logged out everywhere else."))
+        return super().form_valid(form)
+
+
+class StartSignOn(OIDCAuthenticationRequestView):
+    get_settings = staticmethod(provider_setting)
+
+
+class FinishSignOn(OIDCAuthenticationCallbackView):
+    def login_failure(self) -> HttpResponse:
+        raise Refusal(_("Single sign-on was cancelled or took too long. Try again."))
+
+
+def with_provider(view: View) -> View:
+    """Send any failure of single sign-on back to the login page, with its reason."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest) -> HttpResponse:
+        if not settings.OIDC_ISSUER:
+            raise Http404
+        try:
+            return view(request)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        except PROVIDER_FAULTS as fault:
+            log.error("Single sign-on failed: %r", fault)
+            messages.error(request, _("Single sign-on failed. Try again, and tell the operator if it fails again."))
+        return redirect("login")
+
+    return guarded
