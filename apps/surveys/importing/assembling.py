@@ -5,6 +5,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from functools import lru_cache
 from itertools import groupby
 
 from django.utils.translation import gettext as _
@@ -12,21 +13,21 @@ from django.utils.translation import gettext as _
 from apps.accounts.errors import Refusal
 
 from .cleaning import code_key, words
-from .records import Place, Response
+from .records import WHOLE, Part, Place, Response
 
 # Parts with no respondent are dealt out lane by lane. The order comes from their content, so that it is the same for
 # any order of rows, and is hashed, so that it suggests no relation between one question and another.
 DEAL = """
-    SELECT class, slot, respondent != '', origin, content FROM (
-        SELECT *, dense_rank() OVER (PARTITION BY class, lane ORDER BY respondent, mixed(digest, copy)) AS slot
+    SELECT class, slot, lane, respondent, origin, row, content FROM (
+        SELECT *, dense_rank() OVER (PARTITION BY class, queue ORDER BY respondent, mixed(digest, copy)) AS slot
         FROM (
-            SELECT *, CASE respondent WHEN '' THEN row_number() OVER (PARTITION BY class, lane, digest) END AS copy
+            SELECT *, iif(respondent = '', lane, '') AS queue,
+                iif(respondent = '', row_number() OVER (PARTITION BY class, lane, digest), 0) AS copy
             FROM part
         )
     ) ORDER BY class, slot
 """
-
-Part = tuple[str, str, str, Response]
+GATHER = "SELECT class, respondent, lane, respondent, origin, row, content FROM part ORDER BY class, respondent"
 
 
 def class_key(place: Place) -> tuple[str, ...]:
@@ -35,26 +36,27 @@ def class_key(place: Place) -> tuple[str, ...]:
     return (code_key(place.module), words(place.term), code_key(place.group), *tutors)
 
 
-def assemble(parts: Iterable[Part]) -> Iterator[Response]:
-    """Each part comes with where it was read, its lane, and its respondent if the file names one."""
+def assemble(parts: Iterable[Part], *, deal: bool) -> Iterator[Part]:
+    """Join each respondent's parts. Parts with no respondent are dealt out, or else passed on as they are."""
     places: dict[tuple[str, ...], tuple[int, Place]] = {}
-
-    def records() -> Iterator[tuple[int, str, str, bytes, str, str]]:
-        for origin, lane, respondent, part in parts:
-            key = class_key(part.place)
-            number, place = places.get(key, (len(places), part.place))
-            places[key] = number, place if place == part.place else _fuller(place, part.place)
-            content = json.dumps([part.consent, part.ratings, part.answers], ensure_ascii=False, sort_keys=True)
-            digest = b"" if respondent else hashlib.blake2b(content.encode(), digest_size=8).digest()
-            yield number, "" if respondent else lane, respondent, digest, origin, content
-
+    key_of = lru_cache(maxsize=10_000)(class_key)
     # An empty name gives a private file that is unlinked as soon as it is made.
     with closing(sqlite3.connect("")) as database:
         database.create_function("mixed", 2, _mixed, deterministic=True)
-        database.execute("CREATE TABLE part (class, lane, respondent, digest, origin, content)")
-        database.executemany("INSERT INTO part VALUES (?, ?, ?, ?, ?, ?)", records())
+        database.execute("CREATE TABLE part (class, lane, respondent, digest, origin, row, content)")
+        for part in parts:
+            if not (deal or part.respondent):
+                yield part
+                continue
+            given, key = part.response, key_of(part.response.place)
+            number, place = places.get(key, (len(places), given.place))
+            places[key] = number, place if place == given.place else _fuller(place, given.place)
+            content = json.dumps([given.consent, given.ratings, given.answers], ensure_ascii=False, sort_keys=True)
+            digest = b"" if part.respondent else hashlib.blake2b(content.encode(), digest_size=8).digest()
+            record = (number, part.lane, part.respondent, digest, part.table, part.row, content)
+            database.execute("INSERT INTO part VALUES (?, ?, ?, ?, ?, ?, ?)", record)
         numbered = dict(places.values())
-        for (number, _slot), rows in groupby(database.execute(DEAL), key=lambda row: row[:2]):
+        for (number, _slot), rows in groupby(database.execute(DEAL if deal else GATHER), key=lambda row: row[:2]):
             yield _joined(numbered[number], [row[2:] for row in rows])
 
 
@@ -67,21 +69,22 @@ def _fuller(place: Place, other: Place) -> Place:
     return merged._replace(tutors=tuple(dict.fromkeys(place.tutors + other.tutors)))
 
 
-def _joined(place: Place, rows: list[tuple[int, str, str]]) -> Response:
-    response = Response(place, None, {}, {}, linked=all(named for named, _origin, _content in rows))
+def _joined(place: Place, rows: list[tuple[str, str, str, int, str]]) -> Part:
+    lanes, respondents, tables, numbers, contents = zip(*rows, strict=True)
+    response = Response(place, None, {}, {}, linked=all(respondents) or lanes == (WHOLE,))
     consents = []
-    for named, origin, content in rows:
+    for table, number, content in zip(tables, numbers, contents, strict=True):
         consent, ratings, answers = json.loads(content)
-        if named and (ratings.keys() & response.ratings.keys() or answers.keys() & response.answers.keys()):
+        if ratings.keys() & response.ratings.keys() or answers.keys() & response.answers.keys():
             message = _(
-                "%(where)s: one respondent answers the same question twice in one class. "
+                "%(name)s, row %(row)d: one respondent answers the same question twice in one class. "
                 "Remove the repeated row, or ignore the respondent column if it does not name respondents."
             )
-            raise Refusal(message % {"where": origin})
+            raise Refusal(message % {"name": table, "row": number})
         response.ratings |= ratings
         response.answers |= answers
         consents.append(consent)
     stated = [consent for consent in consents if consent is not None]
     # One student's yes must not cover a part that may be another student's.
     response.consent = all(stated if response.linked else consents) if stated else None
-    return response
+    return Part(tables[0], numbers[0], min(lanes), "", response)

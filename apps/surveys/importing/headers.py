@@ -16,8 +16,8 @@ CODES = phrases("id, code, no, nr, number, κωδικός, κωδ, código, cod,
 TITLES = phrases("name, title, όνομα, τίτλος, ονομασία, nombre, nome, titolo, denominazione, text")
 
 ROLE_HEADERS = {
-    "module": """module, course, subject, unit, course unit, μάθημα, μαθήματος, θεματική ενότητα, θεματικής ενότητας, ΘΕ,
-        ενότητα, asignatura, materia, módulo, curso, insegnamento, corso, attività didattica""",
+    "module": """module, course, subject, unit, course unit, μάθημα, μαθήματος, θεματική ενότητα, θεματικής ενότητας,
+        ΘΕ, ενότητα, asignatura, materia, módulo, curso, insegnamento, corso, attività didattica""",
     "programme": """programme, program, degree, study programme, degree programme, programme study, program study,
         πρόγραμμα, πρόγραμμα σπουδών, προγράμματος, ΠΣ, programa, titulación, grado, carrera, corso studi, corso studio,
         corso laurea, CdS""",

@@ -12,12 +12,13 @@ class Counts:
     """Running totals of responses."""
 
     def __init__(self) -> None:
-        self.responses = 0
+        self.responses = self.consenting = 0
         self.points: defaultdict[str, Counter[int]] = defaultdict(Counter)
         self.answers = Counter[str]()
 
     def add(self, response: Response) -> None:
         self.responses += 1
+        self.consenting += bool(response.consent)
         for key, point in response.ratings.items():
             self.points[key][point] += 1
         for key in response.answers:

@@ -159,7 +159,7 @@ PLAIN = {
         f"Muy malo, muy mala, muy deficiente, pésimo < {SPANISH_BAD} < Regular, aceptable < {SPANISH_GOOD} < Excelente",
         f"Pessimo, pessima < Scarso, scarsa, insufficiente, mediocre < Sufficiente < Buono, buona < {ITALIAN_BEST}",
         f"Insufficiente, scarso, scarsa < Sufficiente < Discreto, discreta < Buono, buona < {ITALIAN_BEST}",
-        f"Insufficiente, scarso, scarsa < Sufficiente, discreto < Buono, buona < Molto buono, molto buona < {ITALIAN_BEST}",
+        f"Insufficiente, scarso < Sufficiente, discreto < Buono, buona < Molto buono, molto buona < {ITALIAN_BEST}",
     ),
     "balance": (
         "Very easy < Easy < Moderate, average, medium, neutral, neither easy nor difficult < Difficult, hard"

@@ -12,3 +12,6 @@ WORKBOOK_CELLS = 30_000_000
 # Survey data packs about twenty to one. Small archives may do better, since they cost nothing to unpack.
 PACKING_RATIO = 200
 SMALL_ARCHIVE_BYTES = 20 * 2**20
+
+CLASSES = 50_000
+SUBMITTED_RESPONSES = 2_000

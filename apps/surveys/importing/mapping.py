@@ -12,7 +12,7 @@ from apps.accounts.errors import Refusal
 
 from .cleaning import value_key, words
 from .records import DIMENSIONS, DIRECTIONS, NOT_APPLICABLE, PURPOSES, ROLES, Question, Scale
-from .scales import MOST_POINTS, split
+from .scales import CODE, MOST_POINTS, split
 from .tables import ENCODINGS
 
 LARGEST = 2**23
@@ -41,16 +41,29 @@ def _values(value: Any) -> bool:
     return isinstance(value, dict) and all(v in tuple(MEANINGS) or _between(1, MOST_POINTS)(v) for v in value.values())
 
 
+def _matches(value: Any) -> bool:
+    return isinstance(value, dict) and all(map(_text, value.values()))
+
+
 PLACE: dict[str, Check] = {
     "module": _text,
     "class": _text,
     "term": _text,
+    "programme": _text,
     "tutors": lambda value: isinstance(value, list) and all(map(_text, value)),
     "enrolment": _between(1, 10**6),
     "header_row": _between(1, 1000),
 }
 FILE = PLACE | {"skip": _flag}
-TOP = PLACE | {"consent": _flag, "keep_unfinished": _flag, "encoding": _one_of(ENCODINGS)}
+TOP = PLACE | {
+    "consent": _flag,
+    "keep_unfinished": _flag,
+    "encoding": _one_of(ENCODINGS),
+    "questionnaire": _text,
+    "audience": _one_of(("students", "teachers", "parents")),
+    "module_matches": _matches,
+    "tutor_matches": _matches,
+}
 QUESTION: dict[str, Check] = {
     "kind": _one_of(("rating", "comment", "ignored")),
     "text": _text,
@@ -97,6 +110,17 @@ class Mapping:
     def as_json(self) -> dict[str, Any]:
         return self.options | {"columns": self.columns, "questions": self.questions, "files": self.files}
 
+    def over(self, base: "Mapping") -> "Mapping":
+        """This mapping, with `base` filling in whatever it leaves open."""
+        columns = {words(name): role for layer in (base, self) for name, role in layer.columns.items()}
+        questions = {words(name): entry for name, entry in base.questions.items()}
+        for name, entry in self.questions.items():
+            below = questions.get(words(name), {})
+            if entry.get("points", below.get("points")) != below.get("points"):
+                below = {key: value for key, value in below.items() if key not in ("labels", "values")}
+            questions[words(name)] = below | entry | {"values": below.get("values", {}) | entry.get("values", {})}
+        return Mapping(base.options | self.options, columns, questions, self.files)
+
     def for_file(self, name: str) -> dict[str, Any]:
         return self.options | self.files.get(name, {})
 
@@ -123,23 +147,30 @@ def _check(entry: Any, checks: dict[str, Check], where: str) -> None:
 
 def settle_scale(scale: Scale, settings: dict[str, Any]) -> None:
     """Lay a person's length, labels and meanings over the proposed scale."""
-    met = [*scale.values, *scale.unknown]
+    met, length = [*scale.values, *scale.unknown], scale.points
     given = {value_key(value): MEANINGS.get(meaning, meaning) for value, meaning in settings.get("values", {}).items()}
     names = settings.get("labels", scale.labels)
     longest = max((point or 0 for point in given.values()), default=0)
     scale.points = settings.get("points") or (len(names) if "labels" in settings else max(scale.points, longest))
+    names = names if "labels" in settings or length == scale.points or names[:1] == ["0"] else []
     scale.labels = [*names, *[""] * scale.points][: scale.points]
     named = {words(name): point for point, name in enumerate(settings.get("labels", ()), 1) if words(name)}
+    proposed = {words(split(value)[1]): point for value, point in scale.values.items()}
+    # Labels that nobody has spelt out yet keep their proposed points only while the two scales agree.
+    agrees = length == scale.points and all(named.get(label, point) == point for label, point in proposed.items())
     for value in met:
         number, label = split(value)
         if value_key(value) in given:
             scale.values[value] = given[value_key(value)]
         elif words(label or value) in named and (label or (number or 0) >= 0):
             scale.values[value] = named[words(label or value)]
-        elif number is None and named and scale.values.get(value):
+        elif number is None and scale.values.get(value) and not agrees:
             del scale.values[value]
         elif number and number > 0 and not label and value not in scale.values and "points" in settings:
             scale.values[value] = number
+    for value, point in scale.values.items():
+        if point and point <= scale.points and "labels" not in settings and not scale.labels[point - 1]:
+            scale.labels[point - 1] = "" if CODE.fullmatch(value.casefold()) else split(value)[1]
     scale.values = {value: point for value, point in scale.values.items() if (point or 0) <= scale.points}
     scale.unknown = sorted(value for value in met if value not in scale.values)
 

@@ -22,8 +22,10 @@ class Profile:
         self.tool = tool
         self.raw = Counter[str]()
         self.sample: list[str] = []
+        self.cells = 0
 
     def add(self, cells: Sequence[str]) -> None:
+        self.cells += len(cells)
         if len(self.raw) <= MOST_DISTINCT:
             self.raw.update(cells)
         if len(self.sample) < SAMPLE:

@@ -13,13 +13,13 @@ from django.utils.translation import gettext as _
 from apps.accounts.errors import Refusal
 
 from . import headers, limits, scales, wording
-from .assembling import Part, assemble
+from .assembling import assemble
 from .cleaning import code_key, header_words, words
 from .layout import find_layout
 from .mapping import Mapping, settle_scale
 from .profiles import Profile
 from .questionnaire import fields_of, read_questionnaire
-from .records import PLACE_ROLES, Question, Response
+from .records import COMMENTS, PLACE_ROLES, WHOLE, Part, Question, Response
 from .roles import question_kind
 from .sheets import Sheet
 from .tables import open_tables
@@ -52,26 +52,34 @@ class Source:
 
     def responses(self, *, strict: bool = True) -> Iterator[Response]:
         """Read the files again. Unless `strict`, values that a person has yet to explain count as skipped."""
+        apart = any(sheet.by_answer or sheet.having("respondent") for sheet in self.sheets) or _is_split(self.sheets)
+        parts = self._rows(strict)
+        return (part.response for part in (assemble(parts, deal=True) if apart else parts))
+
+    def parts(self, *, strict: bool = True) -> Iterator[Part]:
+        """Like `responses`, but only what is known to be one student's is put together."""
+        parts = self._rows(strict)
+        return assemble(parts, deal=False) if any(sheet.having("respondent") for sheet in self.sheets) else parts
+
+    def _rows(self, strict: bool) -> Iterator[Part]:
         if strict and not self.questions:
             raise Refusal(_("No column holds ratings or comments. Check the file, or say which columns do."))
         self.tally = Tally()
-        parts = self._parts(strict)
-        return assemble(parts) if self.in_parts else (response for *_, response in parts)
+        for sheet in self.sheets:
+            by_answer, lane = sheet.by_answer, COMMENTS if _kinds(sheet) == {"comment"} else WHOLE
+            for row, respondent, response in sheet.parts(partial(self.tally.leave_out, sheet.name), strict=strict):
+                self.tally.accepted += 1
+                lone = by_answer and not respondent and "".join([*response.ratings, *response.answers])
+                yield Part(sheet.name, row, lone or lane, respondent, response)
 
     @property
-    def in_parts(self) -> bool:
-        """Whether one student's response is spread over several rows or tables."""
-        return any(sheet.by_answer or sheet.having("respondent") for sheet in self.sheets) or _is_split(self.sheets)
+    def rows(self) -> int:
+        return sum(sheet.profiles[0].cells for sheet in self.sheets)
 
-    def _parts(self, strict: bool) -> Iterator[Part]:
-        in_parts, row_word = self.in_parts, _("row %d")
-        for sheet in self.sheets:
-            by_answer, lane = sheet.by_answer, "ratings" if _kinds(sheet) != {"comment"} else "comments"
-            for row, respondent, part in sheet.parts(partial(self.tally.leave_out, sheet.name), strict=strict):
-                self.tally.accepted += 1
-                if by_answer:
-                    lane = "question " + "".join([*part.ratings, *part.answers])
-                yield f"{sheet.name}, {row_word % row}" if in_parts else "", lane, respondent, part
+    def check_names(self, mapping: Mapping) -> None:
+        columns = {column.name for sheet in self.sheets for column in sheet.columns}
+        asked = {name for sheet in self.sheets for name, _profile in sheet.asked.values()}
+        mapping.check_names(columns, columns | asked, {*self.passed_over, *(sheet.name for sheet in self.sheets)})
 
     def to_confirm(self) -> list[str]:
         """What a person must decide before importing."""
@@ -116,14 +124,13 @@ def read(
         _adopt_coded_columns(sheet, described, roles)
     kept = _answer_sheets(sheets, mapping)
     passed_over += [sheet.name for sheet in sheets if not any(sheet is other for other in kept)]
-    if check_names:
-        columns = {column.name for sheet in kept for column in sheet.columns}
-        asked = {name for sheet in kept for key, (name, _profile) in sheet.asked.items()}
-        mapping.check_names(columns, columns | asked, {table.name for table in tables})
     _share_roles(kept, roles)
     questions, ignored = _questions(kept, described, mapping)
     _link_respondents(kept, roles)
-    return Source(kept, questions, passed_over, ignored)
+    source = Source(kept, questions, passed_over, ignored)
+    if check_names:
+        source.check_names(mapping)
+    return source
 
 
 def _adopt_coded_columns(sheet: Sheet, described: dict[str, dict[str, Any]], roles: dict[str, str]) -> None:
@@ -252,7 +259,7 @@ def _questions(
             neighbours = [other.profile.values for other in (grid or ratings)[:50] if other is not item]
             question.scale = scales.propose(item.profile.values, neighbours, item.profile.tool, grid=bool(grid))
             settle_scale(question.scale, item.settings)
-            question.scale.confirmed = {"points", "direction"} <= item.settings.keys()
+            question.scale.confirmed = item.settings.get("confirmed", {"points", "direction"} <= item.settings.keys())
         wording.describe(question)
     wording.keep_one_overall(list(questions.values()))
     if any(item.settings.get("overall") for item in found.values()):

@@ -6,6 +6,9 @@ from typing import NamedTuple
 # A skipped rating is absent from a response; one marked "not applicable" holds this.
 NOT_APPLICABLE = 0
 
+# The lanes of whole responses and of comments kept apart from their ratings. A lone answer's lane is its question's.
+WHOLE, COMMENTS = "", "#comments"
+
 PLACE_ROLES = (
     "module",
     "module_name",
@@ -107,3 +110,13 @@ class Response:
     ratings: dict[str, int]
     answers: dict[str, str]
     linked: bool = True
+
+
+class Part(NamedTuple):
+    """What one row holds. Parts of one class that are in different lanes may come from the same student."""
+
+    table: str
+    row: int
+    lane: str
+    respondent: str
+    response: Response

@@ -158,7 +158,7 @@ class Sheet:
         return Place(
             module=said.get("module") or said.get("module_name") or self.given.get("module", ""),
             module_name=said.get("module_name", ""),
-            programme=said.get("programme", ""),
+            programme=said.get("programme") or self.given.get("programme", ""),
             term=term or self.given.get("term", ""),
             group=said.get("class") or self.given.get("class", ""),
             tutors=tuple(dict.fromkeys(tutors or self.given.get("tutors", ()))),

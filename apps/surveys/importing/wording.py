@@ -100,5 +100,5 @@ def _asks_for_both(text: str, found: list[str]) -> bool:
 def keep_one_overall(questions: list[Question]) -> None:
     """The overall rating of the module comes before the overall rating of one side of it."""
     found = [question for question in questions if question.overall]
-    for question in sorted(found[::-1], key=lambda question: bool(question.dimension))[1:]:
+    for question in sorted(found, key=lambda question: not question.dimension)[:-1]:
         question.overall = False

@@ -1,0 +1,64 @@
+"""What importing keeps besides the responses. An upload's content is never here: it waits in a private folder."""
+
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from apps.accounts.models import TenantModel, User
+from apps.jobs.models import Job
+
+from .questionnaires import Questionnaire
+from .responses import Batch
+
+
+class Upload(TenantModel):
+    """Files on their way in. Only the person who brought them can open it."""
+
+    created_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    touched_at = models.DateTimeField(default=timezone.now)
+    names = models.JSONField(default=list)
+    replaces = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="+")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    # Counts of what was done. Once it is set, the files are gone.
+    outcome = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return ", ".join(self.names)[:300]
+
+    @property
+    def folder(self) -> Path:
+        return Path(settings.UPLOAD_DIR) / str(self.institution_id) / self.pk.hex
+
+    @property
+    def paths(self) -> list[Path]:
+        return [self.folder / str(number) for number in range(len(self.names))]
+
+
+class SavedMapping(TenantModel):
+    """How the files of a questionnaire were last read, for next term."""
+
+    questionnaire = models.OneToOneField(Questionnaire, models.CASCADE, related_name="+")
+    # Each of these is keyed by a header or a question's code, in the form that the reader compares.
+    columns = models.JSONField(default=dict)
+    numbers = models.JSONField(default=dict)
+    values = models.JSONField(default=dict)
+    # {a module as files call it: its key in the catalogue}
+    modules = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return str(self.questionnaire)
+
+
+class Receipt(TenantModel):
+    """A submission that the API has stored. It has no time and no link, so it leads to nobody's response."""
+
+    reference = models.CharField(max_length=64)
+    content = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["reference", "institution"], name="one_receipt_a_reference")]
+
+    def __str__(self) -> str:
+        return self.reference

@@ -1,3 +1,22 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from apps.surveys.api import imports as api
+from apps.surveys.views import imports as views
+
+urlpatterns = [
+    path("imports/", views.imports, name="imports"),
+    path("imports/<uuid:pk>/columns/", views.columns, name="import_columns"),
+    path("imports/<uuid:pk>/check/", views.check, name="import_check"),
+    path("imports/<uuid:pk>/progress/", views.progress, name="import_progress"),
+    path("imports/<uuid:pk>/discard/", views.discard, name="import_discard"),
+    path("imports/batches/<uuid:pk>/replace/", views.replace, name="batch_replace"),
+    path("imports/batches/<uuid:pk>/undo/", views.undo, name="batch_undo"),
+]
+
+api_urlpatterns = [
+    path("imports/", api.Imports.as_view(), name="api_imports"),
+    path("imports/<uuid:pk>/", api.Import.as_view(), name="api_import"),
+    path("batches/", api.Batches.as_view(), name="api_batches"),
+    path("batches/<uuid:pk>/", api.Batch.as_view(), name="api_batch"),
+    path("responses/", api.Responses.as_view(), name="api_responses"),
+]

@@ -1,0 +1,176 @@
+"""An import from start to finish. The page, the command and the API all come through here."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing, nullcontext
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from apps.accounts import audit
+from apps.accounts.access import Access
+from apps.accounts.errors import Refusal
+from apps.jobs.registry import Progress
+from apps.surveys import cells
+from apps.surveys import models as m
+
+from .binding import Binding
+from .inspection import Counts
+from .mapping import Mapping
+from .placing import Decisions, Placer
+from .records import Part
+from .staging import Stage
+from .storing import Plan, Slot
+
+COUNTS = ("rows", "accepted", "left_out", "responses", "added", "kept", "removed", "consent_changed")
+
+Outcome = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Choices:
+    """`create` adds every unknown module and tutor. `scales_confirmed` accepts the scales as proposed."""
+
+    mapping: Mapping
+    name: str
+    overlap: str = "ask"
+    replaces: m.Batch | None = None
+    create: bool = False
+    scales_confirmed: bool = False
+
+
+def _silent(done: int, total: int, note: str = "") -> None:
+    pass
+
+
+def run_import(
+    access: Access,
+    binding: Binding,
+    choices: Choices,
+    *,
+    dry_run: bool,
+    progress: Progress = _silent,
+    on_done: Callable[[Outcome], None] = lambda outcome: None,
+) -> Outcome:
+    """A dry run lists its `problems`, and a real one refuses with them. `on_done` runs in the same transaction."""
+    if choices.replaces and choices.overlap not in ("ask", "replace"):
+        raise Refusal(_("A corrected file replaces its import, so it cannot also be added to it."))
+    options, counts = choices.mapping.options, Counts()
+    decisions = Decisions(options.get("module_matches", {}), options.get("tutor_matches", {}), choices.create)
+    placer = Placer(decisions, binding.saved.modules)
+    slots = {
+        question.key: Slot(binding.questions[question.key], placer.tutor(question.tutor) if question.tutor else None)
+        for question in binding.source.questions
+    }
+    with closing(Stage()) as stage:
+        plan = Plan(access, binding.questionnaire, slots, placer, stage, options.get("audience", "students"))
+        plan.mode, plan.replaces = choices.overlap, choices.replaces
+        plan.rivals, plan.has_ratings = binding.rivals, binding.has_ratings
+        plan.take(_counted(binding, counts, progress))
+        plan.locate()
+        # Progress is a row in the database, so nothing more can be reported until the transaction ends.
+        progress(binding.source.rows, 2 * binding.source.rows, _("Checking") if dry_run else _("Storing"))
+        with nullcontext() if dry_run else transaction.atomic():
+            if not dry_run:
+                plan.lock()
+            plan.compare()
+            outcome = _outcome(plan, binding, counts, choices)
+            if not dry_run:
+                if outcome["problems"]:
+                    raise Refusal(" ".join(outcome["problems"]))
+                _write(plan, binding, choices, outcome)
+            on_done(outcome)
+    return outcome
+
+
+def _counted(binding: Binding, counts: Counts, progress: Progress) -> Iterator[Part]:
+    source = binding.source
+    explained = not any(question.scale and question.scale.unknown for question in source.questions)
+    for number, part in enumerate(source.parts(strict=explained)):
+        if number % 2000 == 0:
+            progress(number, 2 * source.rows, _("Reading"))
+        counts.add(part.response)
+        yield part
+    if not counts.responses:
+        raise Refusal(_("No row is a finished response with a rating or a comment."))
+
+
+def _write(plan: Plan, binding: Binding, choices: Choices, outcome: Outcome) -> None:
+    summary = {name: outcome[name] for name in COUNTS}
+    if plan.changes:
+        batch = choices.replaces or m.Batch(created_by=plan.access.user)
+        batch.name, batch.summary, batch.undone_at = choices.name[:300], summary, None
+        batch.save()
+        binding.save(plan.placer.module_matches)
+        plan.write(batch)
+        outcome["batch"] = str(batch.pk)
+    action = "import.replace" if choices.replaces or outcome["removed"] else "import.add"
+    audit.record(plan.access.user, action, choices.name, **summary)
+
+
+def _problems(plan: Plan, binding: Binding, choices: Choices) -> list[str]:
+    problems = list(dict.fromkeys(binding.problems))
+    for question in binding.source.questions:
+        if question.scale and question.scale.unknown:
+            # A column taken for a rating by mistake may hold comments, so its values are not repeated here.
+            message = _("“%(name)s” holds values that are not on its scale. Say what each means, or ignore the column.")
+            problems.append(message % {"name": question.name})
+    if binding.needs_confirming and not choices.scales_confirmed:
+        problems.append(_("The length and direction of the scales have not been confirmed yet."))
+    if plan.placer.unknown:
+        names = ", ".join(unknown.name for unknown in plan.placer.unknown[:8])
+        message = _("%(count)d modules or tutors are not in the catalogue (%(names)s). Match or add them.")
+        problems.append(message % {"count": len(plan.placer.unknown), "names": names})
+    if undecided := [target for target in plan.targets if target.undecided]:
+        message = _("%(class)s already has responses that are not in this file. Choose whether to add or replace.")
+        problems.append(message % {"class": undecided[0]})
+    return problems + plan.problems
+
+
+def _outcome(plan: Plan, binding: Binding, counts: Counts, choices: Choices) -> Outcome:
+    source, placer = binding.source, plan.placer
+    classes = [
+        {
+            "name": str(target),
+            "responses": cells.headcount(_lanes(target.lanes)),
+            "enrolment": target.group.enrolment if target.group else None,
+            "added": target.added,
+            "kept": target.kept,
+            "removed": len(target.removed),
+        }
+        for target in plan.targets
+    ]
+    totals = {name: sum(entry[name] for entry in classes) for name in ("responses", "added", "kept", "removed")}  # type: ignore[misc]
+    columns = [column for sheet in source.sheets for column in sheet.columns]
+    discarded = [column.name for column in columns if column.reason == "identifying" or column.role == "respondent"]
+    ignored = [column.name for column in columns if column.role == "ignored" and column.reason != "identifying"]
+    created = {"terms": m.Term, "modules": m.Module, "tutors": m.Tutor, "classes": m.Class}
+    return totals | {
+        "questionnaire": binding.questionnaire.name,
+        "rows": source.tally.accepted + source.tally.left_out.total(),
+        "accepted": source.tally.accepted,
+        "left_out": dict(source.tally.left_out),
+        "first_left_out": source.tally.first,
+        "consent_changed": sum(len(target.flipped) for target in plan.targets),
+        "consenting": counts.consenting,
+        "classes": classes,
+        "questions": [
+            {"text": question.text, "tutor": question.tutor, "points": question.scale and question.scale.points}
+            | {name: value for name, value in counts.of(question).items() if name not in ("unknown", "skipped")}
+            for question in source.questions
+        ],
+        "discarded": list(dict.fromkeys(discarded)),
+        "ignored": list(dict.fromkeys(ignored + source.ignored_questions + source.passed_over)),
+        "new": {name: [str(row) for row in placer.created(model)] for name, model in created.items()},
+        "unconfirmed_teaching": [str(row) for row in placer.created(m.Teaching) if row.status == "proposed"],
+        "unknown": [asdict(unknown) for unknown in placer.unknown],
+        "undecided": [str(target) for target in plan.targets if target.undecided],
+        "problems": _problems(plan, binding, choices),
+        "batch": None,
+    }
+
+
+def _lanes(lanes: Counter[str]) -> Iterator[str]:
+    return (lane or ("whole" if any(lanes) else "") for lane in lanes.elements())

@@ -1,0 +1,230 @@
+"""Parse, check, then write. A dry run is the same path without its last step."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from apps.accounts import audit
+from apps.accounts.access import Access
+from apps.accounts.errors import Refusal
+from apps.accounts.models import Role
+from apps.jobs import queue
+from apps.surveys import cells, gate
+from apps.surveys import models as m
+
+from . import batches, limits, overlap
+from .cleaning import code_key
+from .overlap import Target
+from .placing import Placer
+from .records import COMMENTS, WHOLE, Part, Place
+from .staging import Stage, Staged
+
+CHUNK = 2000
+
+
+class OwnOffering(Refusal):
+    """The importer teaches what the file is about, and so must be shown nothing of it."""
+
+
+@dataclass
+class Slot:
+    """Where the answers to one of the file's questions are stored."""
+
+    question: m.Question
+    tutor: m.Tutor | None = None
+
+    def __post_init__(self) -> None:
+        self.key = m.rating_key(self.question.number, self.tutor.pk if self.tutor else None)
+
+
+@dataclass
+class Seen:
+    """A place in the file: its number on the stage, where it was first met, and the questions answered in it."""
+
+    number: int
+    table: str
+    row: int
+    keys: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Plan:
+    access: Access
+    questionnaire: m.Questionnaire
+    slots: dict[str, Slot]
+    placer: Placer
+    stage: Stage
+    audience: str = m.Survey.Audience.STUDENTS
+    mode: str = "ask"
+    replaces: m.Batch | None = None
+    rivals: list[m.Questionnaire] = field(default_factory=list)
+    has_ratings: bool = True
+    places: dict[Place, Seen] = field(default_factory=dict)
+    targets: list[Target] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    def take(self, parts: Iterable[Part]) -> None:
+        keys = {key: slot.key for key, slot in self.slots.items()}
+        lanes = keys | {WHOLE: "", COMMENTS: "comments" if self.has_ratings else ""}
+        for table, row, lane, _respondent, response in parts:
+            if (seen := self.places.get(response.place)) is None:
+                if len(self.places) == limits.CLASSES:
+                    raise Refusal(_("The file names over %d classes. Check the columns' roles.") % limits.CLASSES)
+                seen = self.places[response.place] = Seen(len(self.places), table, row)
+            seen.keys.update(response.ratings, response.answers)
+            ratings = {keys[key]: point for key, point in response.ratings.items()}
+            answers = {keys[key]: text for key, text in response.answers.items()}
+            self.stage.add(seen.number, lanes.get(lane, ""), bool(response.consent), ratings, answers)
+
+    def locate(self) -> None:
+        """Find the class and survey of each place."""
+        if not self.access.has(Role.UNIT):
+            raise Refusal(_("Only the evaluation unit imports responses."))
+        existing = m.Survey.objects.filter(questionnaire=self.questionnaire.pk, audience=self.audience)
+        surveys = {survey.term_id: survey for survey in existing.select_related("questionnaire", "term")}
+        targets: dict[tuple[UUID, UUID | None], Target] = {}
+        # In the order of their names, so that the classes made for them do not depend on the order of the rows.
+        for place, seen in sorted(self.places.items(), key=lambda item: (not item[0].group, item[0][:-1])):
+            self._require_place(place, seen)
+            term, slots = self.placer.term(place.term), [self.slots[key] for key in sorted(seen.keys)]
+            group = self.placer.class_of(place, [s.tutor for s in slots if s.tutor]) if place.module else None
+            if term.pk not in surveys:
+                surveys[term.pk] = m.Survey(questionnaire=self.questionnaire, term=term, audience=self.audience)
+            target = targets.setdefault((term.pk, group.pk if group else None), Target(surveys[term.pk], group))
+            target.places.append(seen.number)
+            target.has_ratings |= any(slot.question.kind == m.Question.Kind.RATING for slot in slots)
+            target.has_answers |= any(slot.question.kind == m.Question.Kind.OPEN for slot in slots)
+        self.targets = list(targets.values())
+        if self.replaces:
+            self._cover(self.replaces)
+        self._require_others_teaching()
+
+    def _require_place(self, place: Place, seen: Seen) -> None:
+        where = {"name": seen.table, "row": seen.row}
+        if not code_key(place.module) and (place.module or self.audience == m.Survey.Audience.STUDENTS):
+            raise Refusal(_("%(name)s, row %(row)d: the module is not given. Say which module it is for.") % where)
+        if not place.term:
+            raise Refusal(_("%(name)s, row %(row)d: the term is not given. Say which term it is for.") % where)
+
+    def _cover(self, batch: m.Batch) -> None:
+        """A corrected file also answers for the classes that it no longer holds."""
+        covered = {(target.survey.pk, target.group.pk if target.group else None): target for target in self.targets}
+        for survey, group in batch.responses.values_list("survey", "class_group").distinct():
+            if (survey, group) not in covered:
+                found = m.Class.objects.select_related("offering").filter(pk=group).first()
+                self.targets.append(Target(m.Survey.objects.get(pk=survey), found))
+
+    @property
+    def offerings(self) -> dict[UUID, m.Offering]:
+        return {target.group.offering_id: target.group.offering for target in self.targets if target.group}
+
+    def _require_others_teaching(self) -> None:
+        own = {row["class_group__offering"] for row in gate.taught(self.access.user)}
+        teachings = self.placer.created(m.Teaching)
+        own |= {row.class_group.offering_id for row in teachings if row.tutor.user_id == self.access.user.pk}
+        if taught := own & self.offerings.keys():
+            message = _("You teach %(offering)s, so a colleague must import its responses.")
+            raise OwnOffering(message % {"offering": self.offerings[min(taught)]})
+
+    def compare(self) -> None:
+        """Work out what would change. Within a transaction, the answer holds until it ends."""
+        surveys = {target.survey.pk for target in self.targets}
+        held = m.Response.objects.filter(survey__in=surveys).values_list("survey", "class_group").distinct()
+        filled = set(held)
+        twins = m.Response.objects.filter(survey__questionnaire__in=self.rivals, survey__audience=self.audience)
+        elsewhere = dict(twins.values_list("class_group", "survey__questionnaire__name").distinct())
+        here = {target.group.pk for target in self.targets if target.group and target.places}
+        for target in self.targets:
+            group = target.group
+            stored = overlap.stored_rows(target) if (target.survey.pk, group and group.pk) in filled else []
+            overlap.compare(target, self.stage, stored, self.mode, self.replaces)
+            if group and not target.problem and target.added:
+                others = [
+                    other
+                    for other in self.placer.classes[group.offering_id]
+                    if other.pk not in here and (target.survey.pk, other.pk) in filled
+                ]
+                target.problem = overlap.misplaced(target, self.stage, others, self.replaces)
+                if group.pk in elsewhere and not stored and not self._replaces_all(twins.filter(class_group=group)):
+                    message = _(
+                        "%(class)s already has responses to %(questionnaire)s, which asks the same questions. "
+                        "Choose that questionnaire, or undo that import first."
+                    )
+                    target.problem = message % {"class": group, "questionnaire": elsewhere[group.pk]}
+        self.problems += _once([target.problem for target in self.targets if target.problem])
+
+    def _replaces_all(self, responses: Any) -> bool:
+        return self.replaces is not None and not responses.exclude(batch=self.replaces).exists()
+
+    def lock(self) -> None:
+        """Imports take turns, and no offering is approved between the comparison and the writing."""
+        batches.take_turn()
+        for _pk, offering in sorted(self.offerings.items()):
+            if not offering._state.adding:
+                cells.lock(offering)
+        self._require_others_teaching()
+
+    @property
+    def changes(self) -> bool:
+        return any(target.added or target.removed or target.flipped for target in self.targets)
+
+    def write(self, batch: m.Batch) -> None:
+        """Store the plan. The questionnaire and the batch must be saved already."""
+        assert transaction.get_connection().in_atomic_block
+        self.placer.save()
+        for teaching in self.placer.created(m.Teaching):
+            audit.record(self.access.user, "teaching.assign", teaching, status=teaching.status)
+        for survey in {target.survey.pk: target.survey for target in self.targets}.values():
+            if survey._state.adding:
+                survey.save()
+        changed = [target for target in self.targets if target.added or target.removed or target.flipped]
+        for target in changed:
+            batches.delete_responses(target.removed)
+            batches.flip_consent(target.flipped)
+            if target.in_lanes:
+                # Whole responses and lone answers may be the same students', so they must not be added up.
+                unsealed = m.Response.objects.filter(
+                    survey=target.survey, class_group=target.group, cell__sealed_at=None
+                )
+                unsealed.filter(lone="").update(lone="whole")
+        rows, targets = self.stage.shuffled(), {place: target for target in changed for place in target.places}
+        while chunk := list(islice(rows, CHUNK)):
+            self._insert(chunk, targets, batch)
+        for offering in {target.group.offering for target in changed if target.group}:
+            cells.recut(offering)
+        queue.enqueue(queue.REFRESH)
+
+    def _insert(self, rows: list[Staged], targets: dict[int, Target], batch: m.Batch) -> None:
+        slots = {slot.key: slot for slot in self.slots.values()}
+        responses, answers = [], []
+        for row in rows:
+            target = targets[row.place]
+            responses.append(
+                m.Response(
+                    id=row.pk,
+                    survey_id=target.survey.pk,
+                    class_group_id=target.group.pk if target.group else None,
+                    batch_id=batch.pk,
+                    ratings=row.ratings,
+                    consent=row.consent,
+                    lone=row.lane or ("whole" if target.in_lanes else ""),
+                    fingerprint=row.fingerprint,
+                )
+            )
+            answers += [
+                m.Answer(response_id=row.pk, question_id=slots[key].question.pk, tutor=slots[key].tutor, text=text)
+                for key, text in row.answers.items()
+            ]
+        m.Response.objects.bulk_create(responses)
+        m.Answer.objects.bulk_create(answers)
+
+
+def _once(problems: list[str]) -> list[str]:
+    """A fault that recurs is shown a few times, with a count of the rest."""
+    rest = [_("And %d more classes with such a problem.") % (len(problems) - 3)] if len(problems) > 3 else []
+    return problems[:3] + rest

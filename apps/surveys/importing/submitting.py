@@ -1,0 +1,92 @@
+"""Responses that another system sends, already in Gnomi's terms. Sending them again stores them once."""
+
+import hashlib
+import json
+from contextlib import closing
+from typing import Any
+
+from django.db import transaction
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from apps.accounts import audit
+from apps.accounts.access import Access
+from apps.accounts.errors import Refusal
+from apps.surveys import models as m
+from apps.surveys.models.uploads import Receipt
+
+from . import batches
+from .cleaning import clean
+from .placing import Decisions, Placer
+from .records import NOT_APPLICABLE, WHOLE, Part, Place, Response
+from .staging import Stage
+from .storing import Plan, Slot
+
+
+@transaction.atomic
+def submit(
+    access: Access,
+    *,
+    reference: str,
+    questionnaire: m.Questionnaire,
+    place: Place,
+    audience: str,
+    responses: list[dict[str, Any]],
+) -> bool:
+    """Store the responses, unless this reference was seen before. Returns whether they were stored now."""
+    batches.take_turn()
+    content = json.dumps([str(questionnaire.pk), place, audience, responses], sort_keys=True)
+    # Keyed with the server's secret, so that a copy of the database cannot tie a reference to a response.
+    digest = salted_hmac("submission", content, algorithm="sha256").hexdigest()
+    receipt, created = Receipt.objects.get_or_create(
+        reference=hashlib.sha256(reference.encode()).hexdigest(), defaults={"content": digest}
+    )
+    if not created:
+        if receipt.content != digest:
+            raise Refusal(_("This reference was already used for other responses. Give each submission its own."))
+        return False
+    slots = {str(question.number): Slot(question) for question in questionnaire.questions.all()}
+    with closing(Stage()) as stage:
+        plan = Plan(access, questionnaire, slots, Placer(Decisions(), {}), stage, audience, mode="append")
+        name = _("Submission")
+        plan.take(Part(name, n, WHOLE, "", _response(n, row, place, slots)) for n, row in enumerate(responses, 1))
+        plan.locate()
+        if plan.placer.new:
+            raise Refusal(_("The catalogue has no “%(name)s”. Add it there first.") % {"name": plan.placer.new[0]})
+        plan.lock()
+        plan.compare()
+        if plan.problems:
+            raise Refusal(" ".join(plan.problems))
+        survey = plan.targets[0].survey
+        # One batch takes all of a survey's submissions: a batch each would record when a student answered.
+        batch, _created = m.Batch.objects.get_or_create(
+            reference=f"api:{survey.pk}", undone_at=None, defaults={"name": f"API: {survey}"[:300]}
+        )
+        plan.write(batch)
+        batch.summary = {"responses": batch.summary.get("responses", 0) + len(responses)}
+        batch.save(update_fields=["summary"])
+    audit.record(access.user, "import.submit", survey, responses=len(responses))
+    return True
+
+
+def _response(number: int, row: dict[str, Any], place: Place, slots: dict[str, Slot]) -> Response:
+    def fault(key: str, problem: str) -> Refusal:
+        message = _("Response %(number)d, question %(key).10s: %(problem)s")
+        return Refusal(message % {"number": number, "key": key, "problem": problem})
+
+    response = Response(place, row.get("consent", False), {}, {})
+    for key, value in row.get("ratings", {}).items():
+        if key not in slots or not (points := slots[key].question.points) or slots[key].question.kind != "rating":
+            raise fault(key, _("the questionnaire has no rating with this number."))
+        if value != "n/a" and value is not None and not (type(value) is int and 1 <= value <= points):
+            raise fault(key, _("give a point from 1 to %d, “n/a”, or null for skipped.") % points)
+        if value is not None:
+            response.ratings[key] = NOT_APPLICABLE if value == "n/a" else value
+    for key, value in row.get("answers", {}).items():
+        if key not in slots or slots[key].question.kind != m.Question.Kind.OPEN:
+            raise fault(key, _("the questionnaire has no open question with this number."))
+        if text := clean(value):
+            response.answers[key] = text
+    if not response.ratings and not response.answers:
+        raise Refusal(_("Response %d has neither ratings nor answers.") % number)
+    return response

@@ -1,0 +1,220 @@
+"""Uploaded files, from their arrival in a private folder to their deletion.
+
+Whatever is drawn from their content before the import, samples included, is kept in that folder and nowhere else.
+"""
+
+import json
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from apps.accounts import audit
+from apps.accounts.access import Access, access_for
+from apps.accounts.errors import Refusal
+from apps.accounts.models import current_institution
+from apps.jobs import queue
+from apps.jobs.models import Job
+from apps.jobs.registry import Progress
+from apps.surveys import gate
+from apps.surveys.models import Batch
+from apps.surveys.models.uploads import Upload
+
+from . import limits, scales
+from .binding import Binding, bind
+from .cleaning import one_line
+from .importer import COUNTS, Choices, Outcome, run_import
+from .mapping import Mapping, settings_of
+from .storing import OwnOffering
+from .tables import too_large
+
+CHECK, STORE = "import.check", "import.store"
+ABANDONED_AFTER = timedelta(hours=12)
+# Files up to this size are checked within the request, which takes less time than queueing them.
+SMALL = 300_000
+
+
+def receive(access: Access, files: Sequence[UploadedFile], *, replaces: Batch | None = None) -> Upload:
+    if not files:
+        raise Refusal(_("Choose at least one file."))
+    if sum(file.size or 0 for file in files) > limits.BYTES:
+        raise too_large(_("The upload"))
+    names: list[str] = []
+    for file in files:
+        name = one_line(file.name or "")
+        names.append(f"{name} ({len(names) + 1})" if name in names else name)
+    upload = Upload.objects.create(created_by=access.user, names=names, replaces=replaces)
+    for folder in (upload.folder.parents[2], upload.folder.parents[1], upload.folder.parent, upload.folder):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for file, path in zip(files, upload.paths, strict=True):
+        path.touch(mode=0o600)
+        with path.open("wb") as copy:
+            shutil.copyfileobj(file, copy)
+    audit.record(access.user, "import.upload", upload)
+    return upload
+
+
+def _note(upload: Upload, name: str) -> dict[str, Any]:
+    try:
+        return json.loads((upload.folder / name).read_bytes())
+    except FileNotFoundError:
+        return {}
+
+
+def _write_note(upload: Upload, name: str, content: dict[str, Any]) -> None:
+    _require_files(upload)
+    draft = upload.folder / f"{name}.{uuid4().hex}"
+    draft.touch(mode=0o600)
+    draft.write_text(json.dumps(content), encoding="utf-8")
+    draft.replace(upload.folder / name)
+
+
+def _require_files(upload: Upload) -> None:
+    if not upload.folder.is_dir():
+        raise Refusal(_("These files have been deleted. Upload them again."))
+
+
+def decided(upload: Upload) -> dict[str, Any]:
+    """What the person has chosen so far: `mapping`, and the other fields of `Choices`."""
+    return {"mapping": {}} | _note(upload, "choices")
+
+
+def review(upload: Upload) -> dict[str, Any]:
+    """The last check: `reading`, and then an `outcome` or an `error`."""
+    return _note(upload, "review")
+
+
+def decide(upload: Upload, choices: dict[str, Any]) -> None:
+    Mapping.parse(choices["mapping"])
+    if upload.job and upload.job.active:
+        raise Refusal(_("These files are being worked on. Wait until that has finished."))
+    _write_note(upload, "choices", choices)
+    (upload.folder / "review").unlink(missing_ok=True)
+
+
+@transaction.atomic
+def start(upload: Upload, kind: str, **arguments: bool) -> None:
+    upload.job = queue.enqueue(kind, local=True, upload=str(upload.pk), **arguments)
+    upload.touched_at = timezone.now()
+    upload.save(update_fields=["job", "touched_at"])
+
+
+def start_check(upload: Upload) -> None:
+    _require_files(upload)
+    if sum(path.stat().st_size for path in upload.paths) > SMALL:
+        start(upload, CHECK)
+    else:
+        Upload.objects.filter(pk=upload.pk).update(job=None, touched_at=timezone.now())
+        check(upload, lambda done, total, note="": None)
+
+
+def _bound(upload: Upload, *, check_names: bool = False) -> tuple[Binding, Choices]:
+    _require_files(upload)
+    said = decided(upload)
+    choices = Choices(Mapping.parse(said.pop("mapping")), str(upload), replaces=upload.replaces, **said)
+    return bind(upload.paths, upload.names, choices.mapping, check_names=check_names), choices
+
+
+def check(upload: Upload, progress: Progress) -> None:
+    """Read the files and make the dry run, for the pages to show."""
+    access, found = access_for(upload.created_by), dict[str, Any]()
+    try:
+        binding, choices = _bound(upload)
+        found["reading"] = _reading(binding)
+        found["outcome"] = run_import(access, binding, choices, dry_run=True, progress=progress)
+    except Refusal as refusal:
+        found["error"] = str(refusal)
+        found["own"] = isinstance(refusal, OwnOffering)
+    # Until it is known what the file is about, it may be about the importer's own teaching.
+    placed = "outcome" in found and not found["outcome"]["unknown"]
+    if "reading" in found and not placed and (found.get("own") or gate.taught(access.user).exists()):
+        for entry in (*found["reading"]["columns"], *found["reading"]["questions"]):
+            entry["sample"] = []
+        found["withheld"] = True
+        found.get("outcome", {})["questions"] = []
+    _write_note(upload, "review", found | {"version": uuid4().hex})
+
+
+def _reading(binding: Binding) -> dict[str, Any]:
+    source, columns = binding.source, dict[str, dict[str, Any]]()
+    for sheet in source.sheets:
+        for column in sheet.columns:
+            private = column.reason == "identifying" or column.role == "respondent"
+            entry = {"name": column.name, "role": column.role, "reason": column.reason}
+            if not columns.get(column.name, {}).get("sample"):
+                columns[column.name] = entry | {"sample": [] if private else [text[:120] for text in column.sample]}
+    in_rows = {key for sheet in source.sheets for key in sheet.asked}
+    questions = [
+        settings_of(question)
+        | {
+            "name": question.name,
+            "unknown": question.scale.unknown[: scales.MOST_VALUES] if question.scale else [],
+            "fixed": binding.questions[question.key].number in binding.fixed,
+            "in_rows": question.key in in_rows,
+            "sample": [text[:120] for text in question.sample],
+        }
+        for question in source.questions
+    ]
+    questions += [{"name": name, "kind": "ignored", "in_rows": True, "sample": []} for name in source.ignored_questions]
+    return {
+        "questionnaire": binding.questionnaire.name,
+        "known": not binding.questionnaire._state.adding,
+        "tables": [
+            {"name": sheet.name, "tool": sheet.layout.tool.name, "roles": [column.role for column in sheet.columns]}
+            for sheet in source.sheets
+        ],
+        "passed_over": source.passed_over,
+        "columns": list(columns.values()),
+        "questions": questions,
+    }
+
+
+def store(upload: Upload, progress: Progress, *, dry_run: bool = False, final: bool = False) -> None:
+    """Import the files and delete them. With `final`, nobody will come back to mend them, so a refusal deletes too."""
+
+    def record(outcome: Outcome) -> None:
+        kept = outcome if final else {name: outcome[name] for name in (*COUNTS, "batch")}
+        Upload.objects.filter(pk=upload.pk).update(outcome=kept)
+
+    try:
+        if upload.outcome is None:
+            binding, choices = _bound(upload, check_names=final)
+            access = access_for(upload.created_by)
+            run_import(access, binding, choices, dry_run=dry_run, progress=progress, on_done=record)
+    except Refusal:
+        if final:
+            _remove(upload.folder)
+        raise
+    _remove(upload.folder)
+
+
+def discard(upload: Upload) -> None:
+    if upload.job:
+        queue.cancel(upload.job)
+    _remove(upload.folder)
+    upload.delete()
+
+
+def _remove(folder: Path) -> None:
+    with suppress(FileNotFoundError):
+        shutil.rmtree(folder)
+
+
+def delete_abandoned() -> None:
+    """Rows are shared between machines and folders are not, so each machine clears the folders that lost their row."""
+    limit = timezone.now() - ABANDONED_AFTER
+    Upload.objects.filter(touched_at__lt=limit).exclude(job__state=Job.State.RUNNING).delete()
+    folders = list((Path(settings.UPLOAD_DIR) / str(current_institution().pk)).glob("*"))
+    waiting = {pk.hex for pk in Upload.objects.filter(outcome__isnull=True).values_list("pk", flat=True)}
+    for folder in folders:
+        if folder.name not in waiting:
+            _remove(folder)

@@ -1,0 +1,35 @@
+for (const name of ["dragover", "dragleave", "drop"]) {
+  document.addEventListener(name, (event) => {
+    const zone = event.target.closest?.(".drop");
+    if (!zone) return;
+    event.preventDefault();
+    zone.classList.toggle("over", name === "dragover");
+    if (name === "drop" && event.dataTransfer.files.length) {
+      const input = zone.querySelector("input");
+      input.files = event.dataTransfer.files;
+      input.form.requestSubmit();
+    }
+  });
+}
+
+const settingsOf = (column) =>
+  new Map([...column.querySelectorAll("[data-setting]")].map((field) => [field.dataset.setting, field]));
+
+function copyScale(source) {
+  const from = settingsOf(source);
+  for (const column of document.querySelectorAll(".column.rating")) {
+    const to = settingsOf(column);
+    const shared = [...to.keys()].filter((name) => name.startsWith("value ") && from.has(name));
+    for (const name of shared.length ? [...shared, "points"] : []) {
+      if (!to.get(name).disabled) to.get(name).value = from.get(name).value;
+    }
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  if ("copyScale" in target.dataset) copyScale(target.closest(".column"));
+  if (!target.dataset.choose) return;
+  for (const select of document.querySelectorAll("#unknown select")) {
+    select.value = target.dataset.choose === "new" ? "new" : [...select.options].find((option) => option.value).value;
+  }
+});
