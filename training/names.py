@@ -26,13 +26,15 @@ from apps.nlp.engine.tidy import tidy
 from apps.nlp.engine.tokens import word_spans
 from training import names_examples as sources
 from training.names_examples import OTHER, PERSON, Example
-from training.names_network import Sentence, fit
+from training.names_network import Sentence, averaged, fit
 from training.names_people import name_list
+from training.names_places import place_list
 
 SEED = 7
+NETWORKS = 3
 SHIPPED = Path(__file__).parents[1] / "apps/nlp/engine/data"
 # How often each template of course comments, and of other text, is filled.
-FILLS = {"el": (30, 45), "en": (18, 18), "es": (24, 20), "it": (24, 20)}
+FILLS = {"el": (26, 36), "en": (18, 18), "es": (24, 20), "it": (24, 20)}
 
 
 def is_held_out(example: Example) -> bool:
@@ -56,9 +58,11 @@ def training_examples(data: Path) -> Iterator[Example]:
     for language in ("el", "es", "it"):
         unmarked += sources.treebank(data, language)
         unmarked += chance.sample(list(sources.subtitles(data, language)), 2000 if language == "el" else 500)
+    hosts = [*unmarked, *chance.sample(list(sources.reviews(data)), 6000)]
+    unmarked += filter(None, (sources.grafted(example, chance) for example in hosts if len(example.text) < 170))
     for example in unmarked:
         yield example
-        if chance.random() < (0.5 if example.language == "el" else 0.15):
+        if chance.random() < (0.4 if example.language == "el" else 0.25):
             yield sources.carelessly(example, chance)
 
 
@@ -90,7 +94,10 @@ def held_out_examples(data: Path) -> list[Example]:
 
 
 def evaluate(examples: Sequence[Example], sentences: Sequence[Sentence]) -> dict[str, Counter[str]]:
-    """Per source: mentions and those wholly masked, other words and those masked. There is no roster."""
+    """Per source: mentions and those wholly masked, other words and those masked. There is no roster.
+
+    Addresses and handles are not counted, since the corpora do not mark them.
+    """
     finder = NameFinder(default_rule_book())
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for example, (states, _, _) in zip(examples, sentences, strict=True):
@@ -98,7 +105,7 @@ def evaluate(examples: Sequence[Example], sentences: Sequence[Sentence]) -> dict
         spans = word_spans(text, example.language)
         scores = head.score(text, spans, states.astype(np.float32), example.language)
         tokens = [Token(text[left:right], left, right, "", "") for left, right in spans]
-        findings = finder.find(text, tokens, scores, example.language)
+        findings = [each for each in finder.find(text, tokens, scores, example.language) if each.kind != "contact"]
         for piece, label in example.pieces:
             words = [
                 start + word.start() for word in re.finditer(r"[^\W\d_]{2,}", piece) if fold(word[0]) not in TITLES
@@ -118,14 +125,19 @@ def main() -> None:
     parser.add_argument("--without", nargs="*", default=[], metavar="NAME")
     options = parser.parse_args()
     without = set(map(fold, options.without))
-    for kind, file in (("first", "given"), ("last", "family")):
-        (SHIPPED / f"names/{file}.txt").write_text(
-            "\n".join(sorted(name_list(kind) - without)) + "\n", encoding="utf-8"
-        )
+    written = [
+        place
+        for language in LANGUAGES
+        for slot in ("L", "Lf", "Ln", "Lm")
+        for place in sources.slots(language).get(slot, [])
+    ]
+    for file, listed in (("given", name_list("first")), ("family", name_list("last")), ("places", place_list(written))):
+        (SHIPPED / f"names/{file}.txt").write_text("\n".join(sorted(listed - without)) + "\n", encoding="utf-8")
     examples = [
         each for each in training_examples(options.data) if without.isdisjoint(re.findall(r"\w+", fold(each.text)))
     ]
-    weights = fit([sentence for sentence in read(examples) if len(sentence[2])], SEED)
+    sentences = [sentence for sentence in read(examples) if len(sentence[2])]
+    weights = averaged([fit(sentences, SEED + number) for number in range(NETWORKS)])
     np.savez_compressed(
         SHIPPED / "heads/names.npz", **{name: array.astype(np.float16) for name, array in weights.items()}
     )

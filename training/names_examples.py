@@ -6,14 +6,19 @@ import random
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from apps.nlp.engine.names.dictionary import is_common
 from apps.nlp.engine.text import fold
-from training.names_people import greek_person, latin_letter_greek, name_list, person
+from training.names_people import greek_person, in_greek_letters, latin_letter_greek, name_list, person
+from training.names_places import place_slots
 
 EXAMPLES = Path(__file__).parent / "examples/names"
 OTHER, PERSON, UNKNOWN = 0, 1, -1
+# The English file has Universal NER's web text first, and WNUT's tweets after it.
+WEB_SENTENCES = 2001
 # Each Greek slot's case, and the words before a man and before a woman.
 GREEK_SLOTS = {
     "ο": ("nom", "ο ", "η "),
@@ -23,6 +28,24 @@ GREEK_SLOTS = {
     "κ": ("nom", "ο κ. ", "η κυρία "),
     "κου": ("gen", "του κυρίου ", "της κας "),
     "κον": ("acc", "τον κ. ", "την κ. "),
+}
+NOUN_PHRASES = {
+    "el": re.compile(r"\b([Οο]|[Ηη]|τον|την|στον|στην|του|της|στο) [ά-ώ]{5,}\b"),
+    "en": re.compile(r"\b(?:[Tt]he (?:professor|instructor|prof|TA|lecturer|teacher)|[Hh]e|[Ss]he|him)\b(?!')"),
+    "es": re.compile(r"\b(?:[Ee]l|[Ll]a|[Mm]i|[Ss]u) [a-zá-ú]{5,}\b"),
+    "it": re.compile(r"\b(?:[Ii]l|[Ll]a|[Uu]n|[Uu]na) [a-zà-ù]{5,}\b"),
+}
+# The slots that may follow each article.
+GREEK_GRAFTS = {
+    "ο": ("nomm", "nomm", "nomm", "Om", "N"),
+    "η": ("nomf", "nomf", "Lf", "Of", "C"),
+    "τον": ("accm", "accm", "Lm"),
+    "στον": ("accm", "Lm"),
+    "την": ("accf", "accf", "Lf", "Of", "B"),
+    "στην": ("accf", "Lf", "Lf", "Of"),
+    "του": ("genm",),
+    "της": ("genf", "Of", "B"),
+    "στο": ("Ln", "On", "S", "X"),
 }
 
 
@@ -64,12 +87,24 @@ def _lists(name: str) -> dict[str, list[str]]:
     return {title: re.split(r"[|\n]", body.strip()) for title, body in (part.split("\n", 1) for part in sections)}
 
 
+@cache
+def slots(language: str) -> dict[str, list[str]]:
+    """The written lists, with Faker's places making up about half of each list of places."""
+    lists = _lists("shared") | _lists(language)
+    for slot, more in place_slots(language).items():
+        written = lists.get(slot, [])
+        lists[slot] = written * max(1, len(more) // max(1, len(written))) + more
+    return lists
+
+
 def _slot(
     slot: str, language: str, news: bool, lists: dict[str, list[str]], chance: random.Random
 ) -> list[tuple[str, int]]:
     full = 0.55 if news else 0.25
     if slot in lists:
         return [(chance.choice(lists[slot]), OTHER)]
+    if slot == "X":
+        return [(in_greek_letters(chance.choice(slots(chance.choice(("en", "es", "it")))["L"]), chance), OTHER)]
     if slot in ("P", "T", "Latin"):
         return [(person(language, chance, full=0.9 if slot == "Latin" else full, surname=slot == "T"), PERSON)]
     male = slot[3:] == "m" or (slot[3:] != "f" and chance.random() < 0.6)
@@ -79,7 +114,7 @@ def _slot(
 
 
 def filled(language: str, section: str, times: int, chance: random.Random) -> Iterator[Example]:
-    lists = _lists("shared") | _lists(language)
+    lists = slots(language)
     for template in lists[section]:
         for turn in range(times if "{" in template else 4):
             pieces: list[tuple[str, int]] = []
@@ -102,10 +137,16 @@ def _rows(path: Path) -> list[dict]:
 
 
 def marked_english(data: Path) -> Iterator[Example]:
-    for row in _rows(data / "train/names-en.jsonl"):
+    for number, row in enumerate(_rows(data / "train/names-en.jsonl")):
         mentions = "|".join(map(re.escape, sorted(row["gold"], key=len, reverse=True)))
         parts = re.split(rf"(?<!\w)({mentions})(?!\w)", row["text"]) if mentions else [row["text"]]
-        yield Example(tuple((part, place % 2) for place, part in enumerate(parts)), "en", "names-en")
+        pieces = [
+            # The corpus leaves people's handles unmarked.
+            (piece, UNKNOWN if inner % 2 else place % 2)
+            for place, part in enumerate(parts)
+            for inner, piece in enumerate(re.split(r"([@#]\w+)", part))
+        ]
+        yield Example(tuple(pieces), "en", "tweets-en" if number >= WEB_SENTENCES else "web-en")
 
 
 def swapped(example: Example, chance: random.Random) -> Example:
@@ -115,6 +156,27 @@ def swapped(example: Example, chance: random.Random) -> Example:
         for piece, label in example.pieces
     )
     return Example(pieces, example.language, example.source)
+
+
+def grafted(example: Example, chance: random.Random) -> Example | None:
+    """A real sentence with a person, or something that only looks like one, in place of an ordinary noun phrase."""
+    language, text, labels = example.language, example.text, example.labels()
+    phrases = [match for match in NOUN_PHRASES[language].finditer(text) if not any(labels[match.start() : match.end()])]
+    if not phrases:
+        return None
+    phrase, lists = chance.choice(phrases), slots(language)
+    if language == "el":
+        article = phrase[1].lower()
+        slot = chance.choice(GREEK_GRAFTS[article])
+        graft = [(phrase[1] + " ", OTHER), *_slot(slot, language, chance.random() < 0.6, lists, chance)]
+    else:
+        graft = _slot("P" if language == "en" else chance.choice("PPPPLSBC"), language, False, lists, chance)
+    characters = list(zip(text, labels, strict=True))
+    before, after = (
+        [("".join(letter for letter, _ in run), label) for label, run in groupby(side, key=lambda pair: pair[1])]
+        for side in (characters[: phrase.start()], characters[phrase.end() :])
+    )
+    return Example((*before, *graft, *after), language, f"grafted-{language}")
 
 
 def treebank(data: Path, language: str) -> Iterator[Example]:

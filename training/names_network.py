@@ -2,12 +2,13 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import block_diag
 
 from apps.nlp.engine.names.head import LISTED_SIGNS, REACH, SIGNS, Matrix
 
-WORD_UNITS, WINDOW_UNITS = 96, 64
+WORD_UNITS, WINDOW_UNITS = 64, 48
 EPOCHS, BATCH, RATE, DECAY = 6, 48, 2e-3, 0.1
-STATE_DROPOUT, UNIT_DROPOUT, LIST_DROPOUT = 0.35, 0.15, 0.4
+STATE_DROPOUT, UNIT_DROPOUT, LIST_DROPOUT = 0.45, 0.15, 0.35
 # A missed name costs more than a masked word.
 NAME_WEIGHT = 2.0
 
@@ -82,3 +83,13 @@ def fit(sentences: list[Sentence], seed: int) -> Weights:
     weights["states"] *= scale[:, None]
     weights["word_bias"] -= mean @ weights["states"]
     return weights
+
+
+def averaged(networks: list[Weights]) -> Weights:
+    """One wider network whose logit is the mean of theirs, and so is less often sure and wrong."""
+    joined = {name: np.concatenate([each[name] for each in networks], axis=-1) for name in networks[0]}
+    neighbours = zip(*(np.vsplit(each["window"], 2 * REACH + 1) for each in networks), strict=True)
+    joined["window"] = np.vstack([block_diag(*blocks) for blocks in neighbours])
+    joined["out"] /= len(networks)
+    joined["out_bias"] = joined["out_bias"].mean(keepdims=True)
+    return joined

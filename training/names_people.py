@@ -5,6 +5,7 @@ import random
 import re
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 
 from anyascii import anyascii
 
@@ -15,6 +16,7 @@ ABROAD = (
     *("en_US", "en_GB", "es_ES", "it_IT", "de_DE", "fr_FR", "pt_BR", "nl_NL", "pl_PL", "tr_TR", "hr_HR", "sv_SE"),
     *("en_IN", "en_PK", "en_KE", "ro_RO", "id_ID", "zh_CN", "ja_JP"),
 )
+SHORT_FORMS = Path(__file__).parents[1] / "apps/nlp/engine/data/names/short-forms.txt"
 _TO_GREEK = (
     *(("sch|sh", "σ"), ("tch|ch|cz", "τσ"), ("th", "θ"), ("ph", "φ"), ("ck|q", "κ"), ("oo|ou|u", "ου"), ("ee", "ι")),
     *(("c(?=[ei])", "σ"), ("^w", "γου"), ("^h", "χ"), ("h", ""), ("(?<=[^aeiou]{2})e$", ""), ("j", "τζ"), ("b+", "μπ")),
@@ -35,6 +37,15 @@ def names(locale: str, kind: str, sex: str = "") -> list[str]:
         getattr(provider, field) for field in fields if isinstance(getattr(provider, field, 0), tuple | list | dict)
     )
     return sorted({name for name in listed if name[0].isupper()})
+
+
+@cache
+def familiar(greek: bool, sex: str = "") -> list[str]:
+    """The names that people go by, which Faker mostly lacks. A Greek man's ends in a consonant."""
+    listed = {
+        name for name in SHORT_FORMS.read_text(encoding="utf-8").split() if (name[0] > "z" and name[1] > "ÿ") == greek
+    }
+    return sorted(name for name in listed if not sex or name.endswith(("ς", "λ", "ν")) == (sex == "male"))
 
 
 def inflect(name: str, case: str, male: bool, given: bool) -> str:
@@ -84,6 +95,8 @@ def _arrange(given: str, family: str, chance: random.Random, full: float) -> str
 def person(language: str, chance: random.Random, *, full: float, surname: bool = False) -> str:
     locale = chance.choice(HOME[language] if language != "el" and chance.random() < 0.7 else ABROAD)
     given, family = chance.choice(names(locale, "first")), chance.choice(names(locale, "last"))
+    if chance.random() < 0.12:
+        given = chance.choice(familiar(greek=False))
     if chance.random() < (0.3 if language == "es" else 0.04):
         family += (" " if language == "es" else "-") + chance.choice(names(locale, "last"))
     return family if surname and chance.random() < 0.8 else _arrange(given, family, chance, full)
@@ -97,7 +110,9 @@ def greek_person(case: str, male: bool, chance: random.Random, *, full: float, f
         given = chance.choice((chance.choice(foreign), in_greek_letters(chance.choice(names(locale, "first")), chance)))
         family = in_greek_letters(chance.choice(names(locale, "last")), chance)
     else:
-        given = inflect(chance.choice(names("el_GR", "first", sex)), case, male, given=True)
+        given = inflect(
+            chance.choice(chance.choice((names("el_GR", "first", sex), familiar(True, sex)))), case, male, given=True
+        )
         family = inflect(chance.choice(names("el_GR", "last", sex)), case, male, given=False)
     return _arrange(given, family, chance, full)
 
@@ -106,7 +121,9 @@ def name_list(kind: str) -> set[str]:
     """Every `first` or `last` name in its plain form, Greek ones in every case."""
     locales = {*ABROAD, *(locale for language, home in HOME.items() if language != "el" for locale in home)}
     found = {name for locale in locales for name in names(locale, kind)}
+    if kind == "first":
+        found.update(familiar(greek=False))
     for sex in ("male", "female"):
-        for name in names("el_GR", kind, sex):
+        for name in names("el_GR", kind, sex) + (familiar(True, sex) if kind == "first" else []):
             found |= {inflect(name, case, sex == "male", kind == "first") for case in ("nom", "gen", "acc", "voc")}
     return {fold(name) for name in found if name.isalpha() and len(name) > 2}

@@ -27,6 +27,8 @@ SURE = 0.6
 _WITHIN_NAME = re.compile(r"[ \u00a0]{1,2}|[-‐'’]")
 _AFTER_INITIAL = re.compile(r" ?\. ?")
 _ARTICLES = plain_set("ο η τον την τη του της στον στην στη o h i ton tin thn tou tis ths")
+_PREFIXES = plain_set("o d dell dall l")
+_ET_CETERA = plain_set("λπ τλ lp tl")
 _REASONS = {"listed": "name", "form": "form of the name", "misspelt": "misspelt name"}
 
 
@@ -173,7 +175,12 @@ def _may_be_misspelt(word: Word, language: str) -> bool:
 
 def _titled(words: Sequence[Word], place: int, language: str) -> Finding | None:
     word = words[place]
-    if not word.title or word.plain in TITLES or (word.plain in FUNCTION_WORDS and word.score < MASK):
+    if (
+        not word.title
+        or word.plain in TITLES
+        or word.plain in _ET_CETERA
+        or (word.plain in FUNCTION_WORDS and word.score < MASK)
+    ):
         return None
     title = words[place - 1]
     if len(word.plain) == 1:
@@ -214,19 +221,26 @@ def _adjoin(before: Word, after: Word) -> bool:
     return bool(_WITHIN_NAME.fullmatch(after.gap) or (len(before.plain) == 1 and _AFTER_INITIAL.fullmatch(after.gap)))
 
 
-def _continues(word: Word, gap: str, language: str) -> bool:
+def _is_prefix(word: Word) -> bool:
+    return word.plain in _PREFIXES and (word.text[0].isupper() or word.score >= LIKELY)
+
+
+def _continues(word: Word, name: Word, gap: str, language: str) -> bool:
     """Whether a word next to a name is more of it."""
+    if gap in ("'", "’"):
+        # O'Brien and Dell'Orto, but not the s of a possessive or an Italian preposition.
+        return name.plain in _PREFIXES if word.start > name.start else word.plain == "o" or _is_prefix(word)
     if word.plain in TITLES and word.score < SURE:
         return False
     if len(word.plain) == 1:
-        return word.text.isupper() and (word.score >= LIKELY or word.plain not in FUNCTION_WORDS or gap in "'’")
+        return word.text.isupper() and (word.score >= HINT or (gap == " " and word.plain not in FUNCTION_WORDS))
     if word.plain in PARTICLES:
         return word.capital or word.score >= LIKELY
     if word.plain in FUNCTION_WORDS:
         return False
     if word.capital:
-        return word.score >= HINT or gap == "-" or not (word.protected or is_ordinary(word.text, language))
-    return word.score >= LIKELY
+        return word.score >= LIKELY or gap == "-" or not (word.protected or is_ordinary(word.text, language))
+    return word.score >= (MASK if is_ordinary(word.text, language) else HINT)
 
 
 def _extend(words: Sequence[Word], language: str) -> None:
@@ -241,7 +255,7 @@ def _extend(words: Sequence[Word], language: str) -> None:
     steps = [(before, after, after.gap) for before, after in pairs]
     steps += [(after, before, after.gap) for before, after in reversed(pairs)]
     for source, word, gap in steps:
-        if source.finding and not word.finding and _continues(word, gap, language):
+        if source.finding and not word.finding and _continues(word, source, gap, language):
             word.finding = replace(source.finding, start=word.start, end=word.end)
 
 

@@ -20,9 +20,9 @@ Matrix = NDArray[np.float32]
 Span = tuple[int, int]
 
 REACH = 2
-# The first signs come from the lists of names.
-LISTED_SIGNS = 2
-SIGNS = 27
+# The first signs come from the lists of names and places.
+LISTED_SIGNS = 3
+SIGNS = 28
 
 
 @cache
@@ -49,6 +49,7 @@ def _word_signs(word: str, language: str) -> tuple[bool, ...]:
     return (
         folded in _listed("given"),
         folded in _listed("family"),
+        folded in _listed("places"),
         common,
         proper,
         not common and not proper,
