@@ -12,8 +12,8 @@ os.environ["DATABASE_URL"] = os.environ.get("GNOMI_TEST_DATABASE_URL", "")
 os.environ["REDIS_URL"] = ""
 os.environ["EMAIL_URL"] = "memorymail://"
 
-from config.settings import *  # noqa: F403
-from config.settings import DATA_DIR, DATABASES
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATA_DIR, DATABASES  # noqa: E402
 
 # SQLite uses a file, so that a live server's threads and a worker behave as they do in use.
 _on_sqlite = "sqlite" in DATABASES["default"]["ENGINE"]

@@ -10,6 +10,7 @@ from apps.accounts import audit
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
+from apps.jobs import queue
 
 from . import cells, gate
 from .models import Cell, Offering, Term
@@ -38,6 +39,7 @@ def set_term_date(access: Access, *, term: Term, day: date | None) -> int:
         term.reexams_end = day
         term.save(update_fields=["reexams_end"])
     audit.record(access.user, "release.date", term, date=str(day or ""))
+    queue.enqueue(queue.REFRESH)
     return kept
 
 
@@ -48,6 +50,7 @@ def set_offering_date(access: Access, *, offering: Offering, day: date | None) -
     offering.reexams_end = day
     offering.save(update_fields=["reexams_end"])
     audit.record(access.user, "release.date", offering, date=str(day or ""))
+    queue.enqueue(queue.REFRESH)
 
 
 @transaction.atomic

@@ -7,6 +7,7 @@ from apps.accounts import audit
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role, User
+from apps.jobs import queue
 
 from .models import Class, Offering, Response, Teaching, Tutor
 from .release import require_manager
@@ -14,6 +15,11 @@ from .release import require_manager
 
 def evaluated(offering: Offering) -> bool:
     return Response.objects.filter(class_group__offering=offering).exists()
+
+
+def _rebuild(offering: Offering) -> None:
+    if evaluated(offering):
+        queue.enqueue(queue.REFRESH)
 
 
 def _require_other(access: Access, *users: User | None) -> None:
@@ -32,6 +38,7 @@ def assign(access: Access, *, class_group: Class, tutor: Tutor) -> Teaching:
     )
     if created:
         audit.record(access.user, "teaching.assign", teaching, status=status)
+        _rebuild(class_group.offering)
     return teaching
 
 
@@ -39,6 +46,7 @@ def assign(access: Access, *, class_group: Class, tutor: Tutor) -> Teaching:
 def remove(access: Access, *, teaching: Teaching) -> None:
     _require_other(access, teaching.tutor.user)
     audit.record(access.user, "teaching.remove", teaching)
+    _rebuild(teaching.class_group.offering)
     if evaluated(teaching.class_group.offering):
         teaching.status = Teaching.Status.LEAVING
         teaching.save(update_fields=["status"])
@@ -54,6 +62,7 @@ def confirm(access: Access, *, teaching: Teaching, teaches: bool | None = None) 
         require_manager(access, teaching.class_group.offering)
     teaches = teaching.status != Teaching.Status.LEAVING if teaches is None else teaches
     audit.record(access.user, "teaching.confirm", teaching, teaches=teaches)
+    _rebuild(teaching.class_group.offering)
     if teaches:
         teaching.status = Teaching.Status.CONFIRMED
         teaching.save(update_fields=["status"])

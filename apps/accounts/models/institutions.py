@@ -74,7 +74,7 @@ class Institution(models.Model):
     )
     retention_months = models.PositiveSmallIntegerField(_("months to keep unmasked text"), null=True, blank=True)
 
-    # Rises whenever text is withheld, masked further or erased. Whatever holds text records the value it was checked at.
+    # Rises whenever text is withheld, masked further or erased. What holds text records the value it was checked at.
     redactions = models.PositiveIntegerField(default=0, editable=False)
 
     class Meta:

@@ -29,9 +29,11 @@ class Sentence(TenantModel):
     # The rule that keeps it out of summaries.
     dropped = models.CharField(max_length=250, blank=True)
 
-    # The kept lemmas, the word typed for each, and [lemma, part of speech] for every word that is not masked.
+    # The kept lemmas, with the word typed for each and its part of speech.
     terms = models.JSONField(default=list)
     forms = models.JSONField(default=list)
+    tags = models.JSONField(default=list)
+    # [lemma, part of speech] for every word that is not masked.
     words = models.JSONField(default=list)
 
     sentiment = models.CharField(max_length=10)

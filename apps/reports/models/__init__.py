@@ -1,4 +1,5 @@
-from . import actions, replies, writings
-from .reports import Benchmark, Build, CachedPdf, Report
+from . import actions, replies
+from .reports import Announcement, Benchmark, Build, CachedPdf, Report
+from .writings import ModelReply, Writing
 
-__all__ = ["Benchmark", "Build", "CachedPdf", "Report", "actions", "replies", "writings"]
+__all__ = ["Announcement", "Benchmark", "Build", "CachedPdf", "ModelReply", "Report", "Writing", "actions", "replies"]

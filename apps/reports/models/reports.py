@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from apps.accounts.models import TenantModel
+from apps.accounts.models import TenantModel, User
 from apps.surveys.gate import Audience
 from apps.surveys.models import Cell, Class, Offering, Programme, Term, Tutor
 
@@ -81,6 +81,8 @@ class Build(TenantModel):
 
     subject = models.CharField(max_length=120)
     stamp = models.CharField(max_length=32)
+    # A long build is not repeated at once, so that reviewing does not keep a worker busy with it.
+    rest_until = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["subject", "institution"], name="one_build_a_subject")]
@@ -103,3 +105,13 @@ class Benchmark(TenantModel):
 
     def __str__(self) -> str:
         return f"{self.programme}, {self.term}"
+
+
+class Announcement(TenantModel):
+    """Someone who has been told of a report while others have yet to be."""
+
+    report = models.ForeignKey(Report, models.CASCADE, related_name="announcements")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.report}: {self.user}"

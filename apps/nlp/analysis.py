@@ -1,0 +1,171 @@
+"""Analysing the answers that wait, in short chunks that any number of workers can share."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from math import ceil
+from typing import NamedTuple, TypeVar
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+
+from apps.accounts.models import current_institution
+from apps.jobs import queue
+from apps.jobs.registry import Progress
+from apps.surveys import cells
+from apps.surveys.models import Answer
+
+from . import cleared, inputs, judging, storing
+from .engine import records
+from .engine.analyser import Analyser
+from .engine.labels.heads import Heads
+from .models import Correction, Decision, FittedHeads, Sentence
+from .waiting import ANALYSE, NO_MODULE, OFFERING
+
+CHUNK = 500
+J = TypeVar("J", Decision, Correction)
+
+
+class Waiting(NamedTuple):
+    pk: UUID
+    text: str
+    purpose: str
+    class_id: UUID | None
+    offering_id: UUID | None
+
+
+def plan() -> bool:
+    """Queue a job for each chunk of waiting answers, and say whether there were any."""
+    given_up = {item.split("/")[0] for item in queue.failed_items(ANALYSE)}
+    waiting = Answer.objects.filter(analysed="").values_list(OFFERING).annotate(Count("pk")).order_by(OFFERING)
+    items = []
+    for offering, answers in waiting:
+        subject, parts = offering.hex if offering else NO_MODULE, ceil(answers / CHUNK)
+        if subject not in given_up:
+            items += [(f"{subject}/{part}/{parts}", ceil(answers / parts)) for part in range(parts)]
+    if items:
+        inputs.record_versions(inputs.current())
+    return queue.enqueue_items(ANALYSE, items, limit=CHUNK)
+
+
+def _answers_of(items: Sequence[str]) -> QuerySet[Answer]:
+    """An item names an offering and one of its equal ranges of keys, which are random and so evenly filled."""
+    wanted = Q(pk__in=[])
+    whole = []
+    for subject, part, parts in (item.split("/") for item in items):
+        if subject != NO_MODULE and parts == "1":
+            whole.append(subject)
+            continue
+        low, high = (2**128 * edge // int(parts) for edge in (int(part), int(part) + 1))
+        offering = None if subject == NO_MODULE else subject
+        wanted |= Q(**{OFFERING: offering}, pk__range=(UUID(int=low), UUID(int=high - 1)))
+    return Answer.objects.filter(wanted | Q(**{f"{OFFERING}__in": whole}), analysed="")
+
+
+_last: dict[str, Analyser] = {}
+
+
+def analyser(current: inputs.Inputs) -> Analyser:
+    """Building one encodes the codebook and indexes the roster, so a worker keeps the one it used last."""
+    key = inputs.digest(current_institution().pk, current.shared, current.rule_digests)
+    if key not in _last:
+        fitted = FittedHeads.objects.filter(pk=current.heads).first() if current.heads else None
+        heads = Heads.from_bytes(bytes(fitted.weights)) if fitted else None
+        _last.clear()
+        _last[key] = Analyser(current.rules, current.staff, current.codebook, heads)
+    return _last[key]
+
+
+def analyse(progress: Progress, items: Sequence[str]) -> None:
+    current = inputs.current()
+    fields = ("pk", "text", "question__purpose", "response__class_group", OFFERING)
+    answers = [Waiting(*row) for row in _answers_of(items).values_list(*fields)]
+    progress(0, len(answers))
+    keys = [answer.pk for answer in answers]
+    decisions, corrections = _judgements(Decision, keys), _judgements(Correction, keys)
+    before: dict[UUID, list[Sentence]] = defaultdict(list)
+    for sentence in Sentence.objects.filter(answer__in=keys).order_by("start"):
+        before[sentence.answer_id].append(sentence)
+
+    results = analyser(current).analyse(
+        [
+            records.Answer(
+                text=answer.text,
+                purpose=answer.purpose,
+                tutors=current.tutors.get(answer.class_id, ()) if answer.class_id else (),
+                overrides=tuple(_overrides(decisions[answer.pk])),
+                readings=[storing.reading(sentence) for sentence in before[answer.pk] if sentence.reading],
+            )
+            for answer in answers
+        ]
+    )
+    staff_aspects = {aspect.name for aspect in current.codebook if aspect.about_staff}
+    after = {}
+    for answer, sentences in zip(answers, results, strict=True):
+        after[answer.pk] = [storing.row(answer.pk, sentence, staff_aspects) for sentence in sentences]
+        for row in after[answer.pk]:
+            judging.correct(row, corrections[answer.pk])
+            judging.settle(row, decisions[answer.pk])
+    progress(len(answers), len(answers))
+
+    with transaction.atomic():
+        # An answer that someone decided on, erased or analysed meanwhile keeps waiting, or keeps that result.
+        texts = dict(Answer.objects.select_for_update().filter(pk__in=keys, analysed="").values_list("pk", "text"))
+        decided, corrected = _judgements(Decision, keys), _judgements(Correction, keys)
+        untouched = [
+            a
+            for a in answers
+            if (texts.get(a.pk), decided[a.pk], corrected[a.pk]) == (a.text, decisions[a.pk], corrections[a.pk])
+        ]
+        changed = _store([(before[a.pk], after[a.pk]) for a in untouched])
+        _stamp(untouched, after, current)
+        cells.touch(answer.offering_id for answer in untouched if answer.pk in changed or not before[answer.pk])
+
+
+def _judgements(model: type[J], answers: list[UUID]) -> dict[UUID, list[J]]:
+    found = defaultdict(list)
+    for judgement in model.objects.filter(answer__in=answers).order_by("created_at", "pk"):
+        found[judgement.answer_id].append(judgement)
+    return found
+
+
+def _overrides(decisions: Sequence[Decision]) -> Iterator[records.Override]:
+    for decision in decisions:
+        if decision.action in (Decision.Action.MASK, Decision.Action.UNMASK):
+            yield records.Override(decision.start, decision.end, decision.action == Decision.Action.MASK)
+
+
+def _store(pairs: Sequence[tuple[list[Sentence], list[Sentence]]]) -> set[UUID]:
+    """Write only the sentences that differ from the last run's, and return their answers' keys."""
+    old = {row.pk: row for rows, _ in pairs for row in rows}
+    new = {row.pk: row for _, rows in pairs for row in rows}
+    written = [row for pk, row in new.items() if pk not in old or _differs(old[pk], row)]
+    gone = [row for pk, row in old.items() if pk not in new]
+    if gone:
+        Sentence.objects.filter(pk__in=[row.pk for row in gone]).delete()
+    Sentence.objects.bulk_create(written, update_conflicts=True, update_fields=storing.RESULTS, unique_fields=["id"])
+    if gone or any(row.pk in old and _shown(old[row.pk]) not in (None, _shown(row)) for row in written):
+        cleared.note_redaction()
+    return {row.answer_id for row in (*written, *gone)}
+
+
+def _differs(old: Sentence, new: Sentence) -> bool:
+    old.vector = bytes(old.vector)
+    return any(getattr(old, field) != getattr(new, field) for field in storing.RESULTS)
+
+
+def _shown(sentence: Sentence) -> tuple[str, bool] | None:
+    return (sentence.masked, sentence.about_staff) if sentence.state == Sentence.State.CLEAR else None
+
+
+def _stamp(answers: Sequence[Waiting], sentences: dict[UUID, list[Sentence]], current: inputs.Inputs) -> None:
+    alike = defaultdict(list)
+    for answer in answers:
+        languages = {sentence.language for sentence in sentences[answer.pk]}
+        language = languages.pop() if len(languages) == 1 else ""
+        alike[answer.class_id, language, answer.purpose].append(answer.pk)
+    stamps = defaultdict(list)
+    for (class_id, language, purpose), keys in alike.items():
+        stamps[language, current.stamp(class_id, language, purpose)] += keys
+    for (language, stamp), keys in stamps.items():
+        Answer.objects.filter(pk__in=keys).update(language=language, analysed=stamp)

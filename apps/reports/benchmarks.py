@@ -1,0 +1,83 @@
+"""The one programme figure a term that tutors compare themselves with."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Count, Exists, OuterRef
+
+from apps.surveys import gate
+from apps.surveys.gate import Audience
+from apps.surveys.models import Cell, Programme, Teaching, Term
+
+from .documents.figures import ratings
+from .documents.material import Material
+from .models import Benchmark, Report
+
+OTHER_TUTORS = 5
+
+
+def fix_due() -> None:
+    """Fix the benchmark of each programme and term that has none, once half its evaluated offerings are released."""
+    fixed = set(Benchmark.objects.values_list("programme", "term"))
+    whole = Cell.objects.exclude(kind=Cell.Kind.REMAINDER).filter(withdrawn_at=None)
+    group = ("offering__module__programmes", "offering__term")
+
+    def offerings(cells: Any) -> dict[tuple[Any, Any], int]:
+        return {(p, t): n for p, t, n in cells.values_list(*group).annotate(Count("offering", distinct=True)) if p}
+
+    evaluated = offerings(whole)
+    for (programme, term), released in offerings(whole.filter(gate.released())).items():
+        if (programme, term) not in fixed and 2 * released >= evaluated.get((programme, term), 0):
+            _fix(Programme.objects.get(pk=programme), Term.objects.get(pk=term))
+
+
+def _fix(programme: Programme, term: Term) -> None:
+    from .building import loading
+
+    cells = list(Cell.objects.filter(gate.released(), offering__term=term, offering__module__programmes=programme))
+    teachings = Teaching.objects.filter(status=Teaching.Status.CONFIRMED, class_group__responses__cell__in=cells)
+    tutors = defaultdict(set)
+    for cell, tutor in teachings.values_list("class_group__responses__cell", "tutor").distinct():
+        tutors[cell].add(tutor)
+    surveys = loading.questions_by_survey(cells)
+
+    def totals(some: list[Cell]) -> list[dict[str, Any]]:
+        tallies = [t for cell in some for t in loading.tallies(cell.histogram, cell.size, surveys[cell.survey_id])]
+        questions = loading.in_order({question for cell in some for question in surveys[cell.survey_id]})
+        return [row for row in ratings(Material(questions, 0, tallies))["dimensions"] if row["n"]]
+
+    # A scale or a dimension that few tutors' questionnaires have would tell on those few.
+    behind = defaultdict(set)
+    for cell in cells:
+        for row in totals([cell]):
+            behind[row["key"], row["points"]] |= tutors[cell.pk]
+    figures = [
+        {"key": row["key"], "points": row["points"], "mean": round(row["mean"], 1)}
+        for row in totals(cells)
+        if len(behind[row["key"], row["points"]]) > OTHER_TUTORS
+    ]
+    if figures:
+        with transaction.atomic():
+            Benchmark.objects.create(programme=programme, term=term, figures=figures).cells.set(cells)
+
+
+def beside(report: Report) -> dict[str, Any] | None:
+    """The benchmark for a class or module report that the reader has already been allowed to open.
+
+    It is hidden while any of its cells is closed again, and never computed anew.
+    """
+    if report.offering is None:
+        return None
+    still_open = Cell.objects.filter(gate.released(), pk=OuterRef("cell"))
+    links = Benchmark.cells.through.objects.filter(~Exists(still_open), benchmark=OuterRef("pk"))
+    benchmark = (
+        Benchmark.objects.filter(~Exists(links), term=report.term_id, programme__modules=report.offering.module_id)
+        .select_related("programme")
+        .order_by("programme__code")
+        .first()
+    )
+    if benchmark is None:
+        return None
+    shown = [f for f in benchmark.figures if f["key"] != "tutor" or report.audience != Audience.COLLEAGUES]
+    return {"programme": benchmark.programme.name, "figures": shown}

@@ -1,0 +1,148 @@
+"""Building a term's programme and institution reports.
+
+The unit's follow all the data. The directors' are built from released cells alone, and are issued as they are built.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet, Sum
+from django.utils import timezone
+
+from apps.accounts.models import current_institution
+from apps.jobs import queue
+from apps.jobs.registry import Progress
+from apps.nlp import cleared
+from apps.nlp.inputs import digest
+from apps.surveys import gate
+from apps.surveys.gate import Audience
+from apps.surveys.models import Cell, Class, Module, Offering, Programme, Question, Term
+
+from ..documents.compose import Composer
+from ..documents.format import heading
+from ..documents.material import Material
+from ..models import Build, Report
+from ..written.attaching import Attacher
+from . import loading, saving, stamps
+from .audiences import Reader
+from .kinds import BUILD_TOTALS
+
+INSTITUTION = "all"
+LONG_BUILD = timedelta(seconds=10)
+
+
+class Subject(NamedTuple):
+    audience: str
+    term: str
+    programme: str
+
+    def __str__(self) -> str:
+        return ":".join(self)
+
+    def offerings(self) -> QuerySet[Offering]:
+        of_term = Offering.objects.filter(term=self.term)
+        if self.programme == INSTITUTION:
+            return of_term
+        return of_term.filter(module__in=Module.objects.filter(programmes=self.programme))
+
+    def cells(self, *, comments: bool = False) -> Q:
+        shown = Q(withdrawn_at=None) if self.audience == Audience.UNIT else gate.released(comments=comments)
+        return shown & Q(offering__in=self.offerings())
+
+
+def current_stamps(offerings: QuerySet[Offering]) -> dict[str, str]:
+    parts: dict[str, list[str]] = defaultdict(list)
+    own, writings = stamps.of_offerings(offerings), stamps.of_writings()
+    released = defaultdict(list)
+    for offering, *cell in Cell.objects.filter(gate.released(), offering__in=offerings).values_list(
+        "offering", "pk", "comments_open", "offering__approved_at"
+    ):
+        released[offering].append(repr(cell))
+    for offering, term, programme, name in offerings.values_list(
+        "pk", "term", "module__programmes", "module__programmes__name"
+    ):
+        if offering in own:
+            parts[str(Subject(Audience.UNIT, term.hex, INSTITUTION))].append(own[offering])
+            if programme:
+                parts[str(Subject(Audience.UNIT, term.hex, programme.hex))] += [own[offering], name]
+                parts[str(Subject(Audience.DIRECTOR, term.hex, programme.hex))] += released[offering]
+    return {subject: digest(sorted(set(marks)), writings[subject]) for subject, marks in parts.items()}
+
+
+def plan() -> None:
+    resting = Build.objects.filter(rest_until__gt=timezone.now()).values_list("subject", flat=True)
+    due = set(stamps.outdated(current_stamps(Offering.objects.all()))) - {*resting, *queue.failed_items(BUILD_TOTALS)}
+    queue.enqueue_items(BUILD_TOTALS, ((subject, 1) for subject in sorted(due)), limit=1)
+
+
+def build(progress: Progress, items: Sequence[str]) -> None:
+    for done, item in enumerate(items):
+        progress(done, len(items))
+        _build(Subject(*item.split(":")))
+
+
+def _build(subject: Subject) -> None:
+    started, redactions = time.monotonic(), cleared.redactions()
+    stamp = current_stamps(subject.offerings()).get(str(subject))
+    if stamp is None or not stamps.outdated({str(subject): stamp}):
+        return
+    term = Term.objects.select_related("year").get(pk=subject.term)
+    programme = None if subject.programme == INSTITUTION else Programme.objects.get(pk=subject.programme)
+    cells = list(Cell.objects.filter(subject.cells()))
+    documents = [_report(subject, term, programme, cells)] if cells else []
+    took = timedelta(seconds=time.monotonic() - started)
+    existing = Report.objects.filter(term=term, programme=programme, offering=None, audience=subject.audience)
+    with transaction.atomic():
+        if Cell.objects.filter(subject.cells()).filter(pk__in=[cell.pk for cell in cells]).count() != len(cells):
+            queue.enqueue(queue.REFRESH)
+            return
+        saving.save_drafts(existing, documents, redactions=redactions)
+        for_unit = subject.audience == Audience.UNIT
+        if not for_unit:
+            saving.issue(existing, announce=False)
+        rest = timezone.now() + 10 * took if for_unit and took > LONG_BUILD else None
+        stamps.record({str(subject): stamp}, rest_until=rest)
+
+
+def _report(subject: Subject, term: Term, programme: Programme | None, cells: list[Cell]) -> saving.Built:
+    reader, surveys = Reader(subject.audience), loading.questions_by_survey(cells)
+    keys, covered = {cell.pk for cell in cells}, {cell.offering_id for cell in cells}
+    closed = subject.audience != Audience.UNIT and not any(cell.comments_open for cell in cells)
+    questions = {q for own in surveys.values() for q in own if not closed or q.kind == Question.Kind.RATING}
+    tallies = (t for cell in cells for t in loading.tallies(cell.histogram, cell.size, surveys[cell.survey_id]))
+    sizes = Cell.objects.filter(offering__in=subject.offerings()).values_list("offering").annotate(Sum("size"))
+    responses = sum(cell.size for cell in cells)
+    material = Material(
+        questions=loading.in_order(questions),
+        responses=responses,
+        tallies=reader.tallies(tallies, None),
+        comments=reader.comments(p for p in loading.comments(subject.cells(comments=True)) if p.cell in keys),
+        enrolled=_enrolled(subject, {(cell.offering_id, cell.survey_id) for cell in cells}),
+        left_out=sum(size for offering, size in sizes if offering in covered) - responses,
+    )
+    top = heading(
+        Report.Scope.PROGRAMME if programme else Report.Scope.INSTITUTION,
+        subject.audience,
+        programme.name if programme else current_institution().name,
+        term=term.name,
+        year=term.year.name,
+        coverage={"offerings": len(covered), "of": subject.offerings().count()},
+        comments_closed=closed,
+    )
+    document, sources = Composer(loading.options()).compose(top, material, every_comment=False)
+    Attacher(str(subject)).attach(document, sources)
+    return saving.built(document, sources, keys, term=term, programme=programme)
+
+
+def _enrolled(subject: Subject, surveyed: set[tuple[UUID, UUID]]) -> int | None:
+    classes = Class.objects.filter(offering__in=subject.offerings()).order_by().values_list("offering")
+    rows = classes.annotate(Sum("enrolment"), known=Count("enrolment"), all=Count("pk"))
+    enrolments = {offering: total for offering, total, known, every in rows if known == every}
+    if any(offering not in enrolments for offering, _ in surveyed):
+        return None
+    return sum(enrolments[offering] for offering, _ in surveyed)

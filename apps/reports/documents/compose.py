@@ -1,0 +1,200 @@
+"""Composing a report document. docs/report-document.md describes its format."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from apps.nlp.engine.records import SENTIMENTS, Statement, Summary, Theme
+from apps.nlp.engine.summaries.setsum import aspect_summary
+from apps.nlp.engine.summaries.summarise import summarise
+from apps.nlp.engine.text import digest
+
+from . import figures
+from .format import FORMAT, synopsis
+from .material import Asked, Comment, Document, Line, Material, Options
+
+# With fewer students than this behind them, comments are shown as they are and not summarised.
+FEWEST_TO_SUMMARISE = 8
+HIGHLIGHTS = 5
+# How many of a theme's sentences a document keeps when it does not hold every comment.
+EXAMPLES = 30
+
+
+def _said(lines: Iterable[Line]) -> list[Statement]:
+    return [line.statement for line in lines if line.statement]
+
+
+def _students(lines: Iterable[Line]) -> int:
+    return len({statement.author for statement in _said(lines)})
+
+
+def _split(lines: Iterable[Line]) -> dict[str, int]:
+    counts = Counter(statement.sentiment for statement in _said(lines))
+    return {sentiment: counts[sentiment] for sentiment in SENTIMENTS}
+
+
+def _place(comment: Comment) -> str:
+    """Comments stand in the order of their text's hash, which tells nothing of who wrote them or when."""
+    return digest("\n".join(statement.text for statement in _said(comment.lines)))
+
+
+class Sentences:
+    """The document's own list of sentences, which the rest of it refers to by position."""
+
+    def __init__(self) -> None:
+        self.refs: dict[Line, int] = {}
+
+    def ref(self, line: Line) -> int:
+        return self.refs.setdefault(line, len(self.refs))
+
+    def of(self, lines: Sequence[Line], positions: Iterable[int]) -> list[int]:
+        return [self.ref(lines[position]) for position in positions]
+
+    def entries(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "text": statement.text,
+                "language": statement.language,
+                "sentiment": statement.sentiment,
+                "suggestion": statement.suggestion,
+                "aspects": list(statement.aspects),
+                "used": line.used,
+            }
+            for line, statement in zip(self.refs, _said(self.refs), strict=True)
+        ]
+
+
+class Composer:
+    """Composes the documents of one subject. They share most of their sentences, so it summarises each set once."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self._summaries: dict[tuple[str, tuple[Line, ...]], Summary] = {}
+        self._extracts: dict[tuple[Line, ...], list[int]] = {}
+
+    def compose(self, heading: Document, material: Material, *, every_comment: bool) -> tuple[Document, list[str]]:
+        """The document, and the key of each of its sentences."""
+        sentences = Sentences()
+        by_question = defaultdict(list)
+        for comment in sorted(material.comments, key=_place):
+            by_question[comment.question].append(comment)
+        asked = [question for question in material.questions if not question.is_rating]
+        sections = [self._section(q, by_question[q.key], material, sentences, every_comment) for q in asked]
+        used = [line for q in asked for comment in by_question[q.key] for line in comment.lines if line.used]
+        summarised = _students(used) >= FEWEST_TO_SUMMARISE
+        themes = self._across(sections, used, sentences, every_comment) if summarised else []
+        aspects = self._aspects(used, sentences) if summarised else []
+        document = {
+            "format": FORMAT,
+            **heading,
+            "language": self.options.language,
+            "responses": material.responses,
+            "enrolled": material.enrolled,
+            "response_rate": material.responses / material.enrolled if material.enrolled else None,
+            "left_out": material.left_out,
+            "ratings": figures.ratings(material),
+            "commenters": _students(used),
+            "summarised": summarised,
+            "keep": [theme for theme in themes if theme["stance"] == "keep"][:HIGHLIGHTS],
+            "change": [theme for theme in themes if theme["stance"] == "change"][:HIGHLIGHTS],
+            "sentiment": _split(used),
+            "aspects": aspects,
+            "sections": sections,
+            "every_comment": every_comment,
+            "sentences": sentences.entries(),
+            "method": {"name": self.options.method, **self.options.record},
+        }
+        return document, [line.key for line in sentences.refs]
+
+    def _section(
+        self, asked: Asked, comments: list[Comment], material: Material, sentences: Sentences, every_comment: bool
+    ) -> Document:
+        lines = [line for comment in comments for line in comment.lines]
+        used = [line for line in lines if line.used]
+        students = _students(used)
+        mode = "summary" if students >= FEWEST_TO_SUMMARISE else "comments" if used else "none"
+        shown = [c for c in comments if every_comment or (mode == "comments" and any(line.used for line in c.lines))]
+        listed = [refs for c in shown if (refs := [sentences.ref(line) for line in c.lines if line.statement])]
+        if mode == "summary":
+            summary = self._summary(used, asked.purpose)
+        else:
+            distinct = {statement.text: position for position, statement in enumerate(_said(used))}
+            summary = Summary((), tuple(distinct.values())[:10])
+        statements = _said(used)
+        section = {
+            "key": asked.key,
+            "question": asked.text,
+            "purpose": asked.purpose,
+            "mode": mode,
+            "counts": {
+                "answers": len(comments),
+                "sentences": len(lines),
+                "used": len(used),
+                "held_back": len(lines) - len(_said(lines)),
+                "students": students,
+            },
+            "response_rate": len(comments) / material.enrolled if material.enrolled else None,
+            "sentiment": _split(used),
+            "quotes": [{"text": statements[p].text, "ref": sentences.ref(used[p])} for p in summary.quotes],
+            "themes": [_theme(theme, used, sentences, every_comment) for theme in summary.themes],
+            "comments": listed,
+            "written": None,
+        }
+        return section | {"summary": synopsis(section, self.options.language)}
+
+    def _summary(self, used: Sequence[Line], purpose: str) -> Summary:
+        key = (purpose, tuple(used))
+        if key not in self._summaries:
+            self._summaries[key] = summarise(
+                _said(used),
+                method=self.options.method,
+                quotes=max(5, min(10, len(used) // 8)),
+                per_cluster=self.options.per_cluster,
+                purpose=purpose,
+                language=self.options.language,
+            )
+        return self._summaries[key]
+
+    def _across(
+        self, sections: list[Document], used: list[Line], sentences: Sentences, every_comment: bool
+    ) -> list[Document]:
+        """The leading themes of all questions together, in which a student who says a thing twice counts once."""
+        answered = [section for section in sections if section["mode"] != "none"]
+        if len(answered) == 1:
+            return answered[0]["themes"]
+        themes = self._summary(used, "general").themes
+        leading = [t for stance in ("keep", "change") for t in [t for t in themes if t.stance == stance][:HIGHLIGHTS]]
+        return [_theme(theme, used, sentences, every_comment) for theme in leading]
+
+    def _aspects(self, used: list[Line], sentences: Sentences) -> list[Document]:
+        members = defaultdict(list)
+        for line, statement in zip(used, _said(used), strict=True):
+            for aspect in statement.aspects:
+                members[aspect].append(line)
+        aspects = []
+        for name, lines in sorted(members.items()):
+            key = tuple(lines)
+            if key not in self._extracts:
+                self._extracts[key] = aspect_summary(_said(lines))
+            aspects.append(
+                {
+                    "name": name,
+                    "mentions": len(lines),
+                    "students": _students(lines),
+                    "sentiment": _split(lines),
+                    "summary": sentences.of(lines, self._extracts[key]),
+                }
+            )
+        return sorted(aspects, key=lambda aspect: -aspect["mentions"])
+
+
+def _theme(theme: Theme, used: Sequence[Line], sentences: Sentences, every_comment: bool) -> Document:
+    limit = None if every_comment else EXAMPLES
+    return {
+        "label": theme.label,
+        "students": theme.students,
+        "sentiment": theme.sentiment,
+        "stance": theme.stance,
+        "refs": sentences.of(used, theme.members[:limit]),
+        "label_refs": sentences.of(used, theme.sources[:limit]),
+    }

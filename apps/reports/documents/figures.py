@@ -1,0 +1,81 @@
+"""The ratings of a document."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from apps.surveys.models import NOT_APPLICABLE, Question
+from apps.surveys.ratings import Counts
+
+from .material import Asked, Material, Tally
+
+
+def ratings(material: Material) -> dict[str, Any]:
+    tallies: dict[str, dict[str, list[Tally]]] = defaultdict(lambda: defaultdict(list))
+    for tally in material.tallies:
+        tallies[tally.question][tally.tutor].append(tally)
+    participation = material.responses / material.enrolled if material.enrolled else None
+    questions = [
+        _question(asked, tutor, own, participation)
+        for asked in material.questions
+        for tutor, own in sorted(tallies[asked.key].items())
+    ]
+    return {"questions": questions, "dimensions": totals(questions)}
+
+
+def _question(asked: Asked, tutor: str, tallies: list[Tally], participation: float | None) -> dict[str, Any]:
+    answers: Counter[str] = Counter()
+    for tally in tallies:
+        answers.update(tally.answers)
+    counts, responses = Counts.of(answers, asked.points), sum(tally.responses for tally in tallies)
+    answered = (counts.n + answers[str(NOT_APPLICABLE)]) / responses
+    return {
+        "key": asked.key,
+        "text": asked.text,
+        "tutor": tutor,
+        "dimension": asked.dimension,
+        "overall": asked.overall,
+        "direction": asked.direction,
+        "labels": list(asked.labels),
+        "responses": responses,
+        "not_applicable": answers[str(NOT_APPLICABLE)],
+        "skipped": responses - answers.total(),
+        "answered": answered,
+        "response_rate": answered * participation if participation else None,
+        **describe(counts, asked.direction),
+    }
+
+
+def totals(questions: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The overall rating and each dimension, with the best point last. Scales of different lengths are never mixed."""
+    order = ["overall", *Question.Dimension.values]
+    groups = defaultdict(list)
+    for question in questions:
+        if question["direction"] != Question.Direction.NONE:
+            for key in ("overall" if question["overall"] else "", question["dimension"]):
+                if key:
+                    groups[order.index(key), question["points"]].append(question)
+    return [
+        {
+            "key": order[place],
+            "questions": len({question["key"] for question in group}),
+            # At least this many different students are behind the pooled answers.
+            "students": max(question["n"] for question in group),
+            **describe(Counts.pooled(Counts(tuple(q["counts"])).best_last(q["direction"]) for q in group)),
+        }
+        for (place, _), group in sorted(groups.items())
+    ]
+
+
+def describe(counts: Counts, direction: str = Question.Direction.HIGH) -> dict[str, Any]:
+    """Mean and median are on the scale as it was asked; the indexes count from its good end, if it has one."""
+    turned = None if direction == Question.Direction.NONE else counts.best_last(direction)
+    return {
+        "points": len(counts.points),
+        "counts": list(counts.points),
+        "n": counts.n,
+        "mean": counts.mean,
+        "median": counts.median,
+        "sd": counts.sd,
+        "positiveness": turned.positiveness if turned else None,
+        "strength": turned.strength if turned else None,
+    }

@@ -1,0 +1,41 @@
+"""The document's format version, its heading, and the part of it that follows from the rest."""
+
+from typing import Any, NamedTuple
+
+FORMAT = 1
+
+
+def heading(scope: str, audience: str, title: str, **more: object) -> dict[str, Any]:
+    """What a document says about itself."""
+    return {
+        "scope": scope,
+        "audience": audience,
+        "title": title,
+        "term": None,
+        "year": None,
+        "module": None,
+        "class": None,
+        "tutors": [],
+        "coverage": None,
+        "comments_closed": False,
+        "reviewed": audience != "unit",
+        "too_few": False,
+        **more,
+    }
+
+
+class Counted(NamedTuple):
+    label: str
+    students: int
+    stance: str
+
+
+def synopsis(section: dict[str, Any], language: str) -> str:
+    """The section in a few sentences, from its themes and counts alone, in any of the interface's languages."""
+    from apps.nlp.engine.summaries.synopsis import compose
+
+    themes = [Counted(theme["label"], theme["students"], theme["stance"]) for theme in section["themes"]]
+    students = section["counts"]["students"]
+    text = compose(themes, students=students, purpose=section["purpose"], language=language)
+    # A handful of comments was never searched for themes, so only their number is told.
+    return text if section["mode"] == "summary" else text.partition(". ")[0].rstrip(".") + "."

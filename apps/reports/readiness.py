@@ -1,0 +1,99 @@
+"""Where each offering stands on its way to release, and what holds it up."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from apps.accounts.models import current_institution
+from apps.jobs import queue
+from apps.nlp import staleness, waiting
+from apps.surveys.gate import Audience
+from apps.surveys.models import Answer, Cell, Offering, Teaching
+
+from .building import stamps
+from .building.kinds import BUILD
+from .models import Report, Writing
+
+
+@dataclass
+class Standing:
+    """`blockers` maps a code to the reason why the offering, or a change to it, cannot be approved."""
+
+    offering: Offering
+    responses: int = 0
+    shown: int = 0
+    has_drafts: bool = False
+    archived: bool = False
+    blockers: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def can_approve(self) -> bool:
+        return not self.blockers and (self.has_drafts or not self.offering.approved_at)
+
+    @property
+    def status(self) -> str:
+        """released, approved (and waiting for its date), ready or blocked."""
+        day = self.offering.closed_until
+        if not (self.offering.approved_at and self.shown):
+            return "blocked" if self.blockers or not day else "ready"
+        if not day:
+            return "blocked"
+        return "released" if day < current_institution().today() else "approved"
+
+    @property
+    def reasons(self) -> list[str]:
+        day, reasons = self.offering.closed_until, list(self.blockers.values())
+        if not day:
+            reasons.append(_("It has no re-examination date, so it stays closed."))
+        elif self.status == "approved":
+            reasons.insert(0, _("It opens by itself after %(day)s.") % {"day": date_format(day)})
+        return reasons
+
+
+def standings(offerings: QuerySet[Offering]) -> list[Standing]:
+    found = {offering.pk: Standing(offering) for offering in offerings.select_related("module", "term")}
+    cells = Cell.objects.filter(offering__in=offerings, withdrawn_at=None)
+    for pk, kind, size, sealed, comments in cells.values_list("offering", "kind", "size", "sealed_at", "comments_open"):
+        found[pk].responses += size
+        found[pk].shown += size if kind != Cell.Kind.REMAINDER else 0
+        found[pk].archived |= bool(sealed) and not comments
+    drafts = Report.objects.filter(offering__in=offerings, state=Report.State.DRAFT).exclude(audience=Audience.UNIT)
+    for pk in drafts.values_list("offering", flat=True).distinct():
+        found[pk].has_drafts = True
+    for pk, blockers in _blockers(offerings).items():
+        if pk in found:
+            found[pk].blockers = blockers
+    for standing in found.values():
+        if not standing.responses:
+            standing.blockers = {"empty": _("It has no responses.")}
+        elif not standing.shown:
+            standing.blockers = {"small": _("It has too few responses to be shown outside the unit.")}
+    return list(found.values())
+
+
+def _blockers(offerings: QuerySet[Offering]) -> dict[UUID, dict[str, str]]:
+    blockers: dict[UUID, dict[str, str]] = defaultdict(dict)
+    failures = waiting.failures() | {UUID(item): error for item, error in queue.failed_items(BUILD).items()}
+    for pk in {*waiting.for_analysis(offerings), *stamps.outdated_offerings(offerings)}:
+        if pk in failures:
+            blockers[pk]["failed"] = _("Its analysis failed: %(error)s") % {"error": failures[pk]}
+        else:
+            blockers[pk]["working"] = _("Its reports are being prepared.")
+    for subject in Writing.objects.filter(state=Writing.State.WAITING).values_list("subject", flat=True):
+        if ":" not in subject:
+            blockers[UUID(subject)]["working"] = _("Its reports are being prepared.")
+    for stale in staleness.stale_offerings(Answer.objects.filter(**{f"{waiting.OFFERING}__in": offerings})):
+        if stale:
+            blockers[stale]["stale"] = _("The rules or the tutor list changed after it was analysed.")
+    for pk, count in waiting.for_review(offerings).items():
+        words = ngettext("%(count)d sentence waits for review.", "%(count)d sentences wait for review.", count)
+        blockers[pk]["review"] = words % {"count": count}
+    unsettled = Teaching.objects.filter(class_group__offering__in=offerings).exclude(status=Teaching.Status.CONFIRMED)
+    for pk in unsettled.values_list("class_group__offering", flat=True):
+        blockers[pk]["teaching"] = _("Its tutors are not all confirmed.")
+    return blockers

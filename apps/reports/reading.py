@@ -1,0 +1,90 @@
+"""Listing and opening reports. Every page, PDF, spreadsheet, endpoint and e-mail comes through here."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.http import Http404
+
+from apps.accounts.access import Access
+from apps.accounts.models import Role
+from apps.nlp import cleared
+from apps.surveys import gate
+from apps.surveys.gate import Audience
+from apps.surveys.models import Cell
+
+from .documents.redact import redact
+from .models import Report
+
+_LINKS = Report.cells.through.objects
+
+
+def _within(cells: QuerySet[Cell]) -> Q:
+    """All of a report's cells are among these."""
+    inside = _LINKS.filter(Exists(cells.filter(pk=OuterRef("cell"))), report=OuterRef("pk"))
+    return Q(cell_count=Subquery(inside.values("report").annotate(n=Count("pk")).values("n")))
+
+
+def visible(access: Access) -> QuerySet[Report]:
+    """The reports that a user may open, without their documents. The unit's include drafts and earlier versions."""
+    reports = Report.objects.defer("document", "sources")
+    if access.has(Role.UNIT):
+        # A member of the unit who teaches an offering reads its class reports as the unit does, once it is released.
+        return reports.filter(_within(gate.cells(access, Audience.UNIT)))
+    allowed = Q(pk__in=[])
+    if access.has(Role.DIRECTOR):
+        own = Q(programme=None) | Q(programme__in=gate.directed_programmes(access))
+        allowed |= Q(audience=Audience.DIRECTOR) & own & _within(gate.cells(access, Audience.DIRECTOR))
+    if access.has(Role.TUTOR):
+        mine = Q(offering__in=gate.own_classes(access).values("offering"))
+        allowed |= mine & Q(audience=Audience.COLLEAGUES) & _within(gate.cells(access, Audience.COLLEAGUES))
+        to_me = Q(audience=Audience.TUTOR, tutor__user=access.user)
+        allowed |= mine & to_me & _within(gate.cells(access, Audience.TUTOR))
+    return reports.filter(allowed, state=Report.State.ISSUED)
+
+
+def is_released() -> Q:
+    """The condition on a report that its audience outside the unit can read it now."""
+    return Q(state=Report.State.ISSUED) & _within(Cell.objects.filter(gate.released()))
+
+
+def open_report(access: Access, pk: UUID | str) -> Report:
+    """The report with its document, from which whatever was withheld or erased since is gone."""
+    report = visible(access).defer(None).filter(pk=pk).select_related("term", "offering__module").first()
+    if report is None:
+        raise Http404
+    return checked(report)
+
+
+def checked(report: Report) -> Report:
+    redactions = cleared.redactions()
+    if report.redactions == redactions:
+        return report
+    unchanged = Report.objects.filter(pk=report.pk, redactions=report.redactions, built_at=report.built_at)
+    if redact(report.document, _texts(report)):
+        with transaction.atomic():
+            unchanged.update(document=report.document, redactions=redactions, digest="")
+            report.pdfs.all().delete()
+    else:
+        unchanged.update(redactions=redactions)
+    report.redactions = redactions
+    return report
+
+
+def _texts(report: Report) -> list[str | None]:
+    sentences = cleared.sentences()
+    if report.audience == Audience.COLLEAGUES:
+        sentences = sentences.filter(about_staff=False)
+    texts: dict[str, str] = {}
+    for start in range(0, len(report.sources), 5000):
+        rows = sentences.filter(pk__in=report.sources[start : start + 5000]).values_list("pk", "masked")
+        texts |= {pk.hex: text for pk, text in rows}
+    return [texts.get(key) for key in report.sources]
+
+
+def check_all() -> None:
+    """Take withheld and erased text out of every stored document and PDF, without waiting for a reader."""
+    behind = Report.objects.exclude(redactions=F("institution__redactions"))
+    for pk in list(behind.values_list("pk", flat=True)):
+        if report := Report.objects.filter(pk=pk).first():
+            checked(report)

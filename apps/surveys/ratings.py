@@ -1,0 +1,75 @@
+"""The figures of a set of ratings, from its counts per point. Totals pool answers; they never average averages."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from .models import Question
+
+LETTERS = ("AA", "A", "B", "C", "DD", "D", "E", "F")
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """How many answers each point of a scale got, from point 1. A figure of no answers is None."""
+
+    points: tuple[int, ...]
+
+    @classmethod
+    def of(cls, answers: Mapping[str, int], points: int) -> "Counts":
+        """From one entry of a cell's histogram."""
+        return cls(tuple(answers.get(str(point), 0) for point in range(1, points + 1)))
+
+    @classmethod
+    def pooled(cls, several: Iterable["Counts"]) -> "Counts":
+        return cls(tuple(map(sum, zip(*(counts.points for counts in several), strict=True))))
+
+    def best_last(self, direction: str) -> "Counts":
+        """Turned, if need be, so that the highest point is the best. Totals and indexes take counts this way round."""
+        return Counts(self.points[::-1]) if direction == Question.Direction.LOW else self
+
+    @property
+    def n(self) -> int:
+        return sum(self.points)
+
+    @property
+    def mean(self) -> float | None:
+        n = self.n
+        return sum(point * count for point, count in enumerate(self.points, 1)) / n if n else None
+
+    @property
+    def median(self) -> float | None:
+        n, running = self.n, list(accumulate(self.points))
+        middle = [1 + sum(below <= place for below in running) for place in ((n - 1) // 2, n // 2)]
+        return sum(middle) / 2 if n else None
+
+    @property
+    def sd(self) -> float | None:
+        """The sample's standard deviation, as a spreadsheet's STDEV gives it."""
+        mean, n = self.mean, self.n
+        if mean is None or n < 2:
+            return None
+        return math.sqrt(sum(count * (point - mean) ** 2 for point, count in enumerate(self.points, 1)) / (n - 1))
+
+    @property
+    def positives(self) -> int:
+        return sum(self.points[(len(self.points) + 1) // 2 :])
+
+    @property
+    def positiveness(self) -> float | None:
+        """The share of answers above the midpoint."""
+        return self.positives / self.n if self.n else None
+
+    @property
+    def strength(self) -> float | None:
+        """The top point's share of the positives or, with no more than half positive, the rest's share off the bottom."""
+        n, positives = self.n, self.positives
+        if 2 * positives > n:
+            return self.points[-1] / positives
+        return (n - positives - self.points[0]) / (n - positives) if n else None
+
+
+def letter(positiveness: float, strength: float, *, bounds: Sequence[float], strength_bound: float) -> str:
+    """The quality class: four bands of positiveness, each cut in two by strength."""
+    return LETTERS[2 * sum(positiveness <= bound for bound in bounds) + (strength <= strength_bound)]

@@ -1,0 +1,68 @@
+"""Offerings taken through analysis, review and approval by the product's own functions."""
+
+from apps.accounts.access import access_for
+from apps.accounts.models import Role
+from apps.jobs.models import Job
+from apps.jobs.running import drain
+from apps.nlp.models import Sentence
+from apps.nlp.review.deciding import decide
+from apps.reports import issuing, reading
+from tests import factories as f
+
+GOOD = [
+    "The video lectures were clear and short.",
+    "I loved the short video lectures.",
+    "Great video lectures, easy to follow.",
+    "The video lectures helped me a lot.",
+    "The weekly exercises were very useful.",
+    "Really useful weekly exercises.",
+    "I enjoyed the weekly exercises.",
+    "The forum was lively and helpful.",
+    "A helpful and friendly forum.",
+    "The textbook is excellent.",
+]
+CHANGE = [
+    "The deadlines should be more flexible.",
+    "Please make the deadlines less tight.",
+    "More flexible deadlines would help.",
+    "The deadlines were far too tight.",
+    "The exam should be shorter.",
+    "The exam was much too long.",
+    "Make the exam shorter, please.",
+    "The platform crashes too often.",
+    "Fix the platform, it crashes.",
+    "Nothing",
+]
+
+
+def talkative(count=10):
+    return [{1: 1 + i % 5, 2: 4, 3: 3 + i % 3, 4: GOOD[i % 10], 5: CHANGE[i % 10]} for i in range(count)]
+
+
+def work():
+    drain()
+    assert not list(Job.objects.exclude(error="").values_list("kind", "error"))
+
+
+def approve(*offerings, by=None):
+    """Analyse, clear whatever is flagged, approve, and let the jobs that follow finish."""
+    unit = by or f.access(Role.UNIT)
+    work()
+    flagged = Sentence.objects.filter(state="flagged", answer__response__class_group__offering__in=offerings)
+    if flagged:
+        decide(unit, sentences=flagged, action="clear")
+        work()
+    for offering in offerings:
+        issuing.approve(unit, offering=offering)
+    work()
+    return unit
+
+
+def documents(user, **filters):
+    access = access_for(user)
+    return [reading.open_report(access, report.pk).document for report in reading.visible(access).filter(**filters)]
+
+
+def teacher(name, *roles):
+    """A tutor with an account."""
+    return f.tutor(name, f.member(Role.TUTOR, *roles))
