@@ -155,7 +155,12 @@ class Analyser:
         for sentence, labels, named in zip(
             sentences, self._heads.label(vectors, texts, purposes), aspects, strict=True
         ):
-            if labels.non_answer and not sentence.dropped:
+            # Losing a complaint costs more than keeping a pleasantry, so the head does not decide alone.
+            if (
+                labels.non_answer
+                and not sentence.dropped
+                and self._non_answers.could_be(sentence.terms, sentence.forms)
+            ):
                 sentence.dropped = "says_nothing"
             sentence.labels = labels
             sentence.aspects = [] if sentence.dropped.startswith(EMPTY) else named

@@ -71,6 +71,12 @@ class NonAnswers:
         entries = [entry for language in rules.languages.values() for entry in language.of("non_answer")]
         fillers = [Entry("filler", filler) for filler in FILLERS.split()]
         self._phrases = Phrases([*entries, *fillers], _squeezed)
+        self._vocabulary = {letters(word) for entry in entries for word in entry.text.split()}
+
+    def could_be(self, terms: Sequence[str], forms: Sequence[str]) -> bool:
+        """Whether most of a sentence's terms are words that non-answers use. "No feedback" names something."""
+        usual = sum(not self._vocabulary.isdisjoint(map(letters, pair)) for pair in zip(terms, forms, strict=True))
+        return not terms or 2 * usual > len(terms)
 
     def match(self, text: str, tokens: Sequence[Token], purpose: str, latin: bool) -> str:
         """The first rule used, if the whole sentence is made of non-answers and fillers, or else ""."""

@@ -6,42 +6,49 @@ the dictionaries. Only text that none of them explains is tried as Latin-letter 
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from .greeklish import to_greek
 from .lexicon import GREEK, known
 from .records import EngineError
+from .rules import default_rules
 from .tokens import ADDRESS
 
 UNDETERMINED = "und"
 LATIN = ("en", "es", "it")
 WORD = re.compile(r"(?<!\w)[389]?[^\W\d_]++(?:[3489][^\W\d_]++)*+")
 LATIN_LETTER = re.compile(r"[A-Za-zÀ-ɏḀ-ỿ]")
-ENOUGH_TEXT = 600
+ENOUGH_TEXT, ENOUGH_WORDS = 400, 12
+CONTRACTION = re.compile(
+    r"(?i)(?:\b(?:ca|wo))?n['’]t\b|(?<=\w)['’](?:s|ve|re|ll|d|m)\b|\b(?:did|does|do|is|was|has|would|could)nt\b"
+)
 # English has the benefit of the doubt, since students everywhere write "ok", "n/a" and "Excel".
-PRIOR = {"en": 2.0, "es": 1.0, "it": 1.0}
+PRIOR = {"en": 3.0, "es": 1.0, "it": 1.0}
+ENGLISH = frozenset(["the", "and", "is", "was", "were", "of", "it", "how", "with", "this", "that", "would", "not", "very", "more", "should", "have", "been", "could"])
 UNKNOWN_WORD = 0.15
 LEAST_CHANCE = 0.02
 EXPLAINED = 0.75
 LEAST_FOREIGN_WORDS = 3
+DOUBT = 0.2
 
 Chances = dict[str, float]
-Guesser = Callable[[str, bool], Chances]
+# Gives the chances of the named languages, or of all that it knows if none is named.
+Guesser = Callable[[str, tuple[str, ...]], Chances]
 
 
-@cache
-def _lingua_detector(world: bool) -> Any:
-    from lingua import Language, LanguageDetectorBuilder
+@lru_cache(maxsize=64)
+def _lingua_detector(among: tuple[str, ...]) -> Any:
+    from lingua import IsoCode639_1, LanguageDetectorBuilder
 
-    if world:
+    if not among:
         # The exact models of all 75 languages would take 800 MB.
         return LanguageDetectorBuilder.from_all_spoken_languages().with_low_accuracy_mode().build()
-    return LanguageDetectorBuilder.from_languages(Language.ENGLISH, Language.SPANISH, Language.ITALIAN).build()
+    return LanguageDetectorBuilder.from_iso_codes_639_1(*map(IsoCode639_1.from_str, among)).build()
 
 
-def _lingua(text: str, world: bool) -> Chances:
-    guesses = _lingua_detector(world).compute_language_confidence_values(text)
+def _lingua(text: str, among: tuple[str, ...]) -> Chances:
+    guesses = _lingua_detector(among).compute_language_confidence_values(text)
     return {guess.language.iso_code_639_1.name.lower(): guess.value for guess in guesses[:8] if guess.value}
 
 
@@ -55,12 +62,12 @@ def _langdetect_factory() -> Any:
     return factory
 
 
-def _langdetect(text: str, world: bool) -> Chances:
+def _langdetect(text: str, among: tuple[str, ...]) -> Chances:
     from langdetect import LangDetectException
 
     detector = _langdetect_factory().create()
-    if not world:
-        detector.set_prior_map(dict.fromkeys(LATIN, 1.0))
+    if among:
+        detector.set_prior_map({code: 1.0 for code in detector.langlist if code[:2] in among})
     detector.append(text)
     try:
         return {guess.lang[:2]: guess.prob for guess in detector.get_probabilities()}
@@ -79,29 +86,32 @@ def check(detector: str) -> None:
 def detect(text: str, detector: str = "lingua") -> str:
     """The ISO 639-1 code, or "und" for an answer with no words or in letters that the detector does not know."""
     guess = DETECTORS[detector]
-    words = WORD.findall(ADDRESS.sub(" ", text[:ENOUGH_TEXT])) or WORD.findall(text)[:100]
+    words = WORD.findall(CONTRACTION.sub(" not", ADDRESS.sub(" ", text[:ENOUGH_TEXT]))) or WORD.findall(text)[:100]
     latin = [word for word in words if LATIN_LETTER.search(word) and not GREEK.search(word)]
     greek = [word for word in words if GREEK.search(word)]
     # Greek answers are full of English terms, whereas other answers borrow at most a Greek name or letter.
-    if greek and (not latin or 3 * sum(2 - word.istitle() for word in greek if len(word) > 1) >= 2 * len(latin)):
+    if greek and (
+        not latin
+        or 3 * sum(2 - (word.istitle() and len(word) > 3) for word in greek if len(word) > 1) >= 2 * len(latin)
+    ):
         return "el"
     if 2 * len(latin) < len(words) - len(greek) or not latin:
-        chances = guess(" ".join(words), True) if words else {}
+        chances = guess(" ".join(words), ()) if words else {}
         return max(chances, key=chances.__getitem__, default=UNDETERMINED)
     return _latin(latin, guess)
 
 
 def _latin(words: list[str], guess: Guesser) -> str:
-    text = " ".join(words)
-    # A capital inside a sentence marks a name, which belongs to no language.
-    telling = [word.lower() for place, word in enumerate(words) if len(word) > 1 and not (place and word.istitle())]
-    chances = guess(text, False)
+    telling = [word.lower() for place, word in enumerate(words) if len(word) > 1 and not _is_name(word, place)]
+    if _is_plain_english(telling):
+        return "en"
+    chances = guess(" ".join(words[:ENOUGH_WORDS]), LATIN)
     unknown: dict[str, int] = {}
     best, best_score = "en", -1.0
     for language in sorted(LATIN, key=lambda language: -chances.get(language, 0) * PRIOR[language]):
         chance = max(chances.get(language, 0), LEAST_CHANCE) * PRIOR[language]
         if chance > best_score and (not unknown or _worth_a_look(chances, best, unknown[best], len(telling))):
-            unknown[language] = sum(not known(word, language) for word in telling)
+            unknown[language] = sum(not known(word, language).islower() for word in telling)
             if (score := chance * UNKNOWN_WORD ** min(unknown[language], 100)) > best_score:
                 best, best_score = language, score
     if not unknown[best] and (best == "en" or len(telling) > 2):
@@ -109,11 +119,20 @@ def _latin(words: list[str], guess: Guesser) -> str:
     explained = len(telling) - unknown[best]
     if explained > EXPLAINED * len(telling) and len(telling) > 2:
         return best
-    if _is_greek(telling, best, explained):
+    if _is_greek(telling, best):
         return "el"
-    if len(words) < LEAST_FOREIGN_WORDS:
-        return best
-    return _foreign(words, best, guess(text, True))
+    best = best if explained else "en"
+    return _foreign(words, telling, best, guess) if unknown.get(best) and len(words) >= LEAST_FOREIGN_WORDS else best
+
+
+def _is_plain_english(words: Sequence[str]) -> bool:
+    """Most English answers need no detector."""
+    return not ENGLISH.isdisjoint(words) and sum(known(word, "en").islower() for word in words) > EXPLAINED * len(words)
+
+
+def _is_name(word: str, place: int) -> bool:
+    """A capital inside a sentence marks a name or, as in "TAs", an acronym. Neither belongs to one language."""
+    return not (word.islower() or word.isupper()) and (place > 0 or not word.istitle())
 
 
 def _worth_a_look(chances: Chances, best: str, unknown: int, words: int) -> bool:
@@ -121,27 +140,31 @@ def _worth_a_look(chances: Chances, best: str, unknown: int, words: int) -> bool
     return words < 4 or chances.get(best, 0) < 0.8 or unknown > (1 - EXPLAINED) * words
 
 
-def _is_greek(words: Sequence[str], rival: str, explained: int) -> bool:
-    greek = [word for word in words if to_greek(word).islower()]
-    only_greek = sum(len(word) for word in greek if not known(word, rival))
+def _is_greek(words: Sequence[str], rival: str) -> bool:
+    if not all(map(str.isascii, words)):
+        return False
+    greek = [word for word in words if to_greek(word)]
+    only_greek = sum(len(word) for word in greek if to_greek(word).islower() and not known(word, rival))
     only_rival = sum(len(word) for word in words if known(word, rival) and not to_greek(word))
-    return 2 * len(greek) >= len(words) and only_greek > max(3, only_rival / 2) and len(greek) >= explained
+    # English terms are common in Greek answers, whereas Spanish and Italian words are not.
+    return 2 * len(greek) >= len(words) and only_greek > max(3, only_rival * (0.5 if rival == "en" else 1.5))
 
 
-def _foreign(words: Sequence[str], rival: str, chances: Chances) -> str:
-    """The detector's choice among all languages, if its common words or its letters bear it out."""
+def _foreign(words: Sequence[str], telling: Sequence[str], rival: str, guess: Guesser) -> str:
+    """Another language, if its common words or its letters bear it out and it beats the rival in a close look."""
     from stopwordsiso import stopwords
 
-    lower = [word.lower() for word in words]
-    strange = [word for word in lower if not known(word, rival) or len(word) < 3]
-    ranked = sorted(chances, key=lambda language: -chances[language])
-    support = {
-        language: chances[language] * 2 + sum(word in common for word in strange)
-        for language in ranked
-        if language not in LATIN and (common := stopwords(language)) and not common.isdisjoint(strange)
-    }
-    language = max(support, key=support.__getitem__, default=rival)
-    if language != rival and chances[language] > chances.get(rival, 0):
-        return language
-    accented = any(not word.isascii() for word in strange)
-    return ranked[0] if ranked and ranked[0] not in LATIN and accented and 2 * len(strange) > len(lower) else rival
+    text = " ".join(words)
+    strange = {word for word in telling if known(word, rival) != word or 1 < len(word) < 4}
+    accented = any(not word.isascii() and known(word, rival) != word for word in strange)
+    strange -= {entry.text for entry in default_rules(rival).of("stop_word")} if rival == "en" else set()
+    if len(strange) < 2 and not accented:
+        return rival
+    chances = guess(text, ())
+    ranked = sorted(chances, key=lambda language: -chances[language])[:3]
+    backed = [each for each in ranked if each not in LATIN and (accented or len(strange & stopwords(each)) > 1)][:2]
+    if not backed:
+        return rival
+    chances = guess(text, tuple(sorted({rival, *backed})))
+    best = max(chances, key=chances.__getitem__, default=rival)
+    return best if chances.get(rival, 0) < DOUBT else rival

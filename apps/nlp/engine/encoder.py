@@ -153,11 +153,7 @@ class Encoder:
         *lower, top = self._session.run(None, {"embeddings": embeddings})
         totals = np.hstack([lower[-1].sum(axis=1), top.sum(axis=1)])
         states = np.concatenate(lower, axis=2)
-        # einsum adds in a fixed order, which a threaded BLAS does not promise.
-        return [
-            (window, (totals[row], np.einsum("wp,ps->ws", window.shares, states[row, window.own])))
-            for row, window in enumerate(windows)
-        ]
+        return [(window, (totals[row], window.shares @ states[row, window.own])) for row, window in enumerate(windows)]
 
 
 def _batches(windows: list[_Window]) -> Iterator[list[_Window]]:

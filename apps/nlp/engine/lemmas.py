@@ -6,12 +6,12 @@ with the form itself and with the changes of ending seen in the training data, a
 
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from os.path import commonprefix
 
 from simplemma.strategies import DefaultStrategy
 
 from .lexicon import LONGEST_WORD, STRESS, bare, dictionary, known, stress
 from .records import LANGUAGES
+from .text import shared_start
 from .tidy import spell
 from .word_tables import array, strings, table
 
@@ -50,7 +50,7 @@ def choose(form: str, pos: str, language: str, changes: Mapping[str, str], weigh
 def change(form: str, lemma: str) -> tuple[str, str]:
     """The ending to cut and the ending to add, accents aside."""
     form, lemma = bare(form), bare(lemma)
-    shared = len(commonprefix([form, lemma]))
+    shared = shared_start(form, lemma)
     return form[shared:], lemma[shared:]
 
 

@@ -17,7 +17,6 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
-from os.path import commonprefix
 from typing import Any
 
 from . import detection, encoder, encoder_files, pipelines, tagger, word_tables
@@ -25,12 +24,12 @@ from .names import head as name_head
 from .records import Answer, EngineError, Reading
 from .rules import RuleBook
 from .splitting import split
-from .text import digest
+from .text import digest, shared_start
 from .tidy import tidy
 from .tokens import Span, word_spans
 
 # Raise this when the splitter, the tokeniser, the detection or the layout of `data` changes.
-FORMAT = 1
+FORMAT = 2
 # Word states are held for this many characters at a time, which is about 100 MB.
 CHARACTERS_AT_ONCE = 60_000
 LEAST_SCORE = 0.001
@@ -150,7 +149,7 @@ def _model_data(text: str, words: Sequence[Span], opinion: pipelines.Tagged) -> 
     edits: list[list[int | str]] = []
     for place, ((start, end), lemma) in enumerate(zip(words, opinion.lemmas, strict=True)):
         form, lemma = _plain(text[start:end]), lemma.lower()
-        shared = len(commonprefix([form, lemma]))
+        shared = shared_start(form, lemma)
         if lemma != form:
             edits.append([place, len(form) - shared, lemma[shared:]] if lemma else [place])
     return {"lemmas": edits, "people": [[words[first][0], words[last - 1][1]] for first, last in opinion.people]}

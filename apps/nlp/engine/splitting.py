@@ -34,10 +34,16 @@ OPENERS = _words(
     "ο η οι το τα αυτό αυτή επίσης όμως αλλά δεν θα να υπάρχει υπάρχουν πολύ "
     "el la los las también además pero hay muy me es il lo le gli inoltre però ma non molto"
 )
+# No sentence ends on these.
+DANGLING = _words(
+    "a an the and or but of my our his their your than because very "
+    "ο η οι το τα και να θα σε με για από που ότι στο στη στην στον στα στις "
+    "el la los las un una y de del en que con para por il gli e di della che per"
+)
 SHORT_TITLES = _words("κ κα κας κον k ka ms")
 
-_BULLET = r"(?:[•◦▪▫●○■□‣⁃►▶➢➤→✓✔·\uf0b7]+|[-–—*+>]+(?![\d.,])|[-–—*](?=\d\S* [^\W\d]))"
-_NUMBER = r"\(?(?:\d{1,2}|[a-hα-θ]|i{2,3}|iv)\)|\d{1,2}[.:](?!\d)(?= |[^\W\d])|[a-dα-δ]\.(?= )"
+_BULLET = r"(?:[•◦▪▫●○■□‣⁃►▶➢➤→✓✔·\uf0b7]+|[-–—*+>]++(?![\d.,]))"
+_NUMBER = r"\(?(?:\d{1,2}\.?|[a-hα-θ]|i{2,3}|iv)\)|\d{1,2}[.:](?!\d)(?= |[^\W\d])|[a-dα-δ]\.(?= )"
 MARKER = re.compile(rf"\s*+(?:(?:{_BULLET}|{_NUMBER})\s*+){{1,2}}")
 BREAK = re.compile(
     r"(?P<stop>[.!?…;\u037e]++[\"'”’»)\]]*+)"
@@ -53,6 +59,8 @@ GREEK = re.compile("[Ά-ώ]")
 CONTENT = re.compile(r"[^\W_]")
 FIRST_NUMBER = re.compile(r"(?:^|:)\s*+\(?1[.)](?!\d)", re.MULTILINE)
 LOOK_BACK = 24
+# Exports wrap text at some width. A line at least this long may have been wrapped, and this long probably was.
+LONG_LINE, FULL_LINE = 60, 100
 
 
 def split(text: str) -> list[Span]:
@@ -85,7 +93,7 @@ def _cuts(text: str) -> Iterator[int]:
         if match["stop"]:
             cut = match.end() if _ends_sentence(text, match) else 0
         elif match["gap"]:
-            cut = 0 if _follows_title(text, match) else match.end()
+            cut = 0 if _follows_title(text, match) or _is_wrapped(text, match) else match.end()
         elif match["capital"]:
             cut = match.start() if _opens_sentence(text, start, match) else 0
         elif match["number"] and not listed:
@@ -120,9 +128,11 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
         trailing_off = stop.startswith(("..", "…")) or stop[-1] not in ".!?"
         return after[:1].isupper() if trailing_off or not spaced else True
     word = fold(before)
-    opens = after[:1].isupper() and fold(after) in OPENERS
+    opens = after[:1].isupper() and (fold(after) in OPENERS or after in ("I", "If", "In", "On", "When"))
     if word in HONORIFICS or word in LEADING:
         return word in ("es", "cap") and opens
+    if before in ("TA", "MS"):
+        return spaced
     if word in TITLES or len(word) == 1 or _is_short_greek_name(before):
         return opens and word not in SHORT_TITLES and spaced
     if not spaced:
@@ -147,6 +157,22 @@ def _follows_title(text: str, match: re.Match[str]) -> bool:
     # "The professor" may end a line of a list, so after a noun only a run of spaces and a capital will do.
     in_line = not match[0].strip(" ") or dotted
     return word in TITLES and in_line and after[0].isupper() and fold(after) not in OPENERS
+
+
+def _is_wrapped(text: str, match: re.Match[str]) -> bool:
+    """Whether a line break falls inside a sentence."""
+    if match[0].strip(" ") not in ("\n", "\r\n", "\r") or MARKER.match(text, match.end(), match.end() + 8):
+        return False
+    line = text[max(0, match.start() - FULL_LINE) : match.start()].rpartition("\n")[2].rpartition("\r")[2]
+    before, after = _last_word(text, match.start()), _next_word(text, match.end())
+    if line.endswith(":") or not after:
+        return False
+    if before.islower() and fold(before) in DANGLING:
+        return True
+    if after[0].isupper():
+        punctuated = "." in text[match.end() : match.end() + 400]
+        return len(line) >= FULL_LINE and (line.endswith(",") or (punctuated and fold(after) not in OPENERS))
+    return len(line) >= FULL_LINE or line.endswith(",") or (len(line) >= LONG_LINE and text[0].isupper())
 
 
 def _opens_sentence(text: str, start: int, match: re.Match[str]) -> bool:

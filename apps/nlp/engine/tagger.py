@@ -69,7 +69,7 @@ def _head(language: str) -> _Head:
         array("tagger", f"{language}_{part}").astype(np.float32) for part in ("dense", "bias", "sparse")
     )
     rows = {feature: row for row, feature in enumerate(strings("tagger", f"{language}_features"))}
-    return _Head(np.ascontiguousarray(dense.T), bias, rows, sparse)
+    return _Head(dense, bias, rows, sparse)
 
 
 @lru_cache(maxsize=100_000)
@@ -84,7 +84,7 @@ def tag(words: Sequence[str], states: States, language: str) -> list[str]:
     if not words:
         return []
     head = _head(language if language in LANGUAGES else SHARED)
-    scores = np.einsum("ws,ts->wt", states, head.dense) + head.bias
+    scores = states @ head.dense + head.bias
     if language in LANGUAGES:
         votes = np.array([_votes(word, language) for word in words])
         scores += votes[:, 0]

@@ -21,6 +21,13 @@ def fold(text: str) -> str:
     return _fold_word(text) if len(text) <= 40 else _fold_word.__wrapped__(text)
 
 
+def shared_start(first: str, second: str) -> int:
+    """How many letters two words begin with in common."""
+    return next(
+        (place for place, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(len(first), len(second))
+    )
+
+
 def digest(text: str) -> str:
     """A short hash that is the same in every process, for ordering, sampling and breaking ties."""
     return hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
