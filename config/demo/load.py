@@ -4,21 +4,22 @@ from collections.abc import Callable
 from datetime import date, timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import translation
+from django.utils.translation import gettext as _
 
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Institution, Role, within
 from apps.jobs.models import Job
 from apps.jobs.running import run_next
-from apps.nlp import judging
 from apps.nlp.models import Decision, Sentence
+from apps.nlp.review.deciding import decide
 from apps.nlp.waiting import ANALYSE, OFFERING
 from apps.reports import issuing
 from apps.reports.building.kinds import BUILD, BUILD_TOTALS
 from apps.reports.models import Report
-from apps.surveys import cells, release, teaching
+from apps.surveys import release, teaching
 from apps.surveys.models import Answer, Directorship, Offering, Programme
 from config.demo import accounts, storing
 from config.demo.source import Source, generate
@@ -38,7 +39,8 @@ def load(name: str, *, say: Say = lambda line: None) -> Institution:
     )
     with within(institution), translation.override(place.language):
         unit, stored = _store(source)
-        _work(say)
+        # Reviewing before any report is built saves building them twice.
+        _work(say, until=lambda: not Answer.objects.filter(analysed="").exists())
         reviewed = Offering.objects.filter(pk__in=[made.pk for plan, made in stored if not source.awaits_review(plan)])
         say(f"  reviewed {_review(source, unit, reviewed)} sentences")
         _work(say)
@@ -72,9 +74,9 @@ def _set_dates(source: Source, stored: storing.Stored, unit: Access) -> None:
             release.set_offering_date(unit, offering=made, day=today - timedelta(days=3) if passed else today + WAIT)
 
 
-def _work(say: Say) -> None:
+def _work(say: Say, until: Callable[[], bool] = lambda: False) -> None:
     """Run the queued jobs, and those that they queue, in this process."""
-    while job := run_next():
+    while not until() and (job := run_next()):
         if error := Job.objects.filter(pk=job.pk).values_list("error", flat=True).first():
             raise Refusal(f"The demo could not be loaded. {error}")
         if job.kind == ANALYSE:
@@ -83,19 +85,17 @@ def _work(say: Say) -> None:
             say(f"  built {Report.objects.count()} reports")
 
 
-@transaction.atomic
 def _review(source: Source, unit: Access, offerings: QuerySet[Offering]) -> int:
-    planted = [row.answers[row.alert] for plan in source.offerings for row in plan.rows if row.alert]
-    sentences = Sentence.objects.filter(**{f"answer__{OFFERING}__in": offerings})
-    todo = [(s, "withhold") for s in sentences.filter(answer__text__in=planted)] + [
-        (s, "clear") for s in sentences.filter(state="flagged").exclude(answer__text__in=planted)
-    ]
-    for s, action in todo:
-        d = Decision.objects.create(answer_id=s.answer_id, start=s.start, end=s.end, action=action, user=unit.user)
-        judging.settle(s, [d])
-        s.save()
-    cells.touch(offerings.values_list("pk", flat=True))
-    return len(todo)
+    """Withhold what was written to raise an alert, whether or not it did, and clear the rest of the queue."""
+    alerting = [row.answers[row.alert] for plan in source.offerings for row in plan.rows if row.alert]
+    sentences = Sentence.objects.filter(
+        Q(**{f"answer__{OFFERING}__in": offerings}) | Q(**{f"answer__{OFFERING}": None})
+    )
+    withheld = list(sentences.filter(answer__text__in=alerting))
+    cleared = list(sentences.filter(state=Sentence.State.FLAGGED).exclude(answer__text__in=alerting))
+    decide(unit, sentences=withheld, action=Decision.Action.WITHHOLD, reason=_("Passed on to student services"))
+    decide(unit, sentences=cleared, action=Decision.Action.CLEAR)
+    return len(withheld) + len(cleared)
 
 
 def _approve(unit: Access, offerings: QuerySet[Offering]) -> int:
