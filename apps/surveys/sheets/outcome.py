@@ -1,0 +1,56 @@
+"""What a bulk change does. Its preview is the same run, rolled back."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from apps.accounts.errors import Refusal
+
+SHOWN = 300
+
+
+@dataclass
+class Outcome:
+    counts: Counter[str] = field(default_factory=Counter)
+    changes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    # Each message with the places where it arose.
+    problems: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def count(self, label: str, number: int = 1) -> None:
+        if number:
+            self.counts[label] += number
+
+    @contextmanager
+    def at(self, place: str) -> Iterator[None]:
+        """Note a refusal and carry on, so that one preview shows everything there is to mend."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.problems[str(refusal)].append(place)
+
+    @property
+    def totals(self) -> list[tuple[str, int]]:
+        return list(self.counts.items())
+
+    @property
+    def first_problems(self) -> list[tuple[str, str, int]]:
+        return [(message, places[0], len(places) - 1) for message, places in list(self.problems.items())[:SHOWN]]
+
+    @property
+    def first_changes(self) -> list[str]:
+        return self.changes[:SHOWN]
+
+
+def attempt(change: Callable[[Outcome], None], *, keep: bool) -> Outcome:
+    """All or nothing: the change stands only with `keep`, and only if it met no problem."""
+    outcome = Outcome()
+    with transaction.atomic():
+        with outcome.at(""):
+            change(outcome)
+        if outcome.problems or not keep:
+            transaction.set_rollback(True)
+    return outcome
