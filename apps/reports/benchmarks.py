@@ -1,5 +1,6 @@
 """The one programme figure a term that tutors compare themselves with."""
 
+import math
 from collections import defaultdict
 from typing import Any
 
@@ -53,7 +54,7 @@ def _fix(programme: Programme, term: Term) -> None:
         for row in totals([cell]):
             behind[row["key"], row["points"]] |= tutors[cell.pk]
     figures = [
-        {"key": row["key"], "points": row["points"], "mean": round(row["mean"], 1)}
+        {"key": row["key"], "points": row["points"], "mean": math.floor(round(10 * row["mean"], 9) + 0.5) / 10}
         for row in totals(cells)
         if len(behind[row["key"], row["points"]]) > OTHER_TUTORS
     ]

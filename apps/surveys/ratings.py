@@ -63,7 +63,7 @@ class Counts:
 
     @property
     def strength(self) -> float | None:
-        """The top point's share of the positives or, with no more than half positive, the rest's share off the bottom."""
+        """The top point's share of the positives or, if at most half are, the others' share above the bottom."""
         n, positives = self.n, self.positives
         if 2 * positives > n:
             return self.points[-1] / positives
@@ -73,3 +73,16 @@ class Counts:
 def letter(positiveness: float, strength: float, *, bounds: Sequence[float], strength_bound: float) -> str:
     """The quality class: four bands of positiveness, each cut in two by strength."""
     return LETTERS[2 * sum(positiveness <= bound for bound in bounds) + (strength <= strength_bound)]
+
+
+def margin(sd: float | None, students: int, points: int) -> float | None:
+    """Half the width of a mean's 95% interval.
+
+    A student's answers to several questions are not independent, so `students` counts people and not answers. A few
+    students who happen to agree would give an interval of no width, so the spread is at least an eighth of the scale.
+    """
+    from scipy.special import stdtrit
+
+    if sd is None or students < 2:
+        return None
+    return float(stdtrit(students - 1, 0.975)) * max(sd, (points - 1) / 8) / math.sqrt(students)

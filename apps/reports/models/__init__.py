@@ -1,5 +1,17 @@
-from . import actions, replies
+from . import actions
+from .replies import Complaint, Reply
 from .reports import Announcement, Benchmark, Build, CachedPdf, Report
 from .writings import ModelReply, Writing
 
-__all__ = ["Announcement", "Benchmark", "Build", "CachedPdf", "ModelReply", "Report", "Writing", "actions", "replies"]
+__all__ = [
+    "Announcement",
+    "Benchmark",
+    "Build",
+    "CachedPdf",
+    "Complaint",
+    "ModelReply",
+    "Reply",
+    "Report",
+    "Writing",
+    "actions",
+]

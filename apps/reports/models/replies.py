@@ -1,0 +1,41 @@
+"""What readers send back."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.models import TenantModel, User
+from apps.surveys.models import Answer, Class, Tutor
+
+
+class Reply(TenantModel):
+    """A tutor's response to the results of a class. Its directors and the unit see it."""
+
+    class_group = models.ForeignKey(Class, models.CASCADE, related_name="replies")
+    tutor = models.ForeignKey(Tutor, models.CASCADE, related_name="replies")
+    text = models.TextField(_("your response"), max_length=10_000, blank=True)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["class_group", "tutor"], name="one_reply_a_tutor")]
+
+    def __str__(self) -> str:
+        return f"{self.tutor}: {self.class_group}"
+
+
+class Complaint(TenantModel):
+    """A comment that a reader asked the unit to look at. It stays in the report until the unit withholds it."""
+
+    class Reason(models.TextChoices):
+        ABUSIVE = "abusive", _("It is abusive")
+        MISFILED = "misfiled", _("It is about another module or tutor")
+        IDENTIFYING = "identifying", _("It shows who wrote it, or names someone")
+
+    answer = models.ForeignKey(Answer, models.CASCADE, related_name="complaints")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    reason = models.CharField(_("what is wrong with it"), max_length=12, choices=Reason, default=Reason.ABUSIVE)
+    note = models.TextField(_("anything to add"), max_length=2000, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    settled_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.get_reason_display()

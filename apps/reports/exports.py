@@ -1,0 +1,84 @@
+"""An opened report as a PDF or a workbook, and a term's reports as a zip. Every export is logged."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from io import BytesIO
+from uuid import UUID
+from zipfile import ZipFile
+
+from django.db import transaction
+from django.http import Http404, HttpResponse
+from django.utils import translation
+
+from apps.accounts import audit
+from apps.accounts.access import Access, access_for
+from apps.accounts.models import current_institution, within
+
+from . import pdf, reading, spreadsheets
+from .models import CachedPdf, Report
+from .presenting import numbers, page
+from .presenting.beside import beside
+
+
+def name_of(report: Report) -> str:
+    return f"{report.title} {report.document['term']}"
+
+
+def pdf_of(report: Report) -> bytes:
+    """Rendered on the first request, and kept for as long as nothing in it changes."""
+    institution, extras, language = current_institution(), beside(report), translation.get_language()
+    settings = [institution.name, institution.show_letters, institution.positiveness_bounds, institution.strength_bound]
+    content = json.dumps([report.document, extras, settings], sort_keys=True).encode() + bytes(institution.logo)
+    key = f"{language}:{hashlib.blake2b(content, digest_size=16).hexdigest()}"
+    if (kept := report.pdfs.filter(key=key).values_list("content", flat=True).first()) is not None:
+        return bytes(kept)
+    rendered = pdf.render("reports/paper.html", page.context(report.document, institution, extras))
+    with transaction.atomic():
+        # Text may have been withheld, or the draft rebuilt, while this was rendered.
+        same = Report.objects.filter(pk=report.pk, redactions=report.redactions, built_at=report.built_at)
+        if same.select_for_update().values_list("pk"):
+            report.pdfs.filter(key__startswith=f"{language}:").delete()
+            CachedPdf.objects.create(report=report, key=key, content=rendered)
+    return rendered
+
+
+def pdf_response(access: Access, pk: UUID) -> HttpResponse:
+    report = reading.open_report(access, pk)
+    audit.record(access.user, "export.pdf", name_of(report), report=str(report.pk))
+    return pdf.response(pdf_of(report), name_of(report))
+
+
+def spreadsheet_response(access: Access, pk: UUID) -> HttpResponse:
+    report = reading.open_report(access, pk)
+    audit.record(access.user, "export.spreadsheet", name_of(report), report=str(report.pk))
+    return spreadsheets.response(numbers.sheets(report.document), name_of(report))
+
+
+class _Pipe(BytesIO):
+    """What a zip writes into, emptied after each report. It cannot seek, so the zip never goes back."""
+
+    def seek(self, *args: object) -> int:
+        raise OSError
+
+    def take(self) -> bytes:
+        written = self.getvalue()
+        super().seek(0)
+        self.truncate()
+        return written
+
+
+def zipped(access: Access, keys: list[UUID], language: str) -> Iterator[bytes]:
+    """The download starts at once and holds one report in memory. Each passes the gate when its turn comes."""
+    pipe = _Pipe()
+    with ZipFile(pipe, "w") as archive:
+        for number, key in enumerate(keys, 1):
+            with within(access.institution), translation.override(language), suppress(Http404):
+                report = reading.open_report(access_for(access.user), key)
+                name = f"{number:04} {report.title}"
+                archive.writestr(f"{report.scope}/{pdf.file_name(name, 'pdf')}", pdf_of(report))
+                workbook = spreadsheets.workbook(numbers.sheets(report.document))
+                archive.writestr(f"{report.scope}/{pdf.file_name(name, 'xlsx')}", workbook)
+            yield pipe.take()
+    yield pipe.take()

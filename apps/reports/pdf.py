@@ -1,0 +1,59 @@
+"""Pages on paper: as a PDF, or as one HTML file that needs nothing else."""
+
+from base64 import b64encode
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from django.contrib.staticfiles import finders
+from django.http import HttpResponse
+from django.template.loader import render_to_string
+from django.utils.http import content_disposition_header
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django_scopes import get_scope
+
+from apps.accounts.errors import Refusal
+
+
+@cache
+def _stylesheet(name: str) -> SafeString:
+    return mark_safe(Path(str(finders.find(name))).read_text(encoding="utf-8"))
+
+
+def standalone(template: str, context: dict[str, Any]) -> str:
+    """Render a template that extends paper.html. `stylesheets` in the context names further static files."""
+    institution = get_scope().get("institution")
+    paper = {
+        "paper": True,
+        "institution": institution,
+        "logo": b64encode(institution.logo).decode() if institution else "",
+        "styles": [_stylesheet(name) for name in ("gnomi.css", *context.get("stylesheets", ()), "paper.css")],
+    }
+    return render_to_string(template, paper | context)
+
+
+def render(template: str, context: dict[str, Any]) -> bytes:
+    try:
+        from weasyprint import HTML
+        from weasyprint.urls import URLFetcher
+    except OSError as error:
+        raise Refusal(_("PDFs need the Pango library. `gnomi doctor` says how to install it.")) from error
+
+    # All that a page needs is inside it, so no file or host is ever fetched.
+    fetcher = URLFetcher(allowed_protocols={"data"})
+    return HTML(string=standalone(template, context | {"pdf": True}), url_fetcher=fetcher).write_pdf()
+
+
+def file_name(name: str, extension: str) -> str:
+    return f"{slugify(name, allow_unicode=True)[:100] or 'report'}.{extension}"
+
+
+def download(content: bytes, name: str, extension: str, content_type: str) -> HttpResponse:
+    disposition = content_disposition_header(True, file_name(name, extension))
+    return HttpResponse(content, content_type=content_type, headers={"Content-Disposition": disposition})
+
+
+def response(content: bytes, name: str) -> HttpResponse:
+    return download(content, name.removesuffix(".pdf"), "pdf", "application/pdf")

@@ -1,0 +1,29 @@
+from django import template
+from django.template.defaultfilters import floatformat
+from django.utils.translation import gettext as _
+
+from apps.surveys.models import Question
+
+register = template.Library()
+
+
+@register.filter
+def figure(value: float | None, places: int = 2) -> str:
+    """Rounded half up, as a spreadsheet rounds."""
+    return "–" if value is None or value == "" else floatformat(value, f"{places}g")
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "–" if share is None or share == "" else f"{floatformat(round(100 * share, 9), 0)}%"
+
+
+@register.filter
+def dimension(key: str) -> str:
+    names = dict(Question.Dimension.choices) | {"overall": _("Overall rating"), "": _("Other questions")}
+    return str(names[key])
+
+
+@register.filter
+def sentiment(key: str) -> str:
+    return {"positive": _("Positive"), "negative": _("Negative"), "neutral": _("Neutral"), "mixed": _("Mixed")}[key]
