@@ -3,6 +3,7 @@
 from django.urls import path
 
 from apps.accounts.urls import members
+from apps.jobs import api as jobs
 from apps.nlp.urls import review
 from apps.reports.urls import comparisons, reading, release, studies
 from apps.surveys.urls import catalogue, imports
@@ -11,4 +12,4 @@ from config import admin, home, privacy
 _MODULES = (members, catalogue, imports, review, release, reading, comparisons, studies, privacy, admin)
 
 urlpatterns = [path("", home.home, name="home"), *(route for module in _MODULES for route in module.urlpatterns)]
-api_urlpatterns = [route for module in _MODULES for route in getattr(module, "api_urlpatterns", ())]
+api_urlpatterns = [route for module in (*_MODULES, jobs) for route in getattr(module, "api_urlpatterns", ())]

@@ -26,13 +26,17 @@ def _outward(offering: Offering) -> QuerySet[Report]:
     return Report.objects.filter(offering=offering).exclude(audience=Audience.UNIT)
 
 
+def why_not(standing: readiness.Standing) -> str:
+    reasons = " ".join(standing.blockers.values()) or _("Nothing has changed since it was approved.")
+    return _("%(offering)s cannot be approved. %(reasons)s") % {"offering": standing.offering, "reasons": reasons}
+
+
 def approve(access: Access, *, offering: Offering) -> None:
     """Approve what the drafts show now. For an offering that was approved before, this issues a new version."""
     release.require_manager(access, offering)
     refused = approve_many(access, offerings=Offering.objects.filter(pk=offering.pk))[1]
     if refused:
-        reasons = " ".join(refused[0].blockers.values()) or _("Nothing has changed since it was approved.")
-        raise Refusal(_("%(offering)s cannot be approved. %(reasons)s") % {"offering": offering, "reasons": reasons})
+        raise Refusal(why_not(refused[0]))
     offering.refresh_from_db()
 
 

@@ -85,6 +85,16 @@ def directed_modules(access: Access) -> QuerySet[Module]:
     return Module.objects.filter(pk__in=found)
 
 
+def directorships_of(module: Module) -> QuerySet[Directorship]:
+    """The posts that give a view of a module: the reverse of `directed_modules`."""
+    found = newest = {module.pk}
+    while newest := set(Module.objects.filter(succeeds__in=newest).values_list("pk", flat=True)) - found:
+        found = found | newest
+    return Directorship.objects.filter(
+        Q(module__in=found) | Q(programme__modules__in=found) | Q(school__programmes__modules__in=found)
+    )
+
+
 def managed_offerings(access: Access) -> QuerySet[Offering]:
     """The offerings that a user may import into, review, date and approve: never one that they teach."""
     return Offering.objects.exclude(pk__in=taught(access.user)) if access.has(Role.UNIT) else Offering.objects.none()

@@ -1,0 +1,53 @@
+"""A tutor's response to their results, and a reader's complaint about a comment."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404
+from django.utils import timezone
+
+from apps.accounts import audit
+from apps.accounts.access import Access
+from apps.nlp.models import Decision, Sentence
+from apps.nlp.review.deciding import decide
+from apps.surveys import gate
+
+from .models import Complaint, Reply, Report
+
+
+def may_reply(access: Access, report: Report) -> bool:
+    return report.state == Report.State.ISSUED and report.tutor is not None and report.tutor.user == access.user
+
+
+def reply(access: Access, *, report: Report, text: str) -> None:
+    if not may_reply(access, report):
+        raise Http404
+    Reply.objects.update_or_create(class_group=report.class_group, tutor=report.tutor, defaults={"text": text})
+
+
+def comment_at(report: Report, ref: int) -> list[str]:
+    """The sentences of the comment that holds a sentence of an opened report."""
+    sentences = report.document["sentences"]
+    if ref >= len(sentences) or not sentences[ref]:
+        raise Http404
+    comments = (refs for section in report.document["sections"] for refs in section["comments"])
+    return [sentences[own]["text"] for own in next((refs for refs in comments if ref in refs), [ref])]
+
+
+def complain(access: Access, *, report: Report, ref: int, reason: str, note: str) -> None:
+    answer = Sentence.objects.filter(pk=report.sources[ref]).values_list("answer", flat=True).get()
+    Complaint.objects.update_or_create(
+        answer_id=answer, user=access.user, settled_at=None, defaults={"reason": reason, "note": note}
+    )
+
+
+def open_complaints(access: Access) -> QuerySet[Complaint]:
+    return Complaint.objects.filter(settled_at=None, answer__in=gate.unmasked_answers(access))
+
+
+@transaction.atomic
+def settle(access: Access, *, complaint: Complaint, withhold: list[Sentence]) -> None:
+    """Withhold these sentences of the comment, or with none, leave it as it is."""
+    if withhold:
+        decide(access, sentences=withhold, action=Decision.Action.WITHHOLD, reason=complaint.reason)
+    open_complaints(access).filter(answer=complaint.answer_id).update(settled_at=timezone.now())
+    audit.record(access.user, "review.complaint", complaint.reason, withheld=len(withhold))
