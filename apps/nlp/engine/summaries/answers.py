@@ -25,6 +25,7 @@ def statement(sentence: Sentence, author: int) -> Statement:
         labels.positive,
         labels.suggestion,
         tuple(sentence.aspects),
+        tuple(sentence.tags),
     )
 
 

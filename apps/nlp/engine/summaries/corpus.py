@@ -13,12 +13,23 @@ from ..text import digest, fold
 Floats = NDArray[np.float32]
 Positions = NDArray[np.intp]
 
+NOUNS = ("NOUN", "PROPN")
 _WORD = re.compile(r"\w+")
 
 
 def wording(text: str) -> str:
     """What two sentences share when they differ only in capitals, accents and punctuation."""
     return " ".join(_WORD.findall(fold(text))) or text
+
+
+def carelessness(text: str) -> tuple[bool, bool]:
+    """Orders the spellings of one wording: without needless capitals and with accents first."""
+    return text.isupper(), text.lower().replace("ς", "σ") == fold(text)
+
+
+def tags(statement: Statement) -> Sequence[str]:
+    """Each term's part of speech. A statement given without them counts every term as a noun."""
+    return statement.tags or ("NOUN",) * len(statement.terms)
 
 
 def hash_order(statements: Sequence[Statement]) -> list[int]:
@@ -48,6 +59,9 @@ class Corpus:
         alike: dict[str, list[int]] = {}
         for position in hash_order(statements):
             alike.setdefault(wording(statements[position].text), []).append(position)
+        for copies in alike.values():
+            if len(copies) > 1:
+                copies.sort(key=lambda position: carelessness(statements[position].text))
         return cls(statements, [statements[copies[0]] for copies in alike.values()], list(alike.values()))
 
     def positions(self, points: Iterable[int]) -> list[int]:

@@ -4,27 +4,51 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from .corpus import Corpus, wording
+from ..text import fold
+from .corpus import Corpus, carelessness, wording
 from .phrases import Phrase, phrases
 from .stance import Side
+from .wordlists import VAGUE
 
 # A theme is named from its most typical sentences; more would cost time and change nothing.
 READ = 150
+# A single word is always the commonest phrase, and must be much commoner to win over "late feedback".
+BY_LENGTH = {1: 0.55, 2: 1, 3: 0.7}
+SUPPORT = 0.35
+# A phrase that fewer of a theme's sentences hold is one student's turn of speech.
+COMMON = 0.2
+ACRONYM = 5
+_VAGUE = frozenset().union(*VAGUE.values())
 _MASK = re.compile(r"\[[^\]]*\]")
 
 
-def name(corpus: Corpus, sides: Sequence[Side], language: str | None) -> list[str]:
-    """One label for each side, no two alike. Earlier sides choose first. Empty where no words can be found."""
+def name(corpus: Corpus, sides: Sequence[Side], language: str | None) -> list[tuple[Side, str]]:
+    """The sides with a label each, no two alike. Earlier sides choose first.
+
+    Two sides of one stance that are best named alike are one theme. A side with no word outside a mask is left out.
+    """
     frequency = Counter(term for point in corpus.points for term in set(point.terms))
+    named: list[tuple[Side, str]] = []
+    owners: dict[object, int] = {}
     taken: set[object] = set()
-    labels = []
     for side in sides:
         candidates = _candidates(corpus, side, language, frequency)
-        key, label = next(((k, text) for k, text in candidates if not taken & {k, wording(text)}), ((), ""))
-        taken |= {key, wording(label)}
-        labels.append(label)
-    return labels
+        if not (best := next(candidates, None)):
+            continue
+        if (owner := owners.get((side.stance, best[0]))) is not None:
+            earlier, label = named[owner]
+            points = earlier.points + side.points
+            named[owner] = Side(side.stance, points, corpus.students(points)), label
+            continue
+        for key, label in chain([best], candidates):
+            if not taken & {key, wording(label)}:
+                taken |= {key, wording(label)}
+                owners[side.stance, best[0]] = len(named)
+                named.append((side, label))
+                break
+    return named
 
 
 def contains(text: str, label: str) -> bool:
@@ -47,10 +71,8 @@ def _candidates(
 def _ranked(corpus: Corpus, points: Sequence[int], frequency: Counter[str]) -> Iterator[tuple[tuple[str, ...], str]]:
     inside = Counter(term for point in points for term in set(corpus.points[point].terms))
     # How much of the theme a lemma covers, and how little it is used elsewhere.
-    telling = {
-        term: count / len(points) * math.log(1 + (len(corpus.points) + 1) / frequency[term])
-        for term, count in inside.items()
-    }
+    telling = {term: count * math.log(1 + (len(corpus.points) + 1) / frequency[term]) for term, count in inside.items()}
+    telling |= {term: 0 for term in telling if fold(term) in _VAGUE}
     uses: dict[tuple[str, ...], list[Phrase]] = {}
     for point in points:
         for phrase in {phrase.key: phrase for phrase in phrases(corpus.points[point])}.values():
@@ -59,19 +81,18 @@ def _ranked(corpus: Corpus, points: Sequence[int], frequency: Counter[str]) -> I
     def score(key: tuple[str, ...]) -> float:
         found = uses[key]
         form = sum(phrase.form for phrase in found) / len(found)
-        weight = sum(telling.get(term, 0.1) for term in key) * (0.6 if len(key) == 1 else 1)
-        return form * weight * (len(found) - 0.7) ** 0.4
+        # A qualifier or an idiom is no lemma, and counts by how often this very phrase has it.
+        weight = 0.1 + sum(telling.get(term, 2 * len(found)) for term in key)
+        rare = min(1, len(found) / (COMMON * len(points)))
+        return form * weight * rare * BY_LENGTH[len(key)] * (len(found) - 0.95) ** SUPPORT
 
     for key in sorted(uses, key=score, reverse=True):
         yield key, _best_spelling(uses[key])
 
 
 def _best_spelling(found: Sequence[Phrase]) -> str:
-    """The commonest wording, as typed by someone who used accents and no needless capitals."""
-    counts = Counter(wording(phrase.text) for phrase in found)
-    text = max(
-        (phrase.text for phrase in found),
-        key=lambda t: (not t.isupper(), counts[wording(t)], t.lower() != wording(t), -sum(map(str.isupper, t))),
-    )
-    text = " ".join(text.split())
-    return text.lower() if text.isupper() and len(text) > 5 else text
+    """The commonest wording, as most of those typed it who used accents and no needless capitals."""
+    spellings = Counter(" ".join(phrase.text.split()) for phrase in found)
+    wordings = Counter(map(wording, spellings.elements()))
+    text = min(spellings, key=lambda text: (-wordings[wording(text)], carelessness(text), -spellings[text]))
+    return text.lower() if text.isupper() and len(text) > ACRONYM else text

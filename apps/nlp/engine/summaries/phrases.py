@@ -1,18 +1,24 @@
 """The runs of a sentence's own words that could serve as a theme's label."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..records import Statement
 from ..text import fold
-from .wordlists import DETERMINERS, JOINERS, NEGATIONS, QUALIFIERS, VAGUE
+from .corpus import NOUNS, tags
+from .wordlists import JOINERS, NEGATIONS, QUALIFIERS, VAGUE
 
 LONGEST = 5
 MOST_TERMS = 3
-# A mask, a word, or a mark of punctuation.
-_PIECE = re.compile(r"(\[[^\]]*\])|(\w+(?:['’–-]\w+)*)|\S")
+# A mask, an idiom that acts as one adjective, a word, or a mark of punctuation.
+_PIECE = re.compile(
+    r"(\[[^\]]*\])"
+    r"|((?:in person|in class|face to face|step by step|hands on|δια ζώσης|εξ αποστάσεως|en línea|a distan(?:cia|za)"
+    r"|in presenza)\b)"
+    r"|(\w[\w\u0300-\u036f]*(?:['’–/-]\w+)*)|\S",
+    re.IGNORECASE,
+)
 _NONE: frozenset[str] = frozenset()
 
 
@@ -25,30 +31,81 @@ class Phrase(NamedTuple):
 
 
 class _Word(NamedTuple):
+    """`kind` is N for a noun, A an adjective, V a verb, Q a qualifier, j a joining word, and - for any other."""
+
     start: int
     end: int
-    folded: str
     term: str
+    kind: str
+    vague: bool
+    negation: bool
 
 
-@lru_cache(maxsize=20_000)
-def _folded(word: str) -> str:
-    return fold(word).replace("’", "'")
+def phrases(statement: Statement) -> Iterator[Phrase]:
+    """Every short run that starts on a content word or a qualifier and ends on a content word."""
+    adjective_follows = statement.language in ("es", "it")
+    text = statement.text
+    # The capital that opens a sentence is no part of the word, unless the word is a name or an acronym.
+    if text[1:2].islower() and not (statement.tags[:1] == ("PROPN",) and text.startswith(statement.forms[0])):
+        text = text[0].lower()[0] + text[1:]
+    for clause in _clauses(statement):
+        kinds = "".join(word.kind for word in clause)
+        for first, opening in enumerate(clause):
+            if opening.kind in "j-":
+                continue
+            start = _start(clause, first)
+            key: tuple[str, ...] = ()
+            for last in range(first, min(first + LONGEST, len(clause))):
+                word = clause[last]
+                if word.kind == "-" or len(key) == MOST_TERMS:
+                    break
+                if word.kind != "j":
+                    key += (word.term,)
+                if word.kind in "NAV":
+                    form = start * _shape(kinds[first : last + 1], adjective_follows) * (0.3 if word.vague else 1)
+                    # "Office" is only half of "office hours".
+                    form *= 0.6 if kinds[last + 1 : last + 2] == "N" else 1
+                    yield Phrase(key, text[opening.start : word.end], form)
+
+
+def _start(clause: Sequence[_Word], first: int) -> float:
+    if any(word.negation for word in clause[max(0, first - 2) : first]):
+        return 0.2
+    inside = first and clause[first - 1].kind in "NA" and not clause[first - 1].vague
+    return (0.4 if clause[first].vague else 1) * (0.7 if inside else 1)
+
+
+def _shape(kinds: str, adjective_follows: bool) -> float:
+    """Noun phrases read best, then "easy to follow" and "work at my own pace", then a lone verb."""
+    if "V" not in kinds and (kinds[-1] == "N" or (adjective_follows and kinds.endswith("NA"))):
+        return 1
+    if kinds[-1] == "N":
+        return 0.7 if "V" not in kinds[1:] else 0.4
+    return 0.6 if kinds in ("AjV", "AjA", "QA") else 0.45 if kinds == "A" else 0.25
 
 
 def _clauses(statement: Statement) -> Iterator[list[_Word]]:
     """Stretches of words that no mask or punctuation interrupts."""
-    terms = {_folded(form): term for form, term in zip(statement.forms, statement.terms, strict=True)}
+    qualifiers, joiners, vague, negations = (
+        lists.get(statement.language, _NONE) for lists in (QUALIFIERS, JOINERS, VAGUE, NEGATIONS)
+    )
+    terms = {
+        fold(form): (term, "N" if tag in NOUNS else "V" if tag == "VERB" else "A")
+        for form, term, tag in zip(statement.forms, statement.terms, tags(statement), strict=True)
+    }
     clause: list[_Word] = []
     for piece in _PIECE.finditer(statement.text):
-        if piece.lastindex == 2:
-            word = _folded(piece[2])
-            term = terms.get(word, "")
-            if not term and not word.isalnum():
-                # The tokeniser splits "self-paced" and "l'esame"; a label keeps them whole.
-                parts = re.split("['–-]", word)
-                term = word if parts[-1] in terms or ("'" not in word and any(p in terms for p in parts)) else ""
-            clause.append(_Word(piece.start(), piece.end(), word, term))
+        if piece.lastindex in (2, 3):
+            word = fold(piece[0])
+            if piece.lastindex == 2:
+                term, kind = word.replace(" ", "-"), "A"
+            elif word in qualifiers or word in joiners:
+                term, kind = word, "Q" if word in qualifiers else "j"
+            else:
+                term, kind = terms.get(word) or _compound(word, terms)
+                if "-" in word or "–" in word:
+                    term = word.replace("–", "-")
+            clause.append(_Word(*piece.span(), term, kind, kind != "Q" and word in vague, word in negations))
         elif clause:
             yield clause
             clause = []
@@ -56,31 +113,10 @@ def _clauses(statement: Statement) -> Iterator[list[_Word]]:
         yield clause
 
 
-def phrases(statement: Statement) -> Iterator[Phrase]:
-    """Every short run that starts on a content word or a qualifier and ends on a content word."""
-    qualifiers, joiners, vague, determiners, negations = (
-        lists.get(statement.language, _NONE) for lists in (QUALIFIERS, JOINERS, VAGUE, DETERMINERS, NEGATIONS)
-    )
-    for clause in _clauses(statement):
-        for first, opening in enumerate(clause):
-            if not opening.term and opening.folded not in qualifiers:
-                continue
-            before = clause[first - 1] if first else None
-            form = 1.0 if before is None or before.folded in determiners else 0.7
-            if opening.folded in vague and opening.folded not in qualifiers:
-                form *= 0.4
-            if any(word.folded in negations for word in clause[max(0, first - 2) : first]):
-                form *= 0.2
-            key: tuple[str, ...] = ()
-            for last in range(first, min(first + LONGEST, len(clause))):
-                word = clause[last]
-                if word.folded in qualifiers:
-                    key += (word.folded,)
-                elif word.term and word.folded not in joiners:
-                    key += (word.term,)
-                    ending = 0.4 if word.folded in vague else 1.0
-                    yield Phrase(key, statement.text[opening.start : word.end], form * ending)
-                elif word.folded not in joiners:
-                    break
-                if len(key) == MOST_TERMS:
-                    break
+def _compound(word: str, terms: dict[str, tuple[str, str]]) -> tuple[str, str]:
+    """The tokeniser splits "self-paced" and "l'esame", which a label keeps whole."""
+    if word.isalnum():
+        return "", "-"
+    if "'" in word:
+        return terms.get(word.rpartition("'")[2], ("", "-"))
+    return (word, "A") if any(part in terms for part in re.split("[–/-]", word)) else ("", "-")

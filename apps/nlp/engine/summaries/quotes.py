@@ -2,32 +2,48 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ..records import Statement
-from .corpus import Corpus, Floats, wording
-from .stance import Side
+from .corpus import Corpus, wording
+from .similarity import Space
+from .stance import Side, opinion
 from .wordlists import LEANING, among
 
 CANDIDATES = 40
+RANK_COST = 0.1
 # A theme's second quote must wait for themes a quarter of its size to have their first.
 REPEAT = 3
 
 
-def choose(corpus: Corpus, sides: Sequence[Side], meaning: Floats, count: int, language: str | None) -> list[int]:
-    """Points to quote, grouped by theme, the largest theme first."""
+def best_first(corpus: Corpus, side: Side, space: Space, language: str | None) -> Side:
+    """Of a theme's most typical sentences, put first those that read best, rather than a bare "lectures"."""
+    points = np.array(side.points[:CANDIDATES])
+    merit = space.between(points, points).mean(axis=1)
+    merit += [_fitness(corpus.points[point], side.stance, language) for point in points]
+    ranked = points[np.argsort(-merit.round(4), kind="stable")].tolist()
+    return replace(side, points=ranked + side.points[CANDIDATES:])
+
+
+def choose(sides: Sequence[Side], space: Space, count: int) -> list[int]:
+    """Points to quote, grouped by theme in the order given. A sentence that echoes an earlier quote gives way."""
     chosen: list[int] = []
     for index, seats in sorted(Counter(apportion(sides, count)).items()):
         points = sides[index].points[: max(CANDIDATES, seats)]
-        centre = meaning[points].mean(axis=0)
-        merit = meaning[points] @ centre + [readability(corpus.points[point], language) for point in points]
+        cost = RANK_COST * np.arange(len(points))
         for _ in range(seats):
-            echo = (meaning[points] @ meaning[chosen].T).max(axis=1, initial=0)
-            best = int(np.argmax((merit - 0.5 * echo**2).round(4)))
+            echo = (space.meaning[points] @ space.meaning[chosen].T).max(axis=1, initial=0)
+            best = int(np.argmin((cost + echo**2).round(4)))
             chosen.append(points[best])
-            merit[best] = -np.inf
+            cost[best] = np.inf
     return chosen
+
+
+def readable_first(corpus: Corpus, sides: Sequence[Side], language: str | None) -> list[Side]:
+    """Order remarks that are in no theme, where nothing else tells them apart."""
+    return sorted(sides, key=lambda s: (-s.students, -_fitness(corpus.points[s.points[0]], s.stance, language)))
 
 
 def apportion(sides: Sequence[Side], count: int) -> list[int]:
@@ -52,10 +68,11 @@ def apportion(sides: Sequence[Side], count: int) -> list[int]:
     return seats
 
 
-def readability(statement: Statement, language: str | None) -> float:
-    """Zero for a sentence of moderate length that stands alone, and less for any other."""
+def _fitness(statement: Statement, stance: str, language: str | None) -> float:
+    """Zero for a sentence of moderate length that stands alone and gives its opinion, and less for any other."""
     words = wording(statement.text).split() or [""]
-    penalty = 0.06 * max(0, 8 - len(words)) + 0.015 * max(0, len(words) - 28)
+    penalty = 0.05 * max(0, 9 - len(words)) + 0.015 * max(0, len(words) - 28)
     penalty += 0.2 * among(words[0], LEANING, statement.language)
     penalty += 0.1 * statement.text.isupper() + 0.2 * statement.text.endswith((":", ","))
+    penalty += 0.1 * (opinion(statement) != stance)
     return -penalty - 0.1 * (language is not None and statement.language != language)

@@ -1,37 +1,112 @@
 """Group sentences by matter: Walktrap on a nearest-neighbour graph of meaning and words."""
 
+from collections.abc import Callable, Iterator, Sequence
+
 import numpy as np
 
-from .corpus import Positions, spread
-from .similarity import Space
+from .corpus import Floats, Positions, spread
+from .similarity import Space, unit
 from .walktrap import nearest_neighbours, walktrap
 
+# So many sentences are clustered, and the rest join the nearest cluster.
 LIMIT = 2500
 BLOCK = 1000
+NEIGHBOURS = 4
 # Weaker links join sentences that have nothing to do with each other.
-LINK = 0.15
+LINK = 0.1
+# A larger cluster is split again: modularity alone cannot see small matters in a large graph.
+BROAD = 40
+BROAD_SHARE = 0.04
+# Cosines: between the centres of two clusters on one matter, and between a sentence and a centre that it belongs to.
+SAME_MATTER = 0.66
+BELONGS = 0.12
+BELONGS_AMONG_MANY = 0.33
+MANY = 500
+# The mean cosine, before centring, between the sentences of two groups that paraphrase each other.
+PARAPHRASES = 0.6
 
 
 def group(space: Space) -> list[list[int]]:
-    """Groups of points, the most typical first in each. A point that fits nowhere is in none."""
+    """Every point in one group, the most typical first. A point that fits nowhere is a group alone."""
     count = len(space.meaning)
     sample = spread(count, LIMIT)
     similarity = space.between(sample, sample)
-    clusters = walktrap(nearest_neighbours(similarity, _neighbours(len(sample)), LINK))
-    groups = [sample[_typical_first(cluster, similarity)].tolist() for cluster in clusters]
-    group_of = {point: members for members in groups for point in members}
-    rest = np.setdiff1d(np.arange(count), sample) if count > LIMIT else sample[:0]
+    clusters = list(_communities(similarity, max(BROAD, BROAD_SHARE * len(sample))))
+    if count > BROAD:
+        clusters = _merged(clusters, space.meaning[sample], unit, SAME_MATTER)
+    groups = _assigned(space, sample, similarity, [cluster for cluster in clusters if len(cluster) > 1])
+    if count <= MANY:
+        # Where a whole class says one thing, centring leaves only the differences of wording.
+        groups = _merged(groups, space.plain, np.asarray, PARAPHRASES)
+    return [members.tolist() for members in groups]
+
+
+def _assigned(space: Space, sample: Positions, similarity: Floats, clusters: Sequence[Positions]) -> list[Positions]:
+    count = len(space.meaning)
+    if not clusters:
+        return list(np.arange(count)[:, None])
+    nearest, fit = _nearest_centres(space, sample, similarity, clusters)
+    # The more sentences there are, the closer each comes to some centre by chance.
+    least = np.interp(count, (BROAD, MANY), (BELONGS, BELONGS_AMONG_MANY))
+    groups: dict[int, list[int]] = {}
+    for point in np.argsort(-fit.round(4), kind="stable").tolist():
+        groups.setdefault(int(nearest[point]) if fit[point] >= least else -1 - point, []).append(point)
+    return [np.array(members) for members in groups.values()]
+
+
+def _communities(similarity: Floats, broad: float, depth: int = 2) -> Iterator[Positions]:
+    count = len(similarity)
+    neighbours = min(max(1, count // 3), max(NEIGHBOURS, round(count**0.28)))
+    for found in walktrap(nearest_neighbours(similarity, neighbours, LINK)):
+        if depth and broad < len(found) < count:
+            yield from (found[part] for part in _communities(similarity[np.ix_(found, found)], broad, depth - 1))
+        else:
+            yield found
+
+
+def _membership(clusters: Sequence[Positions], count: int) -> Floats:
+    matrix = np.zeros((count, len(clusters)), dtype=np.float32)
+    for column, cluster in enumerate(clusters):
+        matrix[cluster, column] = 1
+    return matrix
+
+
+def _merged(
+    clusters: list[Positions], rows: Floats, centre: Callable[[Floats], Floats], least: float
+) -> list[Positions]:
+    """Join clusters that say one thing in different words, such as "online tests" and "online exams".
+
+    The closest pair goes first, for as long as the product of two centres reaches `least`.
+    """
+    centres = centre(np.array([rows[cluster].mean(axis=0) for cluster in clusters]))
+    products = centres @ centres.T
+    np.fill_diagonal(products, 0)
+    left = dict(enumerate(clusters))
+    while products.max() >= least:
+        first, second = sorted(divmod(int(products.argmax()), len(products)))
+        left[first] = np.concatenate([left[first], left.pop(second)])
+        centres[first], centres[second] = centre(rows[left[first]].mean(axis=0)), 0
+        products[first] = products[:, first] = centres @ centres[first]
+        products[second] = products[:, second] = products[first, first] = 0
+    return list(left.values())
+
+
+def _nearest_centres(
+    space: Space, sample: Positions, similarity: Floats, clusters: Sequence[Positions]
+) -> tuple[Positions, Floats]:
+    """For every point, the cluster whose centre is nearest and the cosine to it. No point votes for itself."""
+    members = _membership(clusters, len(sample))
+    sums = similarity @ members
+    squares = (sums * members).sum(axis=0)
+    own = members * similarity.diagonal()[:, None]
+    cosines = (sums - own) / np.sqrt((squares - 2 * members * sums + own).clip(1e-6))
+
+    count = len(space.meaning)
+    nearest, fit = np.zeros(count, dtype=np.intp), np.zeros(count, dtype=np.float32)
+    nearest[sample], fit[sample] = cosines.argmax(axis=1), cosines.max(axis=1)
+    rest = np.delete(np.arange(count), sample)
     for start in range(0, len(rest), BLOCK):
         block = rest[start : start + BLOCK]
-        for point, row in zip(block.tolist(), space.between(block, sample), strict=True):
-            if row.max() >= 2 * LINK:
-                group_of[int(sample[row.argmax()])].append(point)
-    return groups
-
-
-def _neighbours(count: int) -> int:
-    return int(np.clip(count // 3, 1, 4)) if count < 100 else round(count**0.3)
-
-
-def _typical_first(cluster: Positions, similarity: np.ndarray) -> Positions:
-    return cluster[np.argsort(-similarity[np.ix_(cluster, cluster)].sum(axis=1).round(4), kind="stable")]
+        cosines = space.between(block, sample) @ members / np.sqrt(squares.clip(1e-6))
+        nearest[block], fit[block] = cosines.argmax(axis=1), cosines.max(axis=1)
+    return nearest, fit

@@ -7,9 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from ..records import Statement
-from .corpus import Floats, Positions
+from ..text import fold
+from .corpus import NOUNS, Floats, Positions, tags
+from .wordlists import VAGUE
 
 EMBEDDING = 384
+STEM = 6
+NOT_A_NOUN = 0.6
 WORD_WEIGHT = 0.4
 # Sentences in two languages share no lemma. Meaning stands in for the words, at the rate that holds within a language.
 WORDS_PER_MEANING = 0.55
@@ -43,32 +47,54 @@ def jaccard(rows: sparse.csr_array, columns: sparse.csr_array) -> np.ndarray:
 
 
 def tf_idf(statements: Sequence[Statement]) -> sparse.csr_array:
-    matrix = lemma_sets(statements)
-    count = len(statements)
-    weights = np.log((1 + count) / (1 + np.bincount(matrix.indices)))[matrix.indices] + 1
-    row = np.repeat(np.arange(count), np.diff(matrix.indptr))
-    matrix.data = (weights / np.sqrt(np.bincount(row, weights**2))[row]).astype(np.float32)
-    return matrix
+    """Unit rows over the stems that can name a matter, so that "recursion" meets "recursive" and "liked" is nothing."""
+    vocabulary: dict[str, int] = {}
+    columns: list[int] = []
+    values: list[float] = []
+    starts = [0]
+    for statement in statements:
+        vague = VAGUE.get(statement.language, ())
+        row = {
+            vocabulary.setdefault(folded[:STEM], len(vocabulary)): 1 if tag in NOUNS else NOT_A_NOUN
+            for term, tag in zip(statement.terms, tags(statement), strict=True)
+            if (folded := fold(term)) not in vague
+        }
+        columns += row
+        values += row.values()
+        starts.append(len(columns))
+    count, indices = len(statements), np.array(columns, dtype=np.intp)
+    weights = values * (np.log((1 + count) / (1 + np.bincount(indices)))[indices] + 1)
+    rows = np.repeat(np.arange(count), np.diff(starts))
+    weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
+    return sparse.csr_array((weights.astype(np.float32), indices, starts), shape=(count, max(1, len(vocabulary))))
+
+
+def _centred(points: Sequence[Statement], plain: Floats) -> Floats:
+    """Embeddings less what all the comments share, and less what only tells a fragment from a long sentence."""
+    # The mean of a handful is mostly the handful itself, and removing it all would set like against like.
+    rows = plain - plain.sum(axis=0) / (len(points) + 4)
+    lengths = np.log(np.array([point.text.count(" ") + 1 for point in points], dtype=np.float32))
+    lengths -= lengths.mean()
+    rows -= np.outer(lengths, lengths @ rows / (lengths @ lengths + 4))
+    return unit(rows)
 
 
 @dataclass(frozen=True, slots=True)
 class Space:
-    """Sentences placed by meaning and by words. `meaning` is centred: what every comment shares says nothing."""
+    """Sentences placed by meaning and by words. `plain` holds the embeddings, and `meaning` the same, centred."""
 
+    plain: Floats
     meaning: Floats
     words: sparse.csr_array | Floats
     languages: Positions
 
     @classmethod
     def of(cls, points: Sequence[Statement]) -> "Space":
-        raw = embeddings(points)
-        # The mean of a handful is mostly the handful itself, and removing it all would set like against like.
-        meaning = unit(raw - raw.sum(axis=0) / (len(points) + 4))
-        words = tf_idf(points)
+        plain, words = embeddings(points), tf_idf(points)
         codes = sorted({point.language for point in points})
         languages = np.array([codes.index(point.language) for point in points])
         # For a class's few sentences, sparse arithmetic is all overhead.
-        return cls(meaning, words.toarray() if len(points) <= 100 else words, languages)
+        return cls(plain, _centred(points, plain), words.toarray() if len(points) <= 100 else words, languages)
 
     def between(self, rows: Positions, columns: Positions) -> Floats:
         meaning = self.meaning[rows] @ self.meaning[columns].T

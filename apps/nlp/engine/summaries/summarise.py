@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from ..records import EngineError, Statement, Summary, Theme
 from . import labels, lexical, semantic, stance
 from .corpus import Corpus
-from .quotes import choose
+from .quotes import best_first, choose, readable_first
 from .similarity import Space
 
 METHODS = ("semantic", "lexical")
 # What one student said may be quoted, but is not a theme.
 LEAST_STUDENTS = 2
+# Among thousands, a few sentences fall together by chance.
+LEAST_SHARE = 0.004
 
 
 def summarise(
@@ -30,20 +32,29 @@ def summarise(
     corpus = Corpus.of(statements)
     if method == "lexical":
         groups, quoted = lexical.group_and_quote(corpus, per_cluster)
-        sides = _sides(corpus, groups, purpose)
+        named, _ = _themes(corpus, groups, purpose, language)
     else:
         space = Space.of(corpus.points)
-        sides = _sides(corpus, semantic.group(space), purpose)
-        quoted = choose(corpus, sides, space.meaning, quotes, language)
-    shared = [side for side in sides if side.students >= LEAST_STUDENTS]
-    named = zip(shared, labels.name(corpus, shared, language), strict=True)
-    themes = tuple(_theme(corpus, side, label) for side, label in named if label)
+        named, strays = _themes(corpus, semantic.group(space), purpose, language)
+        named = [(best_first(corpus, side, space, language), label) for side, label in named]
+        quoted = choose([side for side, _ in named] + readable_first(corpus, strays, language), space, quotes)
+    themes = tuple(_theme(corpus, side, label) for side, label in named)
     return Summary(themes, tuple(corpus.copies[point][0] for point in quoted[:quotes]))
 
 
-def _sides(corpus: Corpus, groups: Sequence[Sequence[int]], purpose: str) -> list[stance.Side]:
-    found = [side for group in groups for side in stance.sides(corpus, group, purpose)]
-    return sorted(found, key=lambda side: (-side.students, side.points[0]))
+def _themes(
+    corpus: Corpus, groups: Sequence[Sequence[int]], purpose: str, language: str | None
+) -> tuple[list[tuple[stance.Side, str]], list[stance.Side]]:
+    """The sides that are themes, with their labels, and the other sides. Both have the largest first."""
+
+    def size(side: stance.Side) -> tuple[int, int]:
+        return -side.students, side.points[0]
+
+    sides = sorted((side for group in groups for side in stance.sides(corpus, group, purpose)), key=size)
+    least = max(LEAST_STUDENTS, LEAST_SHARE * len({statement.author for statement in corpus.statements}))
+    named = labels.name(corpus, [side for side in sides if side.students >= least], language)
+    in_themes = {point for side, _ in named for point in side.points}
+    return sorted(named, key=lambda pair: size(pair[0])), [side for side in sides if side.points[0] not in in_themes]
 
 
 def _theme(corpus: Corpus, side: stance.Side, label: str) -> Theme:

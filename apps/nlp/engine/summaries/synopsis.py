@@ -6,6 +6,8 @@ from typing import Protocol
 from .stance import STANCES
 
 NAMED = {"keep": 3, "change": 3, "note": 2}
+# Naming a theme this much smaller than the largest would make it look as weighty.
+NEGLIGIBLE = 0.1
 
 # A pair holds the singular and the plural. Labels stand in quotation marks after a colon or a preposition that
 # governs no case or gender, so a sentence is grammatical whatever the label.
@@ -88,6 +90,7 @@ def compose(themes: Iterable[Counted], *, students: int, purpose: str, language:
     if not students:
         return _say(language, "nobody")
     ranked = sorted((theme for theme in themes if theme.label), key=lambda theme: -theme.students)
+    ranked = [theme for theme in ranked if theme.students >= NEGLIGIBLE * ranked[0].students]
     sentences = [_say(language, "commented", students)]
     for stance in ("change", "keep", "note") if purpose in ("negative", "suggestion") else STANCES:
         if named := [theme for theme in ranked if theme.stance == stance][: NAMED[stance]]:

@@ -22,13 +22,6 @@ NEGATIONS = _words(
     es="no nunca sin jamás ni nada nadie ningún ninguna tampoco",
     it="non mai senza né niente nulla nessuno nessun nessuna neanche nemmeno",
 )
-# What follows one of these is usually a noun phrase, and so names a matter.
-DETERMINERS = _words(
-    en="the a an of his her their our my your some more fewer with for on about",
-    el="ο η το οι τα του της των τον την τη τους τις στο στη στην στον στα στις στους ένα μια ένας με για σε",
-    es="el la los las un una unos unas del al de su sus más con",
-    it="il lo la i gli le un uno una del della dei delle degli di al alla ai alle nel nella sul sulla più con",
-)
 # Words that may stand inside a label, between its content words.
 JOINERS = _words(
     en="of to and on in for with the a at my our your own up out",
@@ -43,7 +36,7 @@ VAGUE = _words(
     "going have had having has is was were are be been being would could should will can need needed needs use used "
     "thing things lot lots bit way ways good great best better nice bad really able course courses class classes "
     "student students fact part aspect maybe little overall know say said see seemed seems try keep put come other "
-    "same different sure such few most many much more",
+    "same different sure job guy person man such few most many much more",
     el="άρεσε άρεσαν αρέσει θεωρώ πιστεύω νομίζω ήθελα θέλω είναι ήταν έχει είχε έχουν είχαν κάνει έκανε γίνει γίνουν "
     "γίνονται υπάρχει υπάρχουν υπήρχε υπήρχαν πρέπει έπρεπε μπορούσε μπορεί καλό καλή καλός καλά μάθημα μαθήματος "
     "ενότητα ενότητας θε φοιτητές φοιτητών πράγματα γενικά",

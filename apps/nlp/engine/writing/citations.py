@@ -18,6 +18,7 @@ WEIGHTS = (0.2, 0.5, 0.3)
 SUPPORT = 0.5
 # Source clauses this close to the best match speak of the same thing.
 NEAR_BEST = 0.2
+CLEARLY_NEARER = 0.4
 CLEAR_VALENCE = 0.5
 NEARLY_THE_SAME_WORDS = 0.72
 
@@ -37,7 +38,7 @@ def check(statement: Sequence[Clause], sources: Sequence[Sequence[Clause]]) -> V
         return Verdict("unsupported")
     supporting: set[int] = set()
     for claim in statement:
-        if np.dot(WEIGHTS, _support(claim, evidence)) < SUPPORT:
+        if np.dot(WEIGHTS, _support(claim, evidence)) < SUPPORT or _misplaced(claim, sources):
             return Verdict("unsupported")
         fits = [float(claim.meaning @ source.meaning) + _overlap(claim, source) for source in evidence]
         near = [index for index, fit in enumerate(fits) if fit >= max(fits) - 2 * NEAR_BEST]
@@ -56,6 +57,19 @@ def _support(claim: Clause, evidence: Sequence[Clause]) -> tuple[float, float, f
     nouns = found[[word.noun for word in words]]
     cosine = max(float(claim.meaning @ source.meaning) for source in evidence)
     return cosine, float(found.mean()), float(nouns.min() if len(nouns) else found.mean())
+
+
+def _misplaced(claim: Clause, sources: Sequence[Sequence[Clause]]) -> bool:
+    """Whether the claim calls the videos hard, when one sentence has the videos and another calls the exam hard."""
+    nouns = [word for word in claim.words if word.noun and not word.directions]
+    saying_so: list[Word] = []
+    others: list[Word] = []
+    for source in sources:
+        says_so = any(claim.directions & clause.directions for clause in source)
+        (saying_so if says_so else others).extend(word for clause in source for word in clause.words)
+    if not (nouns and saying_so and others):
+        return False
+    return bool(_nearest(nouns, others).max() - _nearest(nouns, saying_so).max() > CLEARLY_NEARER)
 
 
 def _nearest(words: Sequence[Word], among: Sequence[Word]) -> np.ndarray:
