@@ -4,8 +4,8 @@
     python benchmarks/topics_gensim.py FILE.csv COLUMN [--topics 8] [--seeds 3]
 
 gensim is the peer of this benchmark only, and no dependency of Gnomi. Both get the same number of topics and priors
-of 1/k. gensim runs with its default single pass, and with the ten passes that it needs on corpora of this size.
-gensim's own c_v judges every fit.
+of 1/k. Each runs short and long: gensim with its default single pass and with ten, Gnomi with the 50 and 150 sweeps
+between which the paper tunes. gensim's own c_v judges every fit.
 """
 
 import argparse
@@ -40,13 +40,13 @@ def gensim_coherence(corpus: Corpus, topics: np.ndarray) -> float:
     return CoherenceModel(topics=words, texts=texts, dictionary=Dictionary(texts), processes=1).get_coherence()
 
 
-def fit(corpus: Corpus, topics: int, seed: int, passes: int | None) -> tuple[float, np.ndarray]:
-    """The seconds of one fit and its leading terms: Gnomi's if `passes` is None."""
+def fit(corpus: Corpus, topics: int, seed: int, library: str, passes: int) -> tuple[float, np.ndarray]:
+    """The seconds of one fit, and its leading terms."""
     bags = [list(zip(row.indices.tolist(), row.data.tolist(), strict=True)) for row in corpus.counts()]
     names = dict(enumerate(corpus.vocabulary))
     began = time.process_time()
-    if passes is None:
-        words = lda.fit(corpus, lda.Settings(topics, seed=seed)).words
+    if library == "gnomi":
+        words = lda.fit(corpus, lda.Settings(topics, iterations=passes, seed=seed)).words
     else:
         words = LdaModel(bags, topics, names, passes=passes, random_state=seed, eval_every=None).get_topics()
     return time.process_time() - began, np.argsort(-words, axis=1, kind="stable")[:, :WORDS]
@@ -55,12 +55,16 @@ def fit(corpus: Corpus, topics: int, seed: int, passes: int | None) -> tuple[flo
 def compare(corpus: Corpus, topics: int, seeds: int) -> dict[str, Any]:
     result: dict[str, Any] = {"answers": len(corpus), "terms": len(corpus.tokens)}
     gaps = []
-    for name, passes in {"gnomi": None, "gensim, 1 pass": 1, "gensim, 10 passes": 10}.items():
-        seconds, fits = zip(*(fit(corpus, topics, seed, passes) for seed in range(seeds)), strict=True)
+    for library, passes in (("gnomi", 50), ("gnomi", 150), ("gensim", 1), ("gensim", 10)):
+        seconds, fits = zip(*(fit(corpus, topics, seed, library, passes) for seed in range(seeds)), strict=True)
         scores = [gensim_coherence(corpus, leading) for leading in fits]
         gaps += [abs(coherences(corpus, leading).mean() - score) for leading, score in zip(fits, scores, strict=True)]
-        result[name] = {"seconds": round(np.mean(seconds), 3), "c_v": round(np.mean(scores), 3)}
-        result[name]["times_gnomi"] = round(result[name]["seconds"] / result["gnomi"]["seconds"], 1)
+        result[f"{library} {passes}"] = {"seconds": round(np.mean(seconds), 3), "c_v": round(np.mean(scores), 3)}
+    result["times_faster"] = {
+        f"{ours} against {theirs}": round(result[theirs]["seconds"] / result[ours]["seconds"], 1)
+        for ours in ("gnomi 50", "gnomi 150")
+        for theirs in ("gensim 1", "gensim 10")
+    }
     result["largest_c_v_gap"] = float(max(gaps))
     result["answers_longer_than_the_window"] = int((np.diff(corpus.offsets) > WINDOW).sum())
     return result

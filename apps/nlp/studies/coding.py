@@ -46,13 +46,19 @@ def tidy_name(text: str) -> str:
 
 
 @transaction.atomic
-def add_category(model: AudienceModel, name: str) -> None:
+def add_category(model: AudienceModel, name: str) -> str:
+    """The category's name, as it was first spelt. An empty name adds nothing."""
+    if not (name := tidy_name(name)):
+        return ""
     model.categories = _locked(model).categories
-    if (name := tidy_name(name)) and name.casefold() not in map(str.casefold, model.categories):
-        if len(model.categories) >= MOST_CATEGORIES:
-            raise Refusal(_("There can be at most %(most)d categories.") % {"most": MOST_CATEGORIES})
-        model.categories.append(name)
-        model.save(update_fields=["categories"])
+    for known in model.categories:
+        if known.casefold() == name.casefold():
+            return known
+    if len(model.categories) >= MOST_CATEGORIES:
+        raise Refusal(_("There can be at most %(most)d categories.") % {"most": MOST_CATEGORIES})
+    model.categories.append(name)
+    model.save(update_fields=["categories"])
+    return name
 
 
 @transaction.atomic
@@ -76,16 +82,19 @@ def rename_category(model: AudienceModel, old: str, new: str) -> None:
 @transaction.atomic
 def code(model: AudienceModel, choices: Mapping[str, Collection[str]]) -> None:
     """Record the categories of answers, by the answer's key. An empty list says that none applies."""
-    for key, names in choices.items():
-        if not sample(model).filter(answer=key).update(categories=_known(model, names)):
+    drawn = {str(answer): key for answer, key in sample(model).values_list("answer", "pk")}
+    for answer, names in choices.items():
+        if answer not in drawn:
             raise Refusal(_("One of these answers is no longer in the sample. Load the page again."))
+        model.codings.filter(pk=drawn[answer]).update(categories=_known(model, names))
 
 
 @transaction.atomic
 def judge(model: AudienceModel, choices: Mapping[str, Collection[str]]) -> None:
     """Record which categories each phrase fits, in place of what the coded answers suggest."""
-    for text, names in choices.items():
-        model.phrases.filter(text=text).update(fits=_known(model, names))
+    for key, text in list(model.phrases.filter(size__gt=1).values_list("pk", "text")):
+        if text in choices:
+            model.phrases.filter(pk=key).update(fits=_known(model, choices[text]))
 
 
 @transaction.atomic

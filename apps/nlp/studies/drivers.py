@@ -109,7 +109,7 @@ def _sentences(cells: QuerySet[Cell], rated: Mapping[UUID, Satisfaction], progre
     answers = [(answer, cell) for answer, cell in rows if cell in rated]
     fields = ("language", "masked", "terms", "sentiment", "emotions", "moods")
     said = []
-    for number, sentences in enumerate(evidence.sentences([answer for answer, _ in answers], *fields)):
+    for number, sentences in enumerate(evidence.sentences([pair[0] for pair in answers], *fields)):
         answer, cell = answers[number]
         if number % evidence.BATCH == 0:
             progress(number / len(answers))

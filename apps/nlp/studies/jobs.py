@@ -8,12 +8,13 @@ from apps.accounts.models import Role, User
 from apps.jobs import queue
 from apps.jobs.registry import Progress, handler
 from apps.nlp.models.studies import DriverAnalysis, TopicStudy
+from apps.nlp.waiting import ANALYSE
 
 from . import drivers, modelling
 from .starting import DRIVERS, TOPICS
 
 STEPS = 1000
-ANALYSIS = (queue.REFRESH, "analyse")
+ANALYSIS = (queue.REFRESH, ANALYSE)
 
 
 @handler(TOPICS, after=ANALYSIS)

@@ -63,10 +63,12 @@ def read_indicators(path: Path, names: Sequence[str], *, drop_incomplete: bool) 
 
 
 def _header(rows: Rows, names: Sequence[str], path: Path) -> list[int]:
-    """Reads up to the header, which may stand under a title."""
-    absent = list(names)
+    """Reads up to the header, which may stand under a title. Case counts only where it tells two columns apart."""
+    absent, spelt = list(names), {name.casefold(): name for name in names}
     for _, row in islice(rows, HEADER_ROWS):
-        header = [cell.strip() for cell in row]
+        cells = [cell.strip() for cell in row]
+        matches = (spelt.get(cell.casefold(), cell) for cell in cells)
+        header = [cell if match in cells else match for cell, match in zip(cells, matches, strict=True)]
         absent = min(absent, [name for name in names if name not in header], key=len)
         if not absent:
             if twice := [name for name in names if header.count(name) > 1]:

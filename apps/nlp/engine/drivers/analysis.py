@@ -131,7 +131,6 @@ def _findings(
             {
                 "name": name,
                 "effect": effect,
-                "interval": list(interval(drawn)),
                 "plain_effect": slope,
                 "plain_p": p,
                 "certainty": _certainty(effect, drawn, slope, p),

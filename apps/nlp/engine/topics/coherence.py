@@ -31,15 +31,21 @@ def coherences(corpus: Corpus, topics: Integers) -> Floats:
 
 
 def _presence(corpus: Corpus, column: Integers, width: int) -> csc_array:
-    """Which of the chosen terms each sliding window holds. An answer shorter than the window is one window."""
+    """Which of the chosen terms each sliding window holds. An answer shorter than the window is one window.
+
+    As in gensim, whose scores are the published ones, a term leaves when any occurrence of it slides out, and is back
+    when the next slides in.
+    """
     windows = np.maximum(np.diff(corpus.offsets) - WINDOW + 1, 1)
     ends = np.cumsum(windows)
     places = np.flatnonzero(column[corpus.tokens] >= 0)
     places = places[np.argsort(corpus.tokens[places], kind="stable")]
     columns, owners = column[corpus.tokens[places]], corpus.owners[places]
-    base, position = (ends - windows)[owners], places - corpus.offsets[owners]
-    first = base + np.maximum(position - WINDOW + 1, 0)
-    stop = np.minimum(base + position + 1, ends[owners])
+    opening = np.maximum(places - WINDOW + 1, corpus.offsets[owners])
+    lanes = columns * len(corpus.tokens)
+    leaving = places[np.searchsorted(lanes + places, lanes + opening)]
+    shift = (ends - windows - corpus.offsets[:-1])[owners]
+    first, stop = opening + shift, np.minimum(leaving + shift + 1, ends[owners])
     # A term counts once in a window, so each occurrence adds only the windows that the one before did not reach.
     first[1:] = np.where(columns[1:] == columns[:-1], np.maximum(first[1:], stop[:-1]), first[1:])
     spans = stop - first

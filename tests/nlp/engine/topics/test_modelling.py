@@ -28,7 +28,7 @@ def tuned(corpus):
 
 @pytest.fixture(scope="module")
 def description(corpus, tuned):
-    return describe(corpus, lda.fit(corpus, tuned.settings))
+    return describe(corpus, tuning.final(corpus, tuned.settings))
 
 
 def test_planted_topics_are_recovered_with_their_number_and_shares(corpus, description):
@@ -64,18 +64,29 @@ def test_a_run_stops_when_its_progress_raises(corpus):
         tuning.curve(corpus, progress=cancel)
 
 
-def test_a_large_corpus_is_tuned_on_a_sample(corpus, monkeypatch):
+def test_a_large_corpus_is_tuned_on_a_sample_and_keeps_the_samples_topics(corpus, monkeypatch):
     monkeypatch.setattr(tuning, "SAMPLE_TERMS", 1200)
-    assert len(tuning.sample(corpus)) == pytest.approx(100, abs=2)
+    drawn = tuning.sample(corpus)
+    assert len(drawn) == pytest.approx(100, abs=2)
+    settings = tuning.start(drawn, 4).settings
+    judged, final = lda.fit(drawn, settings), tuning.final(corpus, settings)
+    first = [[model.vocabulary[term][:2] for term in model.leading(1)[:, 0]] for model in (judged, final)]
+    assert first[0] == first[1]
+    assert final.vocabulary == corpus.vocabulary != judged.vocabulary
 
 
-@pytest.mark.parametrize("length", [12, 130])
+@pytest.mark.parametrize("length", [12, 300])
 def test_coherence_is_what_counting_every_window_gives(length, monkeypatch):
-    monkeypatch.setattr(coherence, "PART", 300)
+    monkeypatch.setattr(coherence, "PART", 700)
     corpus = prepare(planted.answers(SHARES, 30, length=length, words=60)[0])
     terms = np.arange(0, 60, 7)
     texts = [[corpus.vocabulary.index(word) for word in text] for text in corpus.texts()]
-    held = np.array([np.isin(terms, text[i : i + 110]) for text in texts for i in range(max(len(text) - 109, 1))])
+    windows = []
+    for text in texts:
+        windows.append(set(text[:110]))
+        for leaving, entering in zip(text, text[110:], strict=False):
+            windows.append(windows[-1] - {leaving} | {entering})
+    held = np.array([[term in window for term in terms] for window in windows])
     joint = held.T.astype(float) @ held / len(held) + 1e-12
     npmi = np.log(joint / np.outer(held.mean(axis=0), held.mean(axis=0))) / -np.log(joint)
     expected = 1 - cdist(npmi, [npmi.sum(axis=0)], "cosine").mean()

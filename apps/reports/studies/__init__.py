@@ -1,0 +1,1 @@
+"""Pages, PDFs and the API of topic studies and of the drivers of satisfaction."""

@@ -1,0 +1,154 @@
+"""An analysis of the drivers of satisfaction as the one document that its page, its PDF and the API all show."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from apps.nlp.models.studies import DriverAnalysis
+from apps.nlp.studies import evidence
+from apps.nlp.studies.starting import OTHER
+from apps.nlp.studies.visibility import Sight
+from apps.surveys.models import AcademicYear
+
+from . import names
+from .lookup import standing
+
+NOTABLE_RESIDUAL = 2
+MODERATE, STRONG = 0.25, 0.5
+
+Document = dict[str, Any]
+
+
+def document(sight: Sight, analysis: DriverAnalysis) -> Document:
+    options, state = analysis.options, standing(sight, analysis)
+    called = {key: str(name) for key, name in names.NAMES.items()}
+    called |= {topic["key"]: topic["name"] for topic in options["topics"] if "name" in topic}
+    return {
+        **state,
+        "programme": str(analysis.programme) if analysis.programme else None,
+        "audience": analysis.audience,
+        "years": [year.name for year in AcademicYear.objects.filter(pk__in=options["years"])],
+        **{name: options[name] for name in ("rating", "published", "scheme", "seed")},
+        "result": _result(analysis, called) if state["ready"] else None,
+    }
+
+
+def _result(analysis: DriverAnalysis, called: Mapping[str, str]) -> Document:
+    result, model = analysis.result, analysis.result["model"]
+    reference = called.get(result["reference_topic"])
+    shown = evidence.attested(pair for pairs in analysis.words.values() for pair in pairs)
+    keys = [*(topic["key"] for topic in analysis.options["topics"]), OTHER]
+
+    def named(key: str) -> str:
+        return " → ".join(called[part] for part in key.split("->"))
+
+    def figure(kind: str, key: str) -> Document:
+        low, high = model["intervals"][kind][key]
+        return {"key": key, "name": named(key), "value": model[kind][key], "low": low, "high": high}
+
+    return {
+        **{name: result[name] for name in ("classes", "sentences", "responses", "responses_left_out")},
+        "reference_topic": reference,
+        "reference_mood": called.get(result["reference_mood"]),
+        "left_out": [called[key] for key in result["left_out"]],
+        "collinear": [called[key.split("->")[0]] for key in model["collinear"]],
+        "samples": model["samples"],
+        "findings": [
+            _finding(finding, called[finding["name"]], reference)
+            | {"total_effect": figure("total_effects", f"{finding['name']}->satisfaction")}
+            for finding in result["findings"]
+        ],
+        "topics": [
+            {
+                "key": key,
+                "name": called[key],
+                "sentences": result["counts"][key],
+                "share": result["counts"][key] / result["sentences"],
+                "words": [pair[0] for pair in analysis.words.get(key, ()) if pair[0] in shown],
+            }
+            for key in keys
+        ],
+        "paths": [
+            figure("paths", key) | {"vif": model["vif"].get(key)}
+            for key in [*(f"{key}->affect" for key in keys), "affect->satisfaction"]
+            if key in model["paths"]
+        ],
+        "blocks": [
+            {
+                "key": block,
+                "name": called[block],
+                "r2": figure("r2", block),
+                "communality": model["communality"][block],
+                "redundancy": model["redundancy"][block],
+                "indicators": [
+                    {
+                        "name": called[key],
+                        "weight": figure("weights", key),
+                        "loading": figure("loadings", key),
+                        "vif": model["vif"].get(key),
+                    }
+                    for key in result["blocks"][block]
+                ],
+            }
+            for block in ("affect", "satisfaction")
+        ],
+        "tables": [_table(key, result["tables"][key], called) for key in names.TABLES],
+    }
+
+
+def _finding(finding: Document, name: str, reference: str | None) -> Document:
+    size, found = abs(finding["plain_effect"]), finding["certainty"] != "unclear"
+    strength = _("Strong link") if size >= STRONG else _("Moderate link") if size >= MODERATE else _("Weak link")
+    return {
+        **{name: finding[name] for name in ("certainty", "plain_effect", "plain_p")},
+        "key": finding["name"],
+        "name": name,
+        "direction": ("higher" if finding["plain_effect"] > 0 else "lower") if found else None,
+        "strength": strength if found else None,
+        "sureness": str(names.CERTAINTY[finding["certainty"]]),
+        "sentence": _sentence(finding, reference) % {"topic": name, "reference": reference},
+    }
+
+
+def _sentence(finding: Document, reference: str | None) -> str:
+    higher, unclear = finding["plain_effect"] > 0, finding["certainty"] == "unclear"
+    if finding["name"] == "affect":
+        if unclear:
+            return _("These classes show no clear link between the tone of their comments and their ratings.")
+        if higher:
+            return _("Classes whose comments are more positive tend to give higher ratings.")
+        return _("Classes whose comments are more positive tend to give lower ratings.")
+    if unclear:
+        return _("How much a class writes about “%(topic)s” shows no clear link with its ratings.")
+    if reference is None:
+        if higher:
+            return _("Classes with more sentences about “%(topic)s” tend to give higher ratings.")
+        return _("Classes with more sentences about “%(topic)s” tend to give lower ratings.")
+    if higher:
+        return _("Classes that write more about “%(topic)s”, in place of “%(reference)s”, tend to give higher ratings.")
+    return _("Classes that write more about “%(topic)s”, in place of “%(reference)s”, tend to give lower ratings.")
+
+
+def _table(key: str, table: Document, called: Mapping[str, str]) -> Document:
+    """Topics and quality classes become the rows, since there may be many of them."""
+
+    def cell(feeling: int, group: int) -> Document:
+        residual = table["residuals"][feeling][group]
+        return {
+            "count": table["observed"][feeling][group],
+            "residual": residual,
+            "contribution": table["contributions"][feeling][group],
+            "leaning": "more" if residual > NOTABLE_RESIDUAL else "fewer" if residual < -NOTABLE_RESIDUAL else "",
+        }
+
+    return {
+        "key": key,
+        "title": str(names.TABLES[key]),
+        "columns": [called[name] for name in table["rows"]],
+        "rows": [
+            {"name": called.get(name, name), "cells": [cell(feeling, group) for feeling in range(len(table["rows"]))]}
+            for group, name in enumerate(table["columns"])
+        ],
+        **{name: table[name] for name in ("chi_square", "freedom", "p", "sparse")},
+    }

@@ -1,0 +1,53 @@
+"""Counts what the drivers analysis reports on simulated classes whose effects are known.
+
+python -m benchmarks.drivers_simulation [--runs 50]
+"""
+
+import argparse
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from apps.nlp.engine.drivers.analysis import Options, analyse
+from apps.nlp.engine.drivers.pls import NotEstimable
+from tests import planted
+
+PLANTED = {"tone": (-3, 0, 3, 0, 0), "link": 1, "spread": 0.3}
+TRUTH = {"exam": -1, "teacher": 1, "affect": 1}
+
+# Name, classes, what is planted, the true links, and whether to use the published form.
+CASES: list[tuple[str, int, dict[str, Any], dict[str, int], bool]] = [
+    ("planted effects", 30, PLANTED, TRUTH, False),
+    ("planted effects", 120, PLANTED, TRUTH, False),
+    ("only class size varies", 30, {"spread": 0}, {}, False),
+    ("only class size varies", 120, {"spread": 0}, {}, False),
+    ("only class size varies, published form", 120, {"spread": 0}, {}, True),
+]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=50)
+    runs = parser.parse_args().runs
+    for name, classes, plant, truth, published in CASES:
+        counts: Counter[str] = Counter()
+        explained = []
+        for seed in range(runs):
+            options = Options("other", published=published, samples=400)
+            try:
+                result = analyse(*planted.classes(classes, seed=seed, **plant), planted.TOPICS, options)
+            except NotEstimable:
+                counts["refused"] += 1
+                continue
+            explained.append(result["model"]["r2"]["affect"])
+            for finding in result["findings"]:
+                kind = "true" if finding["name"] in truth else "absent"
+                right = truth.get(finding["name"]) in (None, np.sign(finding["plain_effect"]))
+                counts[kind] += 1
+                counts[f"{kind} reported"] += finding["certainty"] != "unclear" and right
+        print(f"{name}, {classes} classes: {dict(counts)}; mean R² of affect {np.mean(explained):.2f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
