@@ -64,8 +64,8 @@ class Submission(serializers.Serializer):
         queryset=m.Questionnaire.objects.all(), pk_field=serializers.UUIDField()
     )
     term = serializers.CharField(max_length=100, help_text="The term's name.")
-    module = serializers.CharField(max_length=100, default="", help_text="The module's code.")
-    class_code = serializers.CharField(max_length=100, default="", help_text="Needed if there are several classes.")
+    module = serializers.CharField(max_length=100, default="", allow_blank=True, help_text="The module's code.")
+    class_code = serializers.CharField(max_length=100, default="", allow_blank=True, help_text="If there are several.")
     audience = serializers.ChoiceField(m.Survey.Audience.values, default=m.Survey.Audience.STUDENTS.value)
     responses = serializers.ListField(
         child=SubmittedResponse(), allow_empty=False, max_length=limits.SUBMITTED_RESPONSES

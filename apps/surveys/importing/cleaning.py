@@ -36,6 +36,8 @@ def one_line(cell: str) -> str:
 
 
 def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
     return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
 
 

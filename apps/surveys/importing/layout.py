@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, groupby, islice
 
 from django.utils.translation import gettext as _
 
@@ -38,6 +38,8 @@ class Layout:
     columns: list[Column]
     start: int
     header_rows: list[list[str]]
+    # A single choice that has a column for each option: the first column's position, and the options.
+    spreads: dict[int, list[str]]
 
     def rows(self, leave_out: Callable[[str, int], None], keep_unfinished: bool) -> Iterator[tuple[int, list[str]]]:
         """The rows that are responses, numbered as a spreadsheet does and padded to the header's width."""
@@ -61,8 +63,11 @@ class Layout:
             reason = reason or next((rule.reason for at, rule in rules if _flag(row[at]) in rule.values), "")
             if reason:
                 leave_out(reason, number)
-            else:
-                yield number, row
+                continue
+            for at, options in self.spreads.items():
+                ticked = [option for option, cell in zip(options, row[at:], strict=False) if cell.strip()]
+                row[at : at + len(options)] = [";".join(ticked), *[""] * (len(options) - 1)]
+            yield number, row
 
     def _fitted(self, row: list[str], number: int) -> list[str]:
         width = len(self.columns)
@@ -119,7 +124,24 @@ def find_layout(table: Table, header_row: int = 0) -> Layout | None:
     if tool is tools.SHEET and top and places[top - 1] + 1 == places[top] and sum(map(bool, rows[top - 1])) > 1:
         heads[0] = [cell or above for cell, above in zip(heads[0], rows[top - 1] + [""] * width, strict=False)]
     originals = [raw[place] for place in places[top : top + count]]
-    return Layout(table, tool, _columns(heads, tool), places[top + count - 1] + 1, originals)
+    spreads = _gather_spreads(heads) if count == 2 and tool.second_header != "text" else {}
+    return Layout(table, tool, _columns(heads, tool), places[top + count - 1] + 1, originals, spreads)
+
+
+def _gather_spreads(heads: list[list[str]]) -> dict[int, list[str]]:
+    """Find the runs of columns that are headed by the points of a scale, and head each run's first by its question."""
+    stems = accumulate(range(len(heads[0])), lambda stem, at: at if heads[0][at] else stem)
+    parts = [
+        (at, stem, *cell.rpartition(" - ")[::2]) for at, (stem, cell) in enumerate(zip(stems, heads[1], strict=True))
+    ]
+    spreads = {}
+    for (_stem, statement), run in groupby(parts, key=lambda part: part[1:3]):
+        options = {at: option for at, *_rest, option in run if not words(option).startswith(("other", "comment"))}
+        first = min(options, default=0)
+        if len(options) > 2 and all(map(looks_like_a_point, options.values())) and max(options) - first < len(options):
+            spreads[first] = list(options.values())
+            heads[1][first] = statement or "Response"
+    return spreads
 
 
 def _header_index(rows: list[list[str]], places: list[int]) -> int:

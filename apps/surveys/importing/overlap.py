@@ -1,12 +1,12 @@
 """Comparing a class's incoming rows with its stored ones, as multisets, and deciding what may change."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from apps.surveys import models as m
@@ -53,9 +53,15 @@ class Target:
     def __str__(self) -> str:
         return str(self.group or self.survey)
 
+    def responses(self, classes: Sequence[m.Class] = ()) -> QuerySet[m.Response]:
+        """The stored responses to its survey, of its own class or of those given."""
+        where = Q(class_group__in=classes or [self.group.pk]) if self.group else Q(class_group=None)
+        # Negated twice, since SQLite would otherwise go through the survey's index: a whole term for each class.
+        return m.Response.objects.filter(where).exclude(~Q(survey=self.survey.pk))
+
 
 def stored_rows(target: Target) -> list[Stored]:
-    rows = m.Response.objects.filter(survey=target.survey.pk, class_group=target.group and target.group.pk).annotate(
+    rows = target.responses().annotate(
         sealed=Q(cell__sealed_at__isnull=False),
         rated=~Q(ratings={}),
         commented=Exists(m.Answer.objects.filter(response=OuterRef("pk"))),
@@ -118,7 +124,7 @@ def _flipped(
 
 def _ratings_recur(target: Target, stage: Stage) -> bool:
     """Whether the sealed rows' ratings are in the file, though with other comments or further columns."""
-    rows = m.Response.objects.filter(survey=target.survey, class_group=target.group, cell__sealed_at__isnull=False)
+    rows = target.responses().filter(cell__sealed_at__isnull=False)
     sealed, incoming = list(rows.values_list("ratings", flat=True)), list(stage.ratings(target.places))
     keys = sorted({key for row in sealed for key in row} & {key for row in incoming for key in row})
     old, new = (Counter(tuple(map(row.get, keys)) for row in side) for side in (sealed, incoming))
@@ -138,7 +144,7 @@ def misplaced(target: Target, stage: Stage, others: list[m.Class], replaces: m.B
     if not others or not target.added:
         return ""
     incoming = Counter(digest for *_rest, digest in stage.listed(target.places))
-    rows = m.Response.objects.filter(survey=target.survey.pk, class_group__in=others).exclude(fingerprint="")
+    rows = target.responses(others).exclude(fingerprint="")
     held: dict[UUID | None, Counter[str]] = defaultdict(Counter)
     for group, digest in (rows.exclude(batch=replaces) if replaces else rows).values_list("class_group", "fingerprint"):
         held[group][digest] += 1

@@ -195,7 +195,11 @@ def _link_respondents(sheets: list[Sheet], roles: dict[str, str]) -> None:
         for column in sheet.columns:
             if [header_words(column.header)] == shared[-1:] and words(column.name) not in roles:
                 counts = sheet.profiles[column.position].counts
-                if not sheet.having("respondent") and len(counts) > 1 and column.role == "ignored":
+                if (
+                    not sheet.having("respondent")
+                    and column.role == "ignored"
+                    and (len(counts) > 1 or counts.total() == 1)
+                ):
                     column.role, column.reason = "respondent", ""
 
 

@@ -81,6 +81,8 @@ def _identifies(column: Column, profile: Profile, named: str) -> bool:
         return not (profile.values.worded and scales.is_rating(profile.values))
     if headers.RESPONDENT.fullmatch(key) and _mean_words(profile) < 3:
         return " " in key or not scales.is_rating(profile.values)
+    if headers.IDENTIFYING_WORDS.fullmatch(key):
+        return not profile.values.worded
     if headers.IDENTIFYING_WORDS.search(key) or (column.stem and last in headers.IDENTIFYING):
         return not scales.is_rating(profile.values) and _mean_words(profile) < 5
     return profile.share(MOMENT) > 0.8 or (profile.share(IDENTIFIER) > 0.8 and len(profile.counts) > scales.MOST_POINTS)

@@ -94,7 +94,7 @@ class Sheet:
         consent_of = lru_cache(maxsize=100)(consent_given)
         points: dict[str, dict[str, int | None]] = {key: {"": None} for key in self.questions}
         for number, row in self.rows(leave_out):
-            place = place_of(tuple([row[column.position] for column in placing]))
+            place = place_of(tuple([getattr(row[c.position], "above", row[c.position]) for c in placing]))
             consent = self.given.get("consent")
             if consenting and (consent := consent_of(row[consenting[0].position])) is None and strict:
                 raise self.fault(

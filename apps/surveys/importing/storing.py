@@ -188,10 +188,7 @@ class Plan:
             batches.flip_consent(target.flipped)
             if target.in_lanes:
                 # Whole responses and lone answers may be the same students', so they must not be added up.
-                unsealed = m.Response.objects.filter(
-                    survey=target.survey, class_group=target.group, cell__sealed_at=None
-                )
-                unsealed.filter(lone="").update(lone="whole")
+                target.responses().filter(cell__sealed_at=None, lone="").update(lone="whole")
         rows, targets = self.stage.shuffled(), {place: target for target in changed for place in target.places}
         while chunk := list(islice(rows, CHUNK)):
             self._insert(chunk, targets, batch)

@@ -1,5 +1,6 @@
 """Any accepted file as tables of text: CSV and TSV, the sheets of a workbook, the members of a zip."""
 
+import codecs
 import csv
 import io
 import re
@@ -14,6 +15,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO
+from xml.parsers.expat import ExpatError
 
 import charset_normalizer
 from django.utils.translation import gettext as _
@@ -22,6 +24,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from apps.accounts.errors import Refusal
 
 from . import limits
+from .archives import check_extent, check_packing, too_large
 
 ENCODINGS = ("utf_8", "utf_16", "cp1252", "cp1253")
 SEPARATORS = ",;\t|"
@@ -29,11 +32,21 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 NOT_TABLES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf", b"$FL2", b"{\\rtf")
 MARKUP = re.compile(r'\s*(<(!doctype|html|\?xml|table)|\[\s*[\[{]|\{\s*")', re.I)
-CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*>')
-BLOCK = 2**18
 LONGEST_LINE = 2**22
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+
+
+class Covered(str):
+    """An empty cell under a merged one. A module or class reaches down to it; an answer is still one student's."""
+
+    above: str
+
+    @classmethod
+    def by(cls, text: str) -> "Covered":
+        cell = cls()
+        cell.above = text
+        return cell
 
 
 @dataclass(frozen=True)
@@ -54,11 +67,6 @@ def open_tables(path: Path, name: str, encoding: str = "") -> list[Table]:
         return _tables(partial(path.open, "rb"), unicodedata.normalize("NFC", name), encoding, path)
 
 
-def too_large(name: str) -> Refusal:
-    message = _("%(name)s is larger than %(size)d MB. Split it, for example by term.")
-    return Refusal(message % {"name": name, "size": limits.BYTES // 2**20})
-
-
 @contextmanager
 def readable(name: str) -> Iterator[None]:
     try:
@@ -66,7 +74,7 @@ def readable(name: str) -> Iterator[None]:
     except UnicodeError:
         message = _("%(name)s mixes text encodings. Open it in a spreadsheet and save it as “CSV UTF-8”.")
         raise Refusal(message % {"name": name}) from None
-    except (zipfile.BadZipFile, zlib.error, CalamineError, EOFError, NotImplementedError):
+    except (zipfile.BadZipFile, zlib.error, CalamineError, ExpatError, EOFError, NotImplementedError):
         message = _("%(name)s is damaged or protected by a password. Export it again, without a password.")
         raise Refusal(message % {"name": name}) from None
     except OSError as error:
@@ -77,17 +85,17 @@ def _tables(opener: Opener, name: str, encoding: str, path: Path | None) -> list
     with opener() as file:
         start = file.read(4)
     if start == OLD_EXCEL:
-        return _sheets(opener, name)
+        return _sheets(opener, name, excel=True)
     if start.startswith(NOT_TABLES):
         raise _not_a_table(name)
     if start != ZIP:
         return [_delimited(opener, name, encoding)]
     with _seekable(opener) as file, zipfile.ZipFile(file) as archive:
-        _check_packing(archive, name)
+        check_packing(archive, name)
         members = archive.namelist()
         if "xl/workbook.xml" in members or "content.xml" in members:
-            _check_extent(archive, name)
-            return _sheets(opener, name)
+            check_extent(archive, name)
+            return _sheets(opener, name, excel="content.xml" not in members)
     if path is None:
         raise Refusal(_("%(name)s is a zip inside a zip. Unpack it and use the files in it.") % {"name": name})
     if not (wanted := _data_members(members)):
@@ -124,44 +132,7 @@ def _data_members(members: list[str]) -> list[str]:
     return [str(path) for path in paths if str(path) in members]
 
 
-def _check_packing(archive: zipfile.ZipFile, name: str) -> None:
-    members = archive.infolist()
-    size, packed = sum(item.file_size for item in members), sum(item.compress_size for item in members)
-    if any(item.flag_bits & 1 for item in members):
-        raise zipfile.BadZipFile
-    if len(members) > limits.FILES:
-        raise Refusal(_("%(name)s holds more than %(most)d files.") % {"name": name, "most": limits.FILES})
-    if size > max(limits.SMALL_ARCHIVE_BYTES, packed * limits.PACKING_RATIO):
-        message = _("%(name)s unpacks to far more than its own size, which no survey export does. Use a plain CSV.")
-        raise Refusal(message % {"name": name})
-    if size > limits.BYTES:
-        raise too_large(name)
-
-
-def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
-    """One stray cell in a far corner would make the reader allocate the whole rectangle."""
-    for member in archive.namelist():
-        if not member.startswith("xl/worksheets/"):
-            continue
-        width = height = 0
-        with archive.open(member) as file:
-            tail = b""
-            while block := file.read(BLOCK):
-                if found := CELL_ADDRESS.findall(tail + block):
-                    letters, numbers = map(set, zip(*found, strict=True))
-                    width = max(width, *map(_column_number, letters))
-                    height = max(height, *(int(number[:12]) for number in numbers))
-                tail = block[-200:]
-                if width * height > limits.WORKBOOK_CELLS:
-                    message = _("A sheet of %(name)s spans more than %(most)d million cells. Save it as CSV.")
-                    raise Refusal(message % {"name": name, "most": limits.WORKBOOK_CELLS // 10**6})
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters[:5])))
-
-
-def _sheets(opener: Opener, name: str) -> list[Table]:
+def _sheets(opener: Opener, name: str, *, excel: bool) -> list[Table]:
     with _seekable(opener) as file, CalamineWorkbook.from_filelike(file) as book:
         titles = [
             sheet.name
@@ -169,16 +140,26 @@ def _sheets(opener: Opener, name: str) -> list[Table]:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
     return [
-        Table(f"{name}: {title}" if len(titles) > 1 else name, partial(_sheet_rows, opener, name, title), name)
+        Table(f"{name}: {title}" if len(titles) > 1 else name, partial(_sheet_rows, opener, name, excel, title), name)
         for title in titles
     ]
 
 
-def _sheet_rows(opener: Opener, name: str, title: str) -> Iterator[list[str]]:
+def _sheet_rows(opener: Opener, name: str, excel: bool, title: str) -> Iterator[list[str]]:
     with readable(name), _seekable(opener) as file, CalamineWorkbook.from_filelike(file) as book:
-        sheet = book.get_sheet_by_name(title)
-        for row in sheet.iter_rows() if sheet.height else ():
-            yield [str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell) for cell in row]
+        sheet = book.get_sheet_by_name(title, load_merged_cells=excel)
+        merges = {top: bottom[0] for top, bottom in sheet.merged_cell_ranges or () if bottom[0] > top[0]}
+        left, tops = sheet.start[1] if sheet.start else 0, {row for row, _column in merges}
+        spanning: dict[int, tuple[int, Covered]] = {}
+        for number, values in enumerate(sheet.iter_rows() if sheet.height else ()):
+            row = [str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell) for cell in values]
+            spanning = {at: span for at, span in spanning.items() if span[0] >= number}
+            for at, (_last, covered) in spanning.items():
+                row[at] = covered
+            for at, text in enumerate(row if number in tops else ()):
+                if (number, at + left) in merges:
+                    spanning[at] = merges[number, at + left], Covered.by(text)
+            yield row
 
 
 def _delimited(opener: Opener, name: str, encoding: str) -> Table:
@@ -190,12 +171,13 @@ def _delimited(opener: Opener, name: str, encoding: str) -> Table:
 
 
 def _encoding(opener: Opener, name: str) -> str:
+    """Only lines that go beyond ASCII tell encodings apart, and in a large file the first may come late."""
     with opener() as file:
-        while (block := file.read(BLOCK)) and block.isascii():
-            pass
-        while block[-1:] >= b"\x80" and len(block) < 2 * BLOCK and (more := file.read(2)):
-            block += more  # A block must not end inside a character.
-    match = charset_normalizer.from_bytes(block, cp_isolation=list(ENCODINGS), threshold=1.0).best()
+        sample = file.read(4096)
+    if not sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        lines = (line for line in _lines(opener, name, "latin_1") if not line.isascii())
+        sample = "".join(islice(lines, 200)).encode("latin_1")
+    match = charset_normalizer.from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=1.0).best()
     if match is None:
         raise _not_a_table(name)
     return match.encoding

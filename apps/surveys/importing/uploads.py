@@ -30,12 +30,12 @@ from apps.surveys.models import Batch
 from apps.surveys.models.uploads import Upload
 
 from . import limits, scales
+from .archives import too_large
 from .binding import Binding, bind
 from .cleaning import one_line
 from .importer import COUNTS, Choices, Outcome, run_import
 from .mapping import Mapping, settings_of
 from .storing import OwnOffering
-from .tables import too_large
 
 CHECK, STORE = "import.check", "import.store"
 ABANDONED_AFTER = timedelta(hours=12)

@@ -1,0 +1,91 @@
+import json
+
+import pytest
+from django.test import Client
+
+from apps.accounts import tokens
+from apps.jobs import running
+from apps.surveys import models as m
+from apps.surveys.models.uploads import Upload
+from tests import factories as make
+from tests.surveys.importing.steps import PLACE, attached
+
+TABLE = "Clear aims,Comments\n4,The labs were lively\n2,\n"
+
+
+def client_of(*roles):
+    return Client(headers={"Authorization": f"Token {tokens.issue_token(user=make.member(*roles), name='test')}"})
+
+
+@pytest.fixture
+def client(institution):
+    return client_of("unit")
+
+
+@pytest.fixture
+def submission(institution):
+    make.class_group(make.offering("M1"), code="A")
+    responses = [{"ratings": {"1": 4, "2": "n/a", "3": None}, "answers": {"4": "The labs"}, "consent": True}]
+    place = {"term": "2024-2025", "module": "M1", "class_code": "A"}
+    return {"reference": "one", "questionnaire": str(make.questionnaire().pk), "responses": responses} | place
+
+
+def post(client, body):
+    return client.post(make.url("api_responses"), body, content_type="application/json")
+
+
+def upload(client, **fields):
+    reply = client.post(make.url("api_imports"), {"files": attached(TABLE), "mapping": json.dumps(PLACE)} | fields)
+    assert (reply.status_code, reply.json()["state"]) == (202, "queued")
+    running.run_next(shared=False)
+    assert not Upload.objects.get(pk=reply.json()["id"]).folder.exists()
+    return client.get(make.url("api_import", reply.json()["id"])).json()
+
+
+def test_a_file_is_rehearsed_imported_once_and_undone(client):
+    assert upload(client, dry_run=True, accept_scales=True)["outcome"]["questions"][0]["mean"] == 3
+    assert "not been confirmed" in upload(client)["error"]
+    assert not m.Response.objects.exists()
+    assert [upload(client, accept_scales=True)["outcome"]["added"] for _ in range(2)] == [2, 0]
+    [batch] = client.get(make.url("api_batches")).json()["results"]
+    assert client.delete(make.url("api_batch", batch["id"])).status_code == 204
+    assert not m.Response.objects.exists()
+
+
+def test_a_submission_is_safe_to_repeat_and_two_students_alike_remain_two(client, submission):
+    assert [post(client, submission).status_code for _ in range(2)] == [201, 200]
+    assert m.Response.objects.values_list("ratings", "consent", "answers__text").get() == (
+        {"1": 4, "2": 0},
+        True,
+        "The labs",
+    )
+    assert post(client, submission | {"reference": "two"}).status_code == 201
+    assert (m.Cell.objects.get().size, m.Batch.objects.count()) == (2, 1)
+    assert "already used" in post(client, submission | {"responses": [{"ratings": {"1": 1}}]}).text
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"responses": [{"ratings": {"1": 4}}, {"ratings": {"1": 6}}]}, "Response 2, question 1"),
+        ({"responses": [{"ratings": {"1": True}}]}, "give a point"),
+        ({"responses": [{"ratings": {"4": 1}}]}, "no rating with this number"),
+        ({"responses": [{"answers": {"9": "x"}}]}, "no open question"),
+        ({"responses": [{}]}, "neither ratings nor answers"),
+        ({"class_code": "Z"}, "The catalogue has no"),
+        ({"module": ""}, "module is not given"),
+        ({"questionnaire": "first"}, "UUID"),
+    ],
+)
+def test_a_faulty_submission_stores_nothing_and_keeps_its_reference_free(client, submission, change, message):
+    reply = post(client, submission | change)
+    assert (reply.status_code, message in reply.text, m.Response.objects.exists()) == (400, True, False)
+    assert post(client, submission).status_code == 201
+
+
+def test_json_that_is_nested_too_deeply_is_refused(client):
+    assert post(client, "[" * 100_000).status_code == 400
+
+
+def test_only_the_unit_submits(submission):
+    assert [post(client_of(role), submission).status_code for role in ("tutor", "director", "admin")] == [404] * 3
