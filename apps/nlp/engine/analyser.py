@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -49,7 +49,7 @@ class Analyser:
         heads: Heads | None = None,
     ) -> None:
         self._rules = rules or default_rule_book()
-        self._codebook = codebook
+        self._codebook = tuple(default_codebook("en") if codebook is None else codebook)
         self._heads = heads or Heads.shipped()
         self._reader = Reader(self._rules)
         self._finder = NameFinder(self._rules, staff)
@@ -60,10 +60,6 @@ class Analyser:
     def versions(self) -> dict[str, str]:
         """The models behind the results, for a report to record."""
         return self._reader.versions | {"labels": hashlib.blake2b(self._heads.to_bytes(), digest_size=4).hexdigest()}
-
-    @cached_property
-    def _classifier(self) -> AspectClassifier:
-        return AspectClassifier(default_codebook("en") if self._codebook is None else self._codebook)
 
     def analyse(self, answers: Sequence[Answer]) -> list[list[Sentence]]:
         """Each answer's sentences. The result for one answer does not depend on the others."""
@@ -151,7 +147,7 @@ class Analyser:
     def _label(self, sentences: Sequence[Sentence], purposes: Sequence[str]) -> None:
         vectors = np.array([sentence.reading.vector for sentence in sentences])
         texts = [sentence.masked for sentence in sentences]
-        aspects = self._classifier.classify(vectors, texts, [sentence.terms for sentence in sentences])
+        aspects = _classifier(self._codebook).classify(vectors, texts, [sentence.terms for sentence in sentences])
         for sentence, labels, named in zip(
             sentences, self._heads.label(vectors, texts, purposes), aspects, strict=True
         ):
@@ -164,6 +160,12 @@ class Analyser:
                 sentence.dropped = "says_nothing"
             sentence.labels = labels
             sentence.aspects = [] if sentence.dropped.startswith(EMPTY) else named
+
+
+@lru_cache(maxsize=8)
+def _classifier(codebook: tuple[Aspect, ...]) -> AspectClassifier:
+    """Building one encodes its codebook, which a change of rules or roster need not pay for."""
+    return AspectClassifier(codebook)
 
 
 def _encode_masked(sentences: Sequence[Sentence]) -> None:

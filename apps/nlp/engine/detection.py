@@ -21,11 +21,33 @@ WORD = re.compile(r"(?<!\w)[389]?[^\W\d_]++(?:[3489][^\W\d_]++)*+")
 LATIN_LETTER = re.compile(r"[A-Za-zÀ-ɏḀ-ỿ]")
 ENOUGH_TEXT, ENOUGH_WORDS = 400, 12
 CONTRACTION = re.compile(
-    r"(?i)(?:\b(?:ca|wo))?n['’]t\b|(?<=\w)['’](?:s|ve|re|ll|d|m)\b|\b(?:did|does|do|is|was|has|would|could)nt\b"
+    r"(?:\b(?:ca|wo))?n['’]t\b|(?<=\w)['’](?:s|ve|re|ll|d|m)\b|\b(?:did|does|do|is|was|has|would|could)nt\b", re.I
 )
 # English has the benefit of the doubt, since students everywhere write "ok", "n/a" and "Excel".
 PRIOR = {"en": 3.0, "es": 1.0, "it": 1.0}
-ENGLISH = frozenset(["the", "and", "is", "was", "were", "of", "it", "how", "with", "this", "that", "would", "not", "very", "more", "should", "have", "been", "could"])
+ENGLISH = frozenset(
+    [
+        "the",
+        "and",
+        "is",
+        "was",
+        "were",
+        "of",
+        "it",
+        "how",
+        "with",
+        "this",
+        "that",
+        "would",
+        "not",
+        "very",
+        "more",
+        "should",
+        "have",
+        "been",
+        "could",
+    ]
+)
 UNKNOWN_WORD = 0.15
 LEAST_CHANCE = 0.02
 EXPLAINED = 0.75

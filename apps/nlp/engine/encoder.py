@@ -9,8 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, lru_cache
-from itertools import accumulate
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import encoder_files
+from .encoder_pieces import Pieces
 from .records import EngineError, Vectors
 
 WIDTH = 384
@@ -60,7 +60,6 @@ def threads() -> int:
 class Encoder:
     def __init__(self, folder: Path) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
 
         options = onnxruntime.SessionOptions()
         # Whole batches are shared among threads instead, which scales better on short sentences.
@@ -71,7 +70,7 @@ class Encoder:
         options.enable_mem_pattern = False
         try:
             self._session = onnxruntime.InferenceSession(folder / "encoder.onnx", options, ["CPUExecutionProvider"])
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+            self._pieces = Pieces(folder)
             # Mapped, so that workers share it and only the pieces in use take memory.
             self._embeddings = np.asarray(np.load(folder / "pieces.npy", mmap_mode="r"))
             self._positions = np.load(folder / "positions.npy")
@@ -79,7 +78,6 @@ class Encoder:
             raise EngineError(
                 f"The encoder in {folder} is damaged. Delete it and run `gnomi fetch_encoder`."
             ) from error
-        self._chunk_pieces = lru_cache(maxsize=100_000)(self._split_chunk)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A row for each text: mean-pooled layers 9 and 12. The last 384 columns are the sentence embedding."""
@@ -110,23 +108,12 @@ class Encoder:
             states[window.text][window.first_word : window.first_word + len(words)] += words
         return [Encoded(*pair) for pair in zip((totals / sizes).astype(np.float16), states, strict=True)]
 
-    def _split_chunk(self, chunk: str) -> tuple[list[int], list[int]]:
-        """The pieces of some text without spaces, and where each ends in it."""
-        clean = chunk.encode("utf-8", "replace").decode()
-        pieces = self._tokenizer.encode(
-            clean, add_special_tokens=False, encode_special_tokens=True, padding=None, truncation=None
-        ).ids
-        lengths = [1 if name == "<unk>" else len(name.lstrip("▁")) for name in self._tokenizer.decode_tokens(pieces)]
-        # The tokeniser gives no offsets. Where normalising changed the length, ends are placed in proportion.
-        total = sum(lengths) or 1
-        return pieces, [round(end * len(chunk) / total) for end in accumulate(lengths)]
-
     def _windows(self, number: int, text: str, words: Sequence[Span]) -> Iterator[_Window]:
         pieces: list[int] = []
         starts: list[int] = []
         ends: list[int] = []
         for match in CHUNK.finditer(text):
-            found, offsets = self._chunk_pieces(match[0])
+            found, offsets = self._pieces.of(match[0])
             pieces += found
             if words and found:
                 origin = match.start()

@@ -10,6 +10,8 @@ import numpy as np
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from .encoder_pieces import COMMON, COMMON_IDS, WHOLE
+from .encoder_pieces import prepare as prepare_pieces
 from .records import EngineError
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -20,7 +22,7 @@ SOURCES = {
     "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
 }
 VERSION = f"minilm-{REVISION[:8]}-int8-1"
-PREPARED = ("encoder.onnx", "pieces.npy", "positions.npy", "tokenizer.json")
+PREPARED = ("encoder.onnx", "pieces.npy", "positions.npy", WHOLE, COMMON, COMMON_IDS)
 OFFLINE = (
     "On a server with no internet, run `gnomi fetch_encoder --to FOLDER` on another machine, "
     "copy the folder over and name it in GNOMI_ENCODER."
@@ -95,6 +97,6 @@ def _prepare(sources: dict[str, Path], target: Path) -> None:
         np.save(partial / "pieces.npy", tensor("embeddings.word_embeddings.weight").astype(np.float16))
         segment = tensor("embeddings.token_type_embeddings.weight")[0]
         np.save(partial / "positions.npy", tensor("embeddings.position_embeddings.weight") + segment)
-    shutil.copyfile(sources["tokenizer.json"], partial / "tokenizer.json")
+    prepare_pieces(sources["tokenizer.json"], partial)
     shutil.rmtree(target, ignore_errors=True)
     partial.rename(target)

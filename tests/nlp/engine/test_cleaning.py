@@ -56,7 +56,7 @@ def test_a_complaint_made_of_non_answers_matches_no_rule(default, text):
 
 
 def test_the_head_drops_a_non_answer_that_no_rule_lists(default):
-    assert only(default, "I don't think I would change anything.", purpose="suggestion").dropped == "says_nothing"
+    assert only(default, "I see nothing that I would change.", purpose="suggestion").dropped == "says_nothing"
 
 
 def test_a_non_answer_holds_only_under_its_purpose():

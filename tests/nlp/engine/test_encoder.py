@@ -3,7 +3,7 @@ import multiprocessing
 import numpy as np
 import pytest
 
-from apps.nlp.engine import encoder
+from apps.nlp.engine import encoder, encoder_files, encoder_pieces
 from apps.nlp.engine.records import EngineError
 from apps.nlp.engine.tokens import word_spans
 
@@ -44,6 +44,13 @@ def test_every_word_of_a_long_text_is_read_once(repeats):
     assert len(sizes) == 4 * repeats + 1
     assert sizes.min() > 0.6 and sizes.max() < 1.5
     assert np.argmax([cosine(long.states[-1], state) for state in short.states]) == 4
+
+
+def test_the_small_vocabulary_gives_the_same_pieces_as_the_whole():
+    pieces = encoder_pieces.Pieces(encoder_files.prepared())
+    for word in ["Καθηγητής", "ΎΛΗΣ", "didn’t", "niño…", "3½€", "😀👍", "ﬁnal", "ℵ₀", "Курс", "课程", "<mask>"]:
+        whole = pieces._whole.encode(word, add_special_tokens=False, encode_special_tokens=True)
+        assert pieces.of(word)[0] == whole.ids
 
 
 def embed_in_child(_):

@@ -21,7 +21,7 @@ def source(tmp_path, monkeypatch):
     folder.mkdir()
     tensors = {f"embeddings.{kind}_embeddings.weight": np.ones((2, 4)) for kind in ("word", "position", "token_type")}
     save_file(tensors, folder / "model.safetensors")
-    (folder / "tokenizer.json").write_text("{}")
+    (folder / "tokenizer.json").write_text('{"added_tokens": [], "model": {"vocab": [["a", 0]]}}')
     sums = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.iterdir()}
     monkeypatch.setattr(encoder_files, "SOURCES", sums)
     monkeypatch.setenv("GNOMI_ENCODER", str(folder))
