@@ -11,19 +11,22 @@ from .walktrap import nearest_neighbours, walktrap
 # So many sentences are clustered, and the rest join the nearest cluster.
 LIMIT = 2500
 BLOCK = 1000
-NEIGHBOURS = 4
+# A small graph's clusters hang on its number of neighbours, so several numbers vote.
+FEW = 150
+NEIGHBOURS = (2, 3, 4, 6)
 # Weaker links join sentences that have nothing to do with each other.
-LINK = 0.1
+LINK = 0.06
 # A larger cluster is split again: modularity alone cannot see small matters in a large graph.
 BROAD = 40
 BROAD_SHARE = 0.04
+DEPTH = 2
 # Cosines: between the centres of two clusters on one matter, and between a sentence and a centre that it belongs to.
 SAME_MATTER = 0.66
 BELONGS = 0.12
 BELONGS_AMONG_MANY = 0.33
 MANY = 500
 # The mean cosine, before centring, between the sentences of two groups that paraphrase each other.
-PARAPHRASES = 0.6
+PARAPHRASES = 0.55
 
 
 def group(space: Space) -> list[list[int]]:
@@ -54,14 +57,27 @@ def _assigned(space: Space, sample: Positions, similarity: Floats, clusters: Seq
     return [np.array(members) for members in groups.values()]
 
 
-def _communities(similarity: Floats, broad: float, depth: int = 2) -> Iterator[Positions]:
+def _communities(similarity: Floats, broad: float, depth: int = DEPTH) -> Iterator[Positions]:
     count = len(similarity)
-    neighbours = min(max(1, count // 3), max(NEIGHBOURS, round(count**0.28)))
-    for found in walktrap(nearest_neighbours(similarity, neighbours, LINK)):
+    for found in _by_vote(similarity) if count <= FEW and depth == DEPTH else _by_walks(similarity):
         if depth and broad < len(found) < count:
             yield from (found[part] for part in _communities(similarity[np.ix_(found, found)], broad, depth - 1))
         else:
             yield found
+
+
+def _by_walks(similarity: Floats) -> list[Positions]:
+    return walktrap(nearest_neighbours(similarity, max(4, round(len(similarity) ** 0.28)), LINK))
+
+
+def _by_vote(similarity: Floats) -> list[Positions]:
+    """Walktrap once more, on the pairs that at least half of the graphs put together."""
+    choices = sorted({min(neighbours, max(1, len(similarity) // 3)) for neighbours in NEIGHBOURS})
+    together = np.zeros_like(similarity)
+    for neighbours in choices:
+        members = _membership(walktrap(nearest_neighbours(similarity, neighbours, LINK)), len(similarity))
+        together += members @ members.T
+    return walktrap(together * (2 * together >= len(choices)) * similarity.clip(0.01))
 
 
 def _membership(clusters: Sequence[Positions], count: int) -> Floats:

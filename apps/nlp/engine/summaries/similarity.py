@@ -1,5 +1,6 @@
 """How alike two sentences are: by their lemmas, by their meaning, or by both."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,10 +10,10 @@ from scipy import sparse
 from ..records import Statement
 from ..text import fold
 from .corpus import NOUNS, Floats, Positions, tags
-from .wordlists import VAGUE
+from .wordlists import FIRST_PERSON, VAGUE
 
 EMBEDDING = 384
-STEM = 6
+STEM = 5
 NOT_A_NOUN = 0.6
 WORD_WEIGHT = 0.4
 # Sentences in two languages share no lemma. Meaning stands in for the words, at the rate that holds within a language.
@@ -70,13 +71,19 @@ def tf_idf(statements: Sequence[Statement]) -> sparse.csr_array:
 
 
 def _centred(points: Sequence[Statement], plain: Floats) -> Floats:
-    """Embeddings less what all the comments share, and less what only tells a fragment from a long sentence."""
+    """Embeddings less what all the comments share, and less what their manner explains, which leaves the matter."""
     # The mean of a handful is mostly the handful itself, and removing it all would set like against like.
     rows = plain - plain.sum(axis=0) / (len(points) + 4)
-    lengths = np.log(np.array([point.text.count(" ") + 1 for point in points], dtype=np.float32))
-    lengths -= lengths.mean()
-    rows -= np.outer(lengths, lengths @ rows / (lengths @ lengths + 4))
-    return unit(rows)
+    manner = np.array([_manner(point) for point in points], dtype=np.float32)
+    manner -= manner.mean(axis=0)
+    ridge = 2 * np.eye(manner.shape[1], dtype=np.float32)
+    return unit(rows - manner @ (np.linalg.inv(manner.T @ manner + ridge) @ (manner.T @ rows)))
+
+
+def _manner(point: Statement) -> tuple[float, float, float]:
+    """How a sentence is put: its length, how strongly it feels, and whether it opens with "I found it..."."""
+    personal = fold(point.text.partition(" ")[0]) in FIRST_PERSON.get(point.language, ())
+    return math.log(point.text.count(" ") + 1), abs(2 * point.positive - 1), personal
 
 
 @dataclass(frozen=True, slots=True)

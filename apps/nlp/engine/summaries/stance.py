@@ -9,7 +9,7 @@ from .corpus import NOUNS, Corpus
 
 STANCES = ("keep", "change", "note")
 # How sure the sentiment must be to count as an opinion.
-SURE = 0.8
+SURE = 0.85
 FRAGMENT = 4
 # So many neutral remarks on one matter are a theme of their own.
 STANDS_ALONE = 8

@@ -45,6 +45,12 @@ VAGUE = _words(
     it="piaciuto piaciuta piaciuti piaciute piace penso credo trovo vorrei sono era stato stata avere fare fa dovrebbe "
     "dovrebbero buono buona bene corso insegnamento studenti cose cosa",
 )
+FIRST_PERSON = _words(
+    en="i i'm i'd i've we",
+    el="μου μας εγώ θεωρώ πιστεύω νομίζω βρήκα",
+    es="me nos yo creo pienso",
+    it="mi io ho penso credo trovo vorrei",
+)
 # A sentence that opens with one of these leans on the sentence before it.
 LEANING = _words(
     en="it it's its this that that's these those they they're them which also and but so or however because then "
