@@ -12,8 +12,8 @@ STANCES = {"positive": "praise", "negative": "complaint", "suggestion": "suggest
 NON_ANSWERS = 0.09
 ASIDES = 0.03
 OTHER_PEOPLE = 0.012
-# How strongly a good or bad experience draws a comment: the odds grow e-fold for each 1 / PULL scale points.
-PULL = 1.7
+# The odds of a comment grow e-fold for each 1 / PULL points of a student's experience. The class's counts double.
+PULL = 1.2
 # Students write about their tutor and their subject more readily than about the rest.
 SALIENCE = {"clarity": 1.5, "support": 1.3, "general": 0.7, "administration": 0.6, "platform": 0.7}
 SUBJECT_SALIENCE = 2.5
@@ -21,9 +21,13 @@ SUBJECT_SALIENCE = 2.5
 
 @dataclass(frozen=True)
 class Respondent:
-    """`experience` holds, per aspect, how far above or below the usual things went for this person."""
+    """`experience` holds, per aspect, how far above or below the usual things went for this person.
+
+    `quality` holds the same for their class as a whole.
+    """
 
     experience: Mapping[str, float]
+    quality: Mapping[str, float]
     language: str
     voice: str
     tutor: str
@@ -49,7 +53,7 @@ class Commenter:
             if topics:
                 topic = self.rng.choices(topics, [weights[topic] for topic in topics])[0]
                 sentences += self._take(student.language, topic, stance)
-                weights[topic] /= 3
+                weights[topic] /= 2
         if self.rng.random() < OTHER_PEOPLE:
             sentences += self._take(student.language, "others", stance)
         elif sentences and self.rng.random() < ASIDES:
@@ -71,7 +75,11 @@ class Commenter:
         if self.subject:
             feelings[self.subject] = (feelings["relevance"] + feelings["practice"]) / 2
             salience = SALIENCE | {self.subject: SUBJECT_SALIENCE}
-        return {topic: salience.get(topic, 1) * math.exp(PULL * felt) for topic, felt in feelings.items() if felt > 0}
+        return {
+            topic: salience.get(topic, 1) * math.exp(PULL * (felt + 2 * sign * student.quality.get(topic, 0)))
+            for topic, felt in feelings.items()
+            if felt > 0
+        }
 
     def _unused(self, language: str, topic: str, stance: str) -> list[str]:
         return [sentence for sentence in phrasebook(language).get((topic, stance), ()) if sentence not in self.used]

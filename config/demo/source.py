@@ -111,13 +111,14 @@ def _offering(place: University, module: Module, year: int) -> Offering:
 
 def _student(place: University, module: Module, plan: ClassPlan, year: int, rng: Random, commenter: Commenter) -> Row:
     tutor = rng.choice(plan.tutors)
-    experiences = {name: _experience(_quality(place, module, name, year), rng) for name in plan.tutors}
+    qualities = {name: _quality(place, module, name, year) for name in plan.tutors}
+    experiences = {name: _experience(quality, rng) for name, quality in qualities.items()}
     language = plan.language if plan.language and rng.random() < 0.9 else place.language
     voice = wording.choose_voice(commenter.rng)
-    student = Respondent(experiences[tutor], language, voice, tutor, tutor in place.women)
+    student = Respondent(experiences[tutor], qualities[tutor], language, voice, tutor, tutor in place.women)
     answers = {
         question.key: commenter.student_answer(student, question.purpose)
-        for question in _answered(place, student.experience["general"], commenter.rng)
+        for question in _answered(place, student.experience["general"], rng)
     }
     apart = [question for question in place.students.ratings if plan.rated_apart and question.about_tutor]
     together = [question for question in place.students.ratings if question not in apart]

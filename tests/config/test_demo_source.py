@@ -56,7 +56,7 @@ def test_no_long_answer_is_repeated_within_an_offering_or_left_with_a_placeholde
 
 def test_a_commenter_complains_only_of_what_went_badly_and_never_repeats_a_sentence():
     commenter = Commenter(Random(1))
-    student = Respondent({"workload": -1.0, "exams": 1.0}, "en", "lines", "Owen Pellingham", False)
+    student = Respondent({"workload": -1.0, "exams": 1.0}, {}, "en", "lines", "Owen Pellingham", False)
     written = [line for _ in range(30) for line in commenter.student_answer(student, "negative").splitlines()]
     book = {key: [line.removesuffix(".") for line in lines] for key, lines in phrasebook("en").items()}
     assert sorted(line for line in written if line in book["workload", "complaint"]) == sorted(
