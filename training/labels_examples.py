@@ -11,8 +11,9 @@ import numpy as np
 
 from apps.nlp.engine import encoder
 from apps.nlp.engine.labels.heads import FLAGS
-from apps.nlp.engine.records import LANGUAGES, Vectors
+from apps.nlp.engine.records import ALERTS, LANGUAGES, Vectors
 from apps.nlp.engine.text import digest
+from apps.nlp.engine.tidy import readable
 
 FOLDER = Path(__file__).parent / "examples" / "labels"
 PURPOSE_CODES = {"p": "positive", "n": "negative", "s": "suggestion", "g": "general"}
@@ -21,6 +22,8 @@ MOOD_CODES = {"w": "worried", "d": "sad", "a": "amused", "y": "satisfied", "i": 
 FLAG_CODES = dict(zip("SNTADHXI", FLAGS, strict=True))
 EMOTION_OF_MOOD = {"worried": "fear", "sad": "sadness", "amused": "joy", "satisfied": "joy", "indignant": "anger"}
 PROMPTS = {"best": "positive", "change": "suggestion", "growth": "general", "other": "general"}
+# Real sentences whose hash starts with one of these are shown to the alert heads. No labelled one does.
+TRAINING_DIGITS = "def"
 _CODE = re.compile(r"[pnsg][-+0][wdayiSNTADHXI]*")
 
 
@@ -95,8 +98,18 @@ def real(data: Path, source: str) -> list[Example]:
     return [parse(code, sentences[key][0], "en", source) for code, key in lines]
 
 
-def embed(texts: Sequence[str], cache: Path | None) -> Vectors:
-    """Encode the texts, keeping the vectors in `cache` for the next run."""
+def unread(data: Path, first_digits: str) -> list[Example]:
+    """The real sentences whose hash starts with one of the digits. Alerts are so rare that all are taken to have none."""
+    return [
+        Example(text, "en", purpose, "unread", dict.fromkeys(ALERTS, (False,)), 0.5)
+        for key, (text, purpose) in sorted(real_sentences(data).items())
+        if key[0] in first_digits
+    ]
+
+
+def embed(examples: Sequence[Example], cache: Path | None) -> Vectors:
+    """Encode the examples as the analyser would, keeping the vectors in `cache` for the next run."""
+    texts = [readable(row.text, row.language) if row.language else row.text for row in examples]
     known = {}
     if cache and cache.exists():
         with np.load(cache) as arrays:

@@ -58,10 +58,18 @@ class Head:
     def chances(self, inputs: Inputs) -> Floats:
         return softmax(self.logits(inputs))
 
-    def fitted(self, inputs: Inputs, allowed: NDArray[np.bool_], importance: Floats, freedom: Freedom) -> "Head":
+    def fitted(
+        self,
+        inputs: Inputs,
+        allowed: NDArray[np.bool_],
+        importance: Floats,
+        freedom: Freedom,
+        aside: NDArray[np.bool_] | None = None,
+    ) -> "Head":
         """The most probable head under a prior centred on this one.
 
-        `allowed` marks, for each row, the classes that its label permits. A low rating, say, may permit two.
+        `allowed` marks, for each row, the classes that its label permits. `aside` marks those that the label
+        says nothing about: the row then teaches only the choice among the others.
         """
         from scipy.optimize import minimize  # A third of a second to import, and only fitting needs it.
 
@@ -70,7 +78,7 @@ class Head:
         compact = Inputs(inputs.dense, inputs.sparse[:, seen])
         spread = np.where(seen < len(COLUMNS), freedom.cues, freedom.words)
         scale = np.concatenate([np.full(split, freedom.vector), spread, [freedom.bias]])[:, None]
-        anchor = self.logits(inputs)
+        anchor = self.logits(inputs) if aside is None else np.where(aside, -np.inf, self.logits(inputs))
 
         def cost(flat: Floats) -> tuple[float, Floats]:
             step = Head((flat.reshape(-1, columns) * scale).astype(np.float32))
