@@ -1,0 +1,69 @@
+import csv
+import json
+
+import pytest
+from django.core.management import CommandError, call_command
+from pypdf import PdfReader
+
+from tests.reports.scenes import CHANGE, GOOD
+
+GREEK = [
+    "Το εκπαιδευτικό υλικό ήταν πολύ καλό.",
+    "Πολύ καλό και κατανοητό υλικό.",
+    "Οι εργασίες με βοήθησαν πολύ.",
+    "Η κ. Παπαδοπούλου εξηγούσε πολύ καλά.",
+    "Χρήσιμες εργασίες με σαφείς οδηγίες.",
+]
+
+
+@pytest.fixture
+def report(tmp_path):
+    def run(rows, *options, header=("Overall rating", "What did you like?", "What should change?")):
+        with (tmp_path / "survey.csv").open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([header, *rows])
+        call_command("report", tmp_path / "survey.csv", "--out", tmp_path / "out", *options)
+        return json.loads((tmp_path / "out" / "report.json").read_text(encoding="utf-8"))
+
+    return run
+
+
+def rows(count):
+    return [(1 + i % 5, GOOD[i % 10], CHANGE[i % 10]) for i in range(count)]
+
+
+@pytest.mark.parametrize("method", ["semantic", "lexical"])
+def test_a_file_gives_the_same_report_in_any_row_order_and_quotes_only_what_students_said(report, method):
+    document = report(rows(20), "--method", method)
+    assert report(rows(20)[::-1], "--method", method) == document
+    good, change = document["sections"]
+    assert (change["counts"]["answers"], change["counts"]["used"]) == (20, 18)
+    assert {quote["text"] for quote in good["quotes"]} <= set(GOOD)
+    assert {quote["text"] for quote in change["quotes"]} <= set(CHANGE) - {"Nothing"}
+    assert min(len(good["quotes"]), len(change["quotes"])) >= 5
+    assert document["ratings"]["questions"][0]["mean"] == 3
+
+
+def test_under_five_responses_only_counts_are_shown(report, tmp_path):
+    document = report(rows(4))
+    assert [section["counts"]["answers"] for section in document["sections"]] == [4, 4]
+    assert (document["sentences"], document["ratings"]["questions"]) == ([], [])
+    assert "video" not in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+
+
+def test_identical_comments_are_quoted_once(report):
+    (section, _) = report([(1 + i % 5, GOOD[0], CHANGE[i % 10]) for i in range(12)])["sections"]
+    assert ([q["text"] for q in section["quotes"]], section["themes"][0]["students"]) == ([GOOD[0]], 12)
+
+
+def test_a_greek_report_is_masked_and_its_pdf_holds_every_quote(report, tmp_path):
+    document = report([(4, text) for text in GREEK * 2], header=("Συνολική αξιολόγηση", "Σχόλια"))
+    text = "".join("".join(page.extract_text() for page in PdfReader(tmp_path / "out" / "report.pdf").pages).split())
+    quotes = [quote["text"] for quote in document["sections"][0]["quotes"]]
+    assert (document["language"], document["reviewed"], len(quotes)) == ("el", False, 5)
+    assert all("".join(quote.split()) in text for quote in quotes)
+    assert "Παπαδοπούλου" not in text + json.dumps(document, ensure_ascii=False)
+
+
+def test_a_missing_file_gets_one_message(tmp_path):
+    with pytest.raises(CommandError, match=r"absent\.csv"):
+        call_command("report", tmp_path / "absent.csv", "--out", tmp_path)
