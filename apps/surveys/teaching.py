@@ -1,12 +1,14 @@
 """Changing who teaches a class. Nobody changes their own teaching, and evaluated classes need the unit's word."""
 
+from collections.abc import Collection
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from apps.accounts import audit
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
-from apps.accounts.models import Role, User
+from apps.accounts.models import AuditEntry, Role, User
 from apps.jobs import queue
 
 from .models import Class, Offering, Response, Teaching, Tutor
@@ -87,3 +89,27 @@ def link(access: Access, *, tutor: Tutor, user: User | None) -> None:
     tutor.user = user
     tutor.save(update_fields=["user"])
     audit.record(access.user, "teaching.link", tutor, account=user.username if user else "")
+
+
+@transaction.atomic
+def assign_many(access: Access, pairs: Collection[tuple[Class, Tutor]], *, confirmed: bool = True) -> list[Teaching]:
+    """`assign` for a whole year of new pairs, in a few queries. Without `confirmed`, all wait for confirmation."""
+    _require_other(access, *{tutor.user for _class, tutor in pairs})
+    with_results = set(Response.objects.values_list("class_group__offering", flat=True).distinct())
+    teachings = Teaching.objects.bulk_create(
+        Teaching(
+            class_group=group,
+            tutor=tutor,
+            status=Teaching.Status.CONFIRMED
+            if confirmed and group.offering_id not in with_results
+            else Teaching.Status.PROPOSED,
+        )
+        for group, tutor in pairs
+    )
+    AuditEntry.objects.bulk_create(
+        AuditEntry(
+            actor=access.user.username, action="teaching.assign", subject=str(one)[:300], detail={"status": one.status}
+        )
+        for one in teachings
+    )
+    return teachings

@@ -106,8 +106,10 @@ SPECTACULAR_SETTINGS = {"TITLE": "Gnomi", "VERSION": "1", "SERVE_INCLUDE_SCHEMA"
 JOB_MODULES = [
     "apps.surveys.importing.jobs",
     "apps.nlp.jobs",
+    "apps.nlp.trial",
     "apps.nlp.studies.jobs",
     "apps.reports.jobs",
+    "config.invitations",
     "config.pipeline",
 ]
 READABLE_ERRORS = ["apps.accounts.errors.Refusal", "apps.nlp.engine.records.EngineError"]
