@@ -16,6 +16,7 @@ WIDE_SPACE = re.compile("[\u00a0\u202f\u2007\t]")
 FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
 CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 WORD = re.compile(r"[^\W_]+")
+GAP = re.compile(r"[\s_.-]+")
 LOOK_ALIKES = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧ–—", "ABEZHIKMNOPTYX--")
 
 
@@ -58,7 +59,8 @@ def value_key(text: str) -> str:
 @lru_cache(maxsize=20_000)
 def code_key(code: str) -> str:
     """A module or class code, the same whether its look-alike letters were typed in Greek or in Latin."""
-    return re.sub(r"[\s_-]+", "", unaccented(code).upper().translate(LOOK_ALIKES))
+    latin = GAP.sub("-", unaccented(code).upper().translate(LOOK_ALIKES))
+    return re.sub(r"(?<!\d)-|-(?!\d)", "", latin)
 
 
 def phrases(text: str) -> frozenset[str]:

@@ -75,11 +75,15 @@ IDENTIFYING_WORDS = stems(
     posta elettronica, indirizzo ip, tuo nome, cognome, matricola, codice fiscale, telefono"""
 )
 BACKGROUND = stems(
-    """age, how old, gender, sex, year of study, study year, which year, what year, which semester, how many, hours,
-    nationality, ethnicity, gpa, expected grade, ηλικία, φύλο, έτος σπουδών, έτος φοίτησης, εξάμηνο σπουδών,
-    εξάμηνο φοίτησης, έτος εισαγωγής, πόσες ώρες, edad, sexo, género, cuántas, cuántos, año de estudios, età, sesso,
-    genere, anno di corso, quante, quanti"""
+    """age, gender, sex, year of study, study year, nationality, ethnicity, gpa, expected grade, hours a week,
+    hours per week, weekly hours, study hours, ηλικία, φύλο, έτος σπουδών, έτος φοίτησης, εξάμηνο σπουδών,
+    εξάμηνο φοίτησης, έτος εισαγωγής, edad, sexo, género, año de estudios, età, sesso, genere, anno di corso"""
 )
+BACKGROUND_QUESTION = stems(
+    """how old, how many, which year, what year, which semester, πόσες, πόσα, ποιο έτος, ποιο εξάμηνο, cuántas,
+    cuántos, quante, quanti"""
+)
+NEGATION = stems("not, no, δεν, non, object, refuse, opt out")
 CONSENT = stems(
     """consent*, permission, may be used, can be used, be used for research, research use, further use, gdpr, opt in,
     συναίν*, συγκατάθεσ*, συγκατατίθεμαι, ερευνητικούς σκοπούς, consient*, autorizo, autoriza*, fines de investigación,
@@ -103,7 +107,7 @@ TOTALS = phrases(
 def role_named(header: str) -> str:
     """The role that a header names outright, as "Module code" and "Select your class" do."""
     found = header_words(header).split()
-    while found and found[-1].isdigit():
+    if found[1:] and found[-1].isdigit() and ROLE_OF.get(found[0]) == "tutor":
         found.pop()
     return ROLE_OF.get(" ".join(found)) or ROLE_OF.get(" ".join(word for word in found if word not in FILLERS), "")
 

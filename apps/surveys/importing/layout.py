@@ -148,7 +148,7 @@ def _header_index(rows: list[list[str]], places: list[int]) -> int:
     """The first row that is wide enough and made of words. What stands above it is a title."""
     filled = [sum(map(bool, row)) for row in rows]
     for index, row in enumerate(rows[:LONGEST_TITLE]):
-        if filled[index] > 2 and tools.recognise(row, []):
+        if filled[index] > 2 and tools.recognise(row, rows[index + 1] if rows[index + 1 :] else []):
             return index
         if _is_data(row) and filled[index] > 2:
             break

@@ -69,7 +69,7 @@ def read_questionnaire(layout: Layout, fields: dict[str, int]) -> dict[str, dict
                 _("%(name)s has more than %(most)d questions.") % {"name": layout.table.name, "most": len(entries)}
             )
         if cells["code"]:
-            entries[code_key(cells["code"])] = _entry(cells, f"{layout.table.name}, " + _("row %d") % number)
+            entries[code_key(words(cells["code"]))] = _entry(cells, f"{layout.table.name}, " + _("row %d") % number)
     return entries
 
 

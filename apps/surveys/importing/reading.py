@@ -122,7 +122,7 @@ def read(
         raise Refusal(_("%(name)s holds no responses.") % {"name": ", ".join(names[:3])})
     for sheet in sheets:
         _adopt_coded_columns(sheet, described, roles)
-    kept = _answer_sheets(sheets, mapping)
+    kept = _answer_sheets(sheets, mapping, set(described))
     passed_over += [sheet.name for sheet in sheets if not any(sheet is other for other in kept)]
     _share_roles(kept, roles)
     questions, ignored = _questions(kept, described, mapping)
@@ -135,11 +135,15 @@ def read(
 
 def _adopt_coded_columns(sheet: Sheet, described: dict[str, dict[str, Any]], roles: dict[str, str]) -> None:
     for column in sheet.columns:
-        if not sheet.by_answer and words(column.name) not in roles and (entry := described.get(code_key(column.name))):
+        if (
+            not sheet.by_answer
+            and words(column.name) not in roles
+            and (entry := described.get(code_key(words(column.name))))
+        ):
             column.role, column.reason = (entry["kind"], "") if "kind" in entry else (column.role, column.reason)
 
 
-def _answer_sheets(sheets: list[Sheet], mapping: Mapping) -> list[Sheet]:
+def _answer_sheets(sheets: list[Sheet], mapping: Mapping, described: set[str]) -> list[Sheet]:
     """Leave out the notes, summaries and lists that share a workbook with the answers."""
 
     def asked(sheet: Sheet) -> set[str]:
@@ -151,7 +155,11 @@ def _answer_sheets(sheets: list[Sheet], mapping: Mapping) -> list[Sheet]:
 
     def belongs(sheet: Sheet) -> bool:
         book = sheet.layout.table.book
-        if not book or mapping.files.get(sheet.name, {}).get("skip") is False:
+        if (
+            not book
+            or mapping.files.get(sheet.name, {}).get("skip") is False
+            or described & set(map(code_key, asked(sheet)))
+        ):
             return True
         main = max((other for other in sheets if other.layout.table.book == book), key=size)
         placed = {column.role for column in sheet.having(*PLACE_ROLES)} & {column.role for column in main.columns}
@@ -261,7 +269,13 @@ def _questions(
         if item.kind == "rating":
             grid = [other for other in ratings if other is not item and item.stem and other.stem == item.stem]
             neighbours = [other.profile.values for other in (grid or ratings)[:50] if other is not item]
-            question.scale = scales.propose(item.profile.values, neighbours, item.profile.tool, grid=bool(grid))
+            question.scale = scales.propose(
+                item.profile.values,
+                neighbours,
+                item.profile.tool,
+                grid=bool(grid),
+                length=item.settings.get("points") or 0,
+            )
             settle_scale(question.scale, item.settings)
             question.scale.confirmed = item.settings.get("confirmed", {"points", "direction"} <= item.settings.keys())
         wording.describe(question)

@@ -56,15 +56,19 @@ def question_kind(text: str, profile: Profile, *, marked: bool = False) -> tuple
     asks_for_words = marked or bool(headers.ONLY_COMMENT.search(key) and len(key.split()) <= 3)
     if not profile.counts:
         return ("comment", "") if asks_for_words else ("ignored", "empty")
-    if headers.BACKGROUND.search(key) and not profile.values.worded and _mean_words(profile) < 4:
+    background = headers.BACKGROUND_QUESTION.search(key) or (headers.BACKGROUND.search(key) and len(key.split()) < 7)
+    if background and not profile.values.worded and _mean_words(profile) < 4:
         return "ignored", "background"
+    invited = bool(headers.COMMENT.search(key))
+    if not invited and not profile.values.worded and _holds_names(profile):
+        return "ignored", "not understood"
     if asks_for_words and profile.share(LETTERS) >= 0.3:
         return "comment", ""
-    if not marked and scales.is_rating(profile.values):
+    if not marked and (scales.is_rating(profile.values) or (not invited and scales.is_part_known(profile.values))):
         return "rating", ""
     if not profile.tool.positions and not marked and scales.is_numbered_list(profile.values):
         return "rating", ""
-    if _is_free_text(profile, invited=bool(headers.COMMENT.search(key))):
+    if _is_free_text(profile, invited=invited):
         return "comment", ""
     return "ignored", "not understood"
 
@@ -97,7 +101,9 @@ def consent_given(value: str) -> bool | None:
 
 
 def _is_consent(column: Column, profile: Profile) -> bool:
-    if not headers.CONSENT.search(header_words(column.text)) or len(profile.counts) > 6:
+    key = header_words(column.text)
+    # Under "I do not consent", a yes means no.
+    if not headers.CONSENT.search(key) or headers.NEGATION.search(" ".join(key.split()[:3])) or len(profile.counts) > 6:
         return False
     graded = len(profile.values.worded) > 2 or max(profile.values.numbers.values(), default=0) > 2
     return not graded and _mean_words(profile) < 30
@@ -121,8 +127,8 @@ def _fits(role: str, column: Column, profile: Profile) -> bool:
 
 
 def _is_counter(column: Column, profile: Profile) -> bool:
-    run = [str(n) for n in range(1, profile.counts.total() + 1)]
-    return column.position == 0 and len(run) > 3 and list(profile.counts) == run and len(words(column.header)) < 4
+    in_order = all(value == str(number) and n == 1 for number, (value, n) in enumerate(profile.counts.items(), 1))
+    return column.position == 0 and len(profile.counts) > 3 and in_order and len(words(column.header)) < 4
 
 
 def _is_tick_box(column: Column, profile: Profile) -> bool:
@@ -137,6 +143,11 @@ def _is_tick_box(column: Column, profile: Profile) -> bool:
 
 def _mean_words(profile: Profile) -> float:
     return sum(len(value.split()) * n for value, n in profile.counts.items()) / (profile.counts.total() or 1)
+
+
+def _holds_names(profile: Profile) -> bool:
+    names = sum(n for value, n in profile.counts.items() if value.istitle() and NAME_LIKE.fullmatch(value))
+    return names * 2 > profile.counts.total()
 
 
 def _is_free_text(profile: Profile, *, invited: bool) -> bool:
@@ -155,9 +166,6 @@ def _is_free_text(profile: Profile, *, invited: bool) -> bool:
     once = sum(n == 1 for n in pieces.values())
     if invited:
         return pieces.total() < 8 or once * 5 >= pieces.total() or once > 20 or len(pieces) > 30
-    names = sum(n for value, n in counts.items() if value.istitle() and NAME_LIKE.fullmatch(value))
-    if names * 2 > counts.total():
-        return False
     return (once * 2 > pieces.total() or len(pieces) > 40) and _mean_words(profile) >= 1.5
 
 

@@ -17,7 +17,7 @@ MOST_VALUES = 60
 # After this many answers, a point that nobody chose is taken not to exist.
 ENOUGH_ANSWERS = 60
 
-NUMBER = re.compile(r"([-+]?\d{1,4})(?:[.,]0*)?")
+NUMBER = re.compile(r"([-+]?\d{1,4})(?:[.,]0*)?(?:e\+?0+)?")
 DECIMAL = re.compile(r"[-+]?\d+[.,]\d+")
 NUMBER_FIRST = re.compile(r"[(\[]?(\d{1,2})\s*[-–—:=.)\]( ][-–—:= (]*([^\W\d].{0,70}?)\)?")
 NUMBER_LAST = re.compile(r"([^\W\d]\D{0,70}?)[-–—:= (\[]+(\d{1,2})[)\]]?")
@@ -100,6 +100,13 @@ def is_rating(values: Values) -> bool:
     return sum(values.counts[value] for value in points) > 0.6 * values.total and long_texts * 4 <= len(points)
 
 
+def is_part_known(values: Values) -> bool:
+    """A few short labels, of which some belong to one usual scale."""
+    few = len(values.counts) <= MOST_POINTS and all(len(value.split()) <= 4 for value in values.other)
+    known = max(len(values.worded & family.points.keys()) for family in FAMILIES)
+    return few and known >= max(2, len(values.other))
+
+
 def is_numbered_list(values: Values) -> bool:
     """Every option is numbered and worded, as in "1 - Useless" ... "5 - Vital", whatever its words."""
     numbers = set(values.numbers.values())
@@ -107,19 +114,22 @@ def is_numbered_list(values: Values) -> bool:
     return whole and 3 <= len(numbers) < values.total and all(0 <= number <= 10 for number in numbers)
 
 
-def propose(values: Values, neighbours: Sequence[Values], tool: Tool, *, grid: bool) -> Scale:
-    """`neighbours` are the other rows of the same grid, or else the file's other ratings."""
-    scale = _worded(values, neighbours) if values.worded else _numbered(values, neighbours, tool, grid)
+def propose(values: Values, neighbours: Sequence[Values], tool: Tool, *, grid: bool, length: int = 0) -> Scale:
+    """`neighbours` are the other rows of the same grid, or else the file's other ratings.
+
+    `length` is the number of points, where a person has given it.
+    """
+    scale = _worded(values, neighbours, length) if values.worded else _numbered(values, neighbours, tool, grid)
     scale.values |= values.absent
     scale.unknown = [value for value in sorted(values.counts) if value not in scale.values]
     return scale
 
 
-def _best_family(values: Values, neighbours: Sequence[Values]) -> Family:
+def _best_family(values: Values, neighbours: Sequence[Values], length: int = 0) -> Family:
     own = {words(label) for label in values.labels.values()} & labels.KNOWN
     others = [(other.worded, other.total) for other in neighbours if other.worded]
 
-    def merit(family: Family) -> tuple[int, bool, int, bool]:
+    def merit(family: Family) -> tuple[int, bool, bool, int, bool]:
         def fills(found: set[str], answers: int) -> bool:
             return answers >= ENOUGH_ANSWERS and len({family.points.get(label) for label in found}) == len(family.names)
 
@@ -129,6 +139,7 @@ def _best_family(values: Values, neighbours: Sequence[Values]) -> Family:
         distinct = len({family.points[label] for label in own if label in family.points})
         return (
             distinct + len(own & family.points.keys()),
+            len(family.names) == length,
             fills(own, values.total),
             len(fitting),
             fills(pooled, values.total + sum(answers for _, answers in fitting)),
@@ -137,8 +148,8 @@ def _best_family(values: Values, neighbours: Sequence[Values]) -> Family:
     return max((family for family in FAMILIES if own & family.points.keys()), key=merit)
 
 
-def _worded(values: Values, neighbours: Sequence[Values]) -> Scale:
-    family = _best_family(values, neighbours)
+def _worded(values: Values, neighbours: Sequence[Values], given: int) -> Scale:
+    family = _best_family(values, neighbours, given)
     names = list(family.names)
     points: dict[str, int | None] = {}
     for value, label in values.labels.items():
@@ -149,7 +160,7 @@ def _worded(values: Values, neighbours: Sequence[Values]) -> Scale:
     bare = {value: number for value, number in values.numbers.items() if value not in values.labels}
     if bare and set(points.values()) <= {1, len(names)} and (top := max(bare.values())) >= len(names) and top < 10:
         # Only the ends have words, so the digits between them give the length.
-        length = 7 if top < 7 else 10
+        length = given or (7 if top < 7 else 10)
         points = {value: 1 if point == 1 else length for value, point in points.items()}
         names = [names[0], *[""] * (length - 2), names[-1]]
     points |= {value: number for value, number in bare.items() if 1 <= number <= len(names)}
@@ -179,8 +190,11 @@ def _numbered(values: Values, neighbours: Sequence[Values], tool: Tool, grid: bo
     pooled = own.union(*map(_plausible, others)) if grid else own
     first = 0 if 0 in pooled else 1
     last = _length(top)
-    if top == 4 and (first == 0 or sum(other.total for other in (values, *others)) >= 2 * ENOUGH_ANSWERS):
-        last = 4 if first == 0 or max(tops) == 4 else last
+    plenty = sum(other.total for other in (values, *others)) >= 2 * ENOUGH_ANSWERS
+    if top == 4 and (first == 0 or (plenty and max(tops) == 4)):
+        last = 4
+    if tool.extra_option and plenty and top == _length(median_low(tops)) + 1:
+        last = top - 1
     if tool.positions and values.labels:
         first += 1 in values.absent_positions
         last = min((n - 1 for n in values.absent_positions if n > max(own)), default=max(max(own), first + 4))

@@ -63,8 +63,12 @@ class Sheet:
     def rows(self, leave_out: LeaveOut = lambda reason, number: None) -> Iterator[tuple[int, list[str]]]:
         return self.layout.rows(leave_out, self.given.get("keep_unfinished", False))
 
+    def _naming(self) -> list[Column]:
+        """The question's code comes first, and its wording last."""
+        return sorted(self.having("question"), key=lambda column: max(map(len, column.sample), default=0))
+
     def _profile_questions(self) -> None:
-        naming, holders = self.having("question"), self.having("answer", "rating", "comment")
+        naming, holders = self._naming(), self.having("answer", "rating", "comment")
         for number, row in self.rows():
             name, key = _question_name(row[naming[0].position])
             cells = [row[column.position] for column in holders if row[column.position].strip()]
@@ -87,7 +91,7 @@ class Sheet:
     def parts(self, leave_out: LeaveOut, *, strict: bool) -> Iterator[tuple[int, str, Response]]:
         """Each row's number, respondent and content. Unless `strict`, an unexplained value counts as skipped."""
         placing, consenting = self.having(*PLACE_ROLES), self.having("consent")
-        respondent, naming = self.having("respondent"), self.having("question")
+        respondent, naming = self.having("respondent"), self._naming()
         holders = self.having("answer", "rating", "comment")
         wide = [(column, column.question) for column in holders if column.question]
         place_of = lru_cache(maxsize=10_000)(lambda cells: self._place(placing, cells))

@@ -148,7 +148,8 @@ def _sheets(opener: Opener, name: str, *, excel: bool) -> list[Table]:
 def _sheet_rows(opener: Opener, name: str, excel: bool, title: str) -> Iterator[list[str]]:
     with readable(name), _seekable(opener) as file, CalamineWorkbook.from_filelike(file) as book:
         sheet = book.get_sheet_by_name(title, load_merged_cells=excel)
-        merges = {top: bottom[0] for top, bottom in sheet.merged_cell_ranges or () if bottom[0] > top[0]}
+        merged = (sheet.merged_cell_ranges or []) if excel else []
+        merges = {top: bottom[0] for top, bottom in merged if bottom[0] > top[0]}
         left, tops = sheet.start[1] if sheet.start else 0, {row for row, _column in merges}
         spanning: dict[int, tuple[int, Covered]] = {}
         for number, values in enumerate(sheet.iter_rows() if sheet.height else ()):

@@ -25,6 +25,7 @@ class Tool:
     `system` columns are dropped, and `roles` says which of the tool's own columns have a use.
     `prefix` is a code to take off a header; `open_text` and `derived` mark comment columns and useless ones.
     `positions` means that the number in "2 : Agree" is the option's place in its list, not a score.
+    `extra_option` means that the number after a scale's last point may stand for "cannot judge".
     """
 
     name: str
@@ -41,6 +42,7 @@ class Tool:
     not_applicable: frozenset[int] = frozenset()
     skipped: frozenset[int] = frozenset()
     positions: bool = False
+    extra_option: bool = False
     placeholders: frozenset[str] = NONE
     line_break: str = ""
 
@@ -76,7 +78,7 @@ QUALTRICS = Tool(
     ),
     open_text=re.compile(r"QID[\w#-]*[_-]TEXT\W*$"),
     derived=re.compile(
-        r"^(Q_|SC\d+\b|DO-)|_DO(_\d+)?\b| - (Parent Topics|Topics|Topic |Sentiment|Actionability|Effort|Emotion)"
+        r"^(Q_|SC\d+\b|DO-)|_DO(_\d+)?\b|^\S+ - (Parent Topics|Topic|Sentiment|Actionability|Effort|Emotion)"
         r"|_(First Click|Last Click|Page Submit|Click Count|Browser|Version|Operating System|Resolution|NPS_GROUP)"
         r"""|ImportId["']:\s*["'](?!QID)""",
         re.I,
@@ -95,6 +97,8 @@ SURVEYMONKEY = Tool(
     open_text=re.compile(r"Open-Ended Response|Respuesta abierta|Risposta aperta", re.I),
     derived=re.compile(r"Other \(please specify\)", re.I),
 )
+
+MONKEY_RESPONDENT = phrases("Respondent ID, RespondentID, ID del encuestado, ID rispondente, ID intervistato")
 
 LIME_SUBMITTED = phrases("submitdate, Date submitted, Fecha de envío, Data invio, Ημερομηνία υποβολής")
 LIME_OWN = phrases(
@@ -173,6 +177,7 @@ EVASYS = Tool(
     ),
     prefix=re.compile(r"^\[FILTER\] "),
     not_applicable=frozenset({0}),
+    extra_option=True,
     placeholders=frozenset({"[bild]", "[freitextfeld]", "[image]"}),
 )
 
@@ -216,5 +221,7 @@ def recognise(row: list[str], below: list[str]) -> Tool | None:
     for tool in TOOLS:
         if len(keys & tool.signature) >= tool.needed or (tool.pattern and any(map(tool.pattern.match, row))):
             return tool
+    if words(row[0]) in MONKEY_RESPONDENT and any(below) and not below[0]:
+        return SURVEYMONKEY
     start = (*map(words, row[:10]), *map(words, below[:1]))
     return next((tool for opening, tool in OPENINGS.items() if start[: len(opening)] == opening), None)

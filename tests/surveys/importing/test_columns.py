@@ -31,6 +31,15 @@ def test_scales_are_recognised_by_whole_labels_and_digits(values, points, mean):
     assert (found["role"], found["points"], found["mean"]) == ("rating", points, pytest.approx(mean, abs=1e-4))
 
 
+def test_a_length_that_a_person_gives_picks_the_scale_of_that_length():
+    assert column("Clear", ["Agree", "Strongly agree"], questions={"Clear": {"points": 4}})["mean"] == 3.5
+
+
+def test_the_number_after_the_last_point_in_evasys_is_asked_about():
+    rows = [["Bogen", "Klar", "Gut", "Fair"], *([n, n % 6 + 1, n % 5 + 1, n % 5 + 1] for n in range(50))]
+    assert [c.get("unknown") for c in inspected(rows)["columns"]] == [None, ["6"], None, None]
+
+
 def test_skipped_and_not_applicable_are_kept_apart():
     found = column("The seminars", ["4", "", "Not applicable", "n/a"])
     assert (found["answers"], found["skipped"], found["not_applicable"]) == (1, 1, 2)
@@ -40,6 +49,7 @@ def test_skipped_and_not_applicable_are_kept_apart():
     ("values", "unknown"),
     [
         (["Agree", "Agree", "Disagree", "Sort of"], ["Sort of"]),
+        (["Agree", "Meh", "Disagree", "Meh", "Meh"], ["Meh"]),
         (["A1", "A5", "A2"], ["A1", "A2", "A5"]),
         (["1", "4", "5", "5", "2", "-1", "99"], ["-1", "99"]),
         (["1", "4", "5", "9", "0"], ["0", "9"]),
@@ -109,6 +119,10 @@ def test_moodles_option_numbers_are_positions_and_not_scores():
         ("Τμήμα", ["ΑΘΗ1", "ΘΕΣ2"], "class"),
         ("Docente", ["Ugo Fabbri", "Ugo Fabbri"], "tutor"),
         ("Tutor", ["4", "5"], "rating"),
+        ("Question 1", ["4", "4", "5"], "rating"),
+        ("Office hours were useful", ["4", "5"], "rating"),
+        ("The tutor treated everyone alike, whatever their gender", ["4", "5"], "rating"),
+        ("I do not consent to research use", ["Yes", "No"], "ignored"),
         ("I consent to research use of my answers", ["Yes", "No"], "consent"),
         ("Συναινώ στη χρήση των απαντήσεών μου", ["Ναι", "Δεν συναινώ"], "consent"),
         ("Year of study", ["1", "3"], "ignored"),

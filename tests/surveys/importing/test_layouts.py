@@ -76,6 +76,13 @@ def test_surveymonkeys_zip_is_read_once_though_it_holds_the_data_twice():
     assert inspected(exports.zipped(members))["responses"] == 2
 
 
+def test_surveymonkeys_second_header_is_found_without_its_system_columns():
+    result = inspected(
+        "RespondentID,Rate these,,,,Why?\n,Labs,Notes,Talks,Tests,Response\n31,Good,Poor,Good,Good,Too few labs\n"
+    )
+    assert (result["responses"], result["columns"][2]["name"]) == (1, "Rate these - Notes")
+
+
 def test_a_choice_that_surveymonkey_spread_over_columns_is_one_rating():
     rows = [
         ["Respondent ID", "Collector ID", "Clear aims", "", "", "", ""],
