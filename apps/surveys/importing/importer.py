@@ -22,7 +22,7 @@ from .mapping import Mapping
 from .placing import Decisions, Placer
 from .records import Part
 from .staging import Stage
-from .storing import Plan, Slot
+from .storing import Plan, Slot, first_few
 
 COUNTS = ("rows", "accepted", "left_out", "responses", "added", "kept", "removed", "consent_changed")
 
@@ -112,17 +112,19 @@ def _write(plan: Plan, binding: Binding, choices: Choices, outcome: Outcome) -> 
 
 def _problems(plan: Plan, binding: Binding, choices: Choices) -> list[str]:
     problems = list(dict.fromkeys(binding.problems))
-    for question in binding.source.questions:
-        if question.scale and question.scale.unknown:
-            # A column taken for a rating by mistake may hold comments, so its values are not repeated here.
-            message = _("“%(name)s” holds values that are not on its scale. Say what each means, or ignore the column.")
-            problems.append(message % {"name": question.name})
+    # A column taken for a rating by mistake may hold comments, so its values are not repeated here.
+    unexplained = [
+        str(sheet.fault(row, column, _("this value is not on the scale. Say what it means, or ignore the column.")))
+        for sheet in binding.source.sheets
+        for row, column in sheet.unexplained.values()
+    ]
+    problems += first_few(unexplained)
     if binding.needs_confirming and not choices.scales_confirmed:
         problems.append(_("The length and direction of the scales have not been confirmed yet."))
     if plan.placer.unknown:
         names = ", ".join(unknown.name for unknown in plan.placer.unknown[:8])
-        message = _("%(count)d modules or tutors are not in the catalogue (%(names)s). Match or add them.")
-        problems.append(message % {"count": len(plan.placer.unknown), "names": names})
+        message = _("Some modules or tutors are not in the catalogue, such as: %(names)s. Match or add them.")
+        problems.append(message % {"names": names})
     if undecided := [target for target in plan.targets if target.undecided]:
         message = _("%(class)s already has responses that are not in this file. Choose whether to add or replace.")
         problems.append(message % {"class": undecided[0]})

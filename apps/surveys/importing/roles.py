@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from . import headers, labels, scales
-from .cleaning import header_words, words
+from .cleaning import header_words, phrases, words
 from .profiles import Profile
 from .records import Column
 from .tools import Tool
@@ -17,6 +17,9 @@ SMALL_NUMBER = re.compile(r"\d{1,2}\W?[οoº°]?")
 COUNT = re.compile(r"\d{1,5}([.,]0+)?")
 LETTERS = re.compile(r".*[^\W\d_]{2}.*")
 NAME_LIKE = re.compile(r"[^\W\d_]+([ '’-][^\W\d_]+){1,3}")
+NOTHING = (
+    labels.NO | labels.NOT_APPLICABLE | phrases(", none, nothing, nope, τίποτα, κανένα, nada, ninguno, niente, nulla")
+)
 OPTIONS = re.compile(r"\s*[;,\n]\s*")
 
 
@@ -137,7 +140,9 @@ def _is_tick_box(column: Column, profile: Profile) -> bool:
     if len(ticked) != 1:
         return not ticked and bool(profile.counts)
     if ticked[0].isdigit():
-        return column.header.endswith(f"_{ticked[0]}") or (ticked[0] == "1" and profile.tool.positions)
+        unticked = profile.counts[ticked[0]] < profile.cells
+        in_grid = profile.tool.positions or (profile.tool.second_header and column.stem and profile.counts["1"] > 2)
+        return unticked and (column.header.endswith(f"_{ticked[0]}") or bool(ticked[0] == "1" and in_grid))
     return bool(column.stem) and words(column.text).endswith(words(ticked[0]))
 
 
@@ -162,10 +167,10 @@ def _is_free_text(profile: Profile, *, invited: bool) -> bool:
     pieces = Counter[str]()
     for cell, n in profile.raw.items():
         cell = cell.replace(profile.tool.line_break, "\n") if profile.tool.line_break else cell
-        pieces.update({piece: n for piece in OPTIONS.split(cell.strip()) if piece})
+        pieces.update({piece: n for piece in OPTIONS.split(cell.strip()) if words(piece) not in NOTHING})
     once = sum(n == 1 for n in pieces.values())
     if invited:
-        return pieces.total() < 8 or once * 5 >= pieces.total() or once > 20 or len(pieces) > 30
+        return pieces.total() < 3 or once * 5 >= pieces.total() or once > 20 or len(pieces) > 30
     return (once * 2 > pieces.total() or len(pieces) > 40) and _mean_words(profile) >= 1.5
 
 

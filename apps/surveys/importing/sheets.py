@@ -32,6 +32,8 @@ class Sheet:
     profiles: list[Profile]
     asked: dict[str, tuple[str, Profile]] = field(default_factory=dict)
     questions: dict[str, Question] = field(default_factory=dict)
+    # Where each question first had a value that a person must explain.
+    unexplained: dict[str, tuple[int, Column]] = field(default_factory=dict)
 
     @classmethod
     def read(cls, layout: Layout, given: dict[str, Any], roles: dict[str, str]) -> "Sheet":
@@ -124,6 +126,7 @@ class Sheet:
                     if value and value not in question.scale.values:
                         if strict:
                             raise self.fault(number, column, _unexplained(value))
+                        self.unexplained.setdefault(question.key, (number, column))
                         unexplained = True
                         continue
                     known[cell] = question.scale.values.get(value)

@@ -156,7 +156,7 @@ class Plan:
                         "Choose that questionnaire, or undo that import first."
                     )
                     target.problem = message % {"class": group, "questionnaire": elsewhere[group.pk]}
-        self.problems += _once([target.problem for target in self.targets if target.problem])
+        self.problems += first_few([target.problem for target in self.targets if target.problem])
 
     def _replaces_all(self, responses: Any) -> bool:
         return self.replaces is not None and not responses.exclude(batch=self.replaces).exists()
@@ -221,7 +221,7 @@ class Plan:
         m.Answer.objects.bulk_create(answers)
 
 
-def _once(problems: list[str]) -> list[str]:
+def first_few(problems: list[str]) -> list[str]:
     """A fault that recurs is shown a few times, with a count of the rest."""
-    rest = [_("And %d more classes with such a problem.") % (len(problems) - 3)] if len(problems) > 3 else []
+    rest = [_("Further problems of this kind: %d.") % (len(problems) - 3)] if len(problems) > 3 else []
     return problems[:3] + rest

@@ -136,6 +136,8 @@ def test_moodles_option_numbers_are_positions_and_not_scores():
         ("Αριθμός μητρώου", ["1", "2"], "ignored"),
         ("Did the tutor answer your e-mail?", ["Always", "Never"], "rating"),
         ("Suggestions", ["Good", "Excellent"], "comment"),
+        ("Anything else?", ["No"] * 18 + ["None", "None", "The room was cold"], "comment"),
+        ("What is your subject area?", ["Physics", "Maths"] * 3, "ignored"),
         ("Q7", ["more worked examples please", "the room was cold"], "comment"),
     ],
 )

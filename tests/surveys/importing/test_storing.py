@@ -69,6 +69,12 @@ def test_a_row_with_no_module_is_named(unit):
         imported(unit, "Module,Clear\nM1,4\n,5\n", mapping={"term": "2024-25"})
 
 
+def test_an_unexplained_value_is_refused_by_row_and_column_without_being_quoted(unit):
+    with pytest.raises(Refusal, match=r"row 4, column “Clear”: this value is not on the scale") as refusal:
+        imported(unit, "Clear\nAgree\nAgree\nSort of\n")
+    assert "Sort of" not in str(refusal.value)
+
+
 def test_rows_are_stored_shuffled(unit):
     rows = [[4, f"Remark number {n}"] for n in range(40)]
     imported(unit, [HEADER, *rows])
