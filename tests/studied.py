@@ -10,6 +10,7 @@ from tests import factories as f
 
 EXAM = ["unfair", "confusing", "stressful", "terrible", "awful", "harsh", "horrible", "impossible"]
 LAB = ["excellent", "wonderful", "helpful", "enjoyable", "brilliant", "fantastic", "inspiring", "superb"]
+ASIDES = ["We met on Tuesdays in the main building.", "Move the room to another floor.", "I worry about the parking."]
 
 
 def on_exams(chance):
@@ -22,13 +23,15 @@ def on_labs(chance):
     return f"The weekly lab was {first} and {second}, and each experiment was {third}."
 
 
-def evaluate(offering, classes, *tutors, seed=0, consent=True, extra=""):
+def evaluate(offering, classes, *tutors, seed=0, consent=True, extra="", asides=False):
     """Classes of six. The more a class writes of exams, the less it writes of labs and the lower it rates."""
     chance = random.Random(seed)
     for number in range(classes):
         gloomy = number % 5 + 1
         rows = [{3: 2, 4: on_exams(chance) + extra} for _ in range(gloomy)]
         rows += [{3: chance.choice([4, 5]), 4: on_labs(chance) + extra} for _ in range(6 - gloomy)]
+        for row in rows[: chance.randrange(6) * asides]:
+            row[5] = chance.choice(ASIDES)
         f.respond(f.class_group(offering, *tutors), rows, consent=consent)
     return offering
 

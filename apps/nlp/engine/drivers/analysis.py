@@ -92,11 +92,12 @@ def analyse(
 def _model(
     columns: Mapping[str, Floats], topics: Sequence[str], moods: Sequence[str], scheme: str
 ) -> tuple[PathModel, list[str]]:
-    """The model, and the indicators that it leaves out because nearly every class has the same value."""
+    """The model, and the indicators that it leaves out because they tell hardly any classes apart."""
 
     def varies(name: str) -> bool:
-        values = columns[name]
-        return len(values) - np.unique(values.round(9), return_counts=True)[1].max() >= LEAST_TOPIC_CLASSES
+        # Where every sentence is plainly good or bad, emotion only repeats sentiment.
+        repeats = name == "emotion" and not _varies(columns[name] - columns["sentiment"])
+        return _varies(columns[name]) and not repeats
 
     if not varies("rating") or not varies("sentiment"):
         raise NotEstimable("Nearly every class has the same rating, or the same tone, so there is nothing to explain.")
@@ -109,6 +110,10 @@ def _model(
         Block(SATISFACTION, rated, "A", anchor="rating"),
     )
     return PathModel(blocks, (*((name, AFFECT) for name in topics), (AFFECT, SATISFACTION)), scheme), steady
+
+
+def _varies(values: Floats) -> bool:
+    return bool(len(values) - np.unique(values.round(9), return_counts=True)[1].max() >= LEAST_TOPIC_CLASSES)
 
 
 def _findings(

@@ -46,7 +46,9 @@ def assign(
     for topic, leading in zip(present, model.leading(LEADING_WORDS), strict=False):
         words[topic] = [model.vocabulary[term] for term in leading]
     topics = np.append(present, [len(seeds)] * FREE_TOPICS)
-    return topics[model.mixtures(corpus, tick).argmax(axis=1)], words
+    # A sentence that names a topic is about it, even if its other words have a free topic of their own.
+    named = np.pad(corpus.counts() @ marks[:, present] > 0, ((0, 0), (0, FREE_TOPICS)))
+    return topics[(model.mixtures(corpus, tick) + named).argmax(axis=1)], words
 
 
 def _priors(corpus: Corpus, marks: np.ndarray) -> dict[int, Floats]:
