@@ -41,7 +41,7 @@ def statements(analyser: Analyser, answers: Sequence[Answer]) -> list[Statement]
 
 
 def summarise_lines(stream: IO[bytes], *, method: str, quotes: int, per_cluster: int) -> Iterator[dict[str, Any]]:
-    analyser = Analyser(codebook=())
+    analyser = Analyser()
     for number, data in lines.objects(stream):
         texts = data.get("answers")
         if not isinstance(texts, list) or len(texts) > MOST_ANSWERS:

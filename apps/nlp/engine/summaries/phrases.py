@@ -28,6 +28,7 @@ class Phrase(NamedTuple):
     key: tuple[str, ...]
     text: str
     form: float
+    language: str
 
 
 class _Word(NamedTuple):
@@ -65,14 +66,15 @@ def phrases(statement: Statement) -> Iterator[Phrase]:
                     form = start * _shape(kinds[first : last + 1], adjective_follows) * (0.3 if word.vague else 1)
                     # "Office" is only half of "office hours".
                     form *= 0.6 if kinds[last + 1 : last + 2] == "N" else 1
-                    yield Phrase(key, text[opening.start : word.end], form)
+                    yield Phrase(key, text[opening.start : word.end], form, statement.language)
 
 
 def _start(clause: Sequence[_Word], first: int) -> float:
     if any(word.negation for word in clause[max(0, first - 2) : first]):
         return 0.2
     inside = first and clause[first - 1].kind in "NA" and not clause[first - 1].vague
-    return (0.4 if clause[first].vague else 1) * (0.7 if inside else 1)
+    # "Great lectures" is a fair name, and "liked lectures" is not.
+    return (0.4 if clause[first].vague and clause[first].kind != "A" else 1) * (0.7 if inside else 1)
 
 
 def _shape(kinds: str, adjective_follows: bool) -> float:
@@ -105,7 +107,11 @@ def _clauses(statement: Statement) -> Iterator[list[_Word]]:
                 term, kind = terms.get(word) or _compound(word, terms)
                 if "-" in word or "–" in word:
                     term = word.replace("–", "-")
-            clause.append(_Word(*piece.span(), term, kind, kind != "Q" and word in vague, word in negations))
+            # Italian "all'esame" is named "esame".
+            elided = piece[0].replace("’", "'").rfind("'") + 1 if statement.language == "it" else 0
+            clause.append(
+                _Word(piece.start() + elided, piece.end(), term, kind, kind != "Q" and word in vague, word in negations)
+            )
         elif clause:
             yield clause
             clause = []

@@ -16,6 +16,8 @@ CANDIDATES = 40
 RANK_COST = 0.1
 # A theme's second quote must wait for themes a quarter of its size to have their first.
 REPEAT = 3
+# An opinion teaches more than a remark.
+NOTE = 0.75
 
 
 def best_first(corpus: Corpus, side: Side, space: Space, language: str | None) -> Side:
@@ -50,11 +52,12 @@ def apportion(sides: Sequence[Side], count: int) -> list[int]:
     """The side behind each quote. Complaints get their share even when they are spread over small themes."""
     seats: list[int] = []
     held = [0] * len(sides)
+    claims = [side.students * (NOTE if side.stance == "note" else 1) for side in sides]
 
     def fill(indices: Sequence[int], number: int) -> None:
         for _ in range(number):
             if free := [index for index in indices if held[index] < len(sides[index].points)]:
-                best = max(free, key=lambda index: sides[index].students / (1 + REPEAT * held[index]))
+                best = max(free, key=lambda index: claims[index] / (1 + REPEAT * held[index]))
                 held[best] += 1
                 seats.append(best)
 
@@ -73,6 +76,8 @@ def _fitness(statement: Statement, stance: str, language: str | None) -> float:
     words = wording(statement.text).split() or [""]
     penalty = 0.05 * max(0, 9 - len(words)) + 0.015 * max(0, len(words) - 28)
     penalty += 0.2 * among(words[0], LEANING, statement.language)
-    penalty += 0.1 * statement.text.isupper() + 0.2 * statement.text.endswith((":", ","))
+    penalty += 0.1 * statement.text.isupper() + 0.2 * (
+        statement.text.endswith((":", ",")) or statement.text[0] in ").,;:"
+    )
     penalty += 0.1 * (opinion(statement) != stance)
     return -penalty - 0.1 * (language is not None and statement.language != language)

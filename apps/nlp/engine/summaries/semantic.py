@@ -16,6 +16,9 @@ FEW = 150
 NEIGHBOURS = (2, 3, 4, 6)
 # Weaker links join sentences that have nothing to do with each other.
 LINK = 0.06
+ALIKE = 0.15
+# Sentences that resemble nothing still fall into clusters. One whose closest pair is no closer than this is chance.
+CORE = 0.25
 # A larger cluster is split again: modularity alone cannot see small matters in a large graph.
 BROAD = 40
 BROAD_SHARE = 0.04
@@ -37,11 +40,15 @@ def group(space: Space) -> list[list[int]]:
     clusters = list(_communities(similarity, max(BROAD, BROAD_SHARE * len(sample))))
     if count > BROAD:
         clusters = _merged(clusters, space.meaning[sample], unit, SAME_MATTER)
-    groups = _assigned(space, sample, similarity, [cluster for cluster in clusters if len(cluster) > 1])
+    groups = _assigned(space, sample, similarity, [cluster for cluster in clusters if _has_core(cluster, similarity)])
     if count <= MANY:
         # Where a whole class says one thing, centring leaves only the differences of wording.
         groups = _merged(groups, space.plain, np.asarray, PARAPHRASES)
     return [members.tolist() for members in groups]
+
+
+def _has_core(cluster: Positions, similarity: Floats) -> bool:
+    return bool(np.triu(similarity[cluster][:, cluster], 1).max() >= CORE)
 
 
 def _assigned(space: Space, sample: Positions, similarity: Floats, clusters: Sequence[Positions]) -> list[Positions]:
@@ -116,6 +123,10 @@ def _nearest_centres(
     squares = (sums * members).sum(axis=0)
     own = members * similarity.diagonal()[:, None]
     cosines = (sums - own) / np.sqrt((squares - 2 * members * sums + own).clip(1e-6))
+
+    # Being a little like every member is not enough: a sentence needs one real neighbour among them.
+    alike = (similarity >= ALIKE) @ members - members * (similarity.diagonal() >= ALIKE)[:, None]
+    cosines[alike == 0] = 0
 
     count = len(space.meaning)
     nearest, fit = np.zeros(count, dtype=np.intp), np.zeros(count, dtype=np.float32)

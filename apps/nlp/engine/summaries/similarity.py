@@ -16,8 +16,12 @@ EMBEDDING = 384
 STEM = 5
 NOT_A_NOUN = 0.6
 WORD_WEIGHT = 0.4
-# Sentences in two languages share no lemma. Meaning stands in for the words, at the rate that holds within a language.
-WORDS_PER_MEANING = 0.55
+# A codebook's aspect counts as one more word, which "the book" and "the notes" may share.
+ASPECT = 0.7
+# The encoder tells matters apart less well in Greek, so words and aspects count for more there.
+GREEK_WORD_WEIGHT, GREEK_ASPECT = 0.55, 1.8
+# Sentences in two languages share no lemma, so meaning alone decides, scaled to compare with pairs in one language.
+FOREIGN = 0.82
 
 
 def unit(rows: Floats) -> Floats:
@@ -60,6 +64,8 @@ def tf_idf(statements: Sequence[Statement]) -> sparse.csr_array:
             for term, tag in zip(statement.terms, tags(statement), strict=True)
             if (folded := fold(term)) not in vague
         }
+        weight = GREEK_ASPECT if statement.language == "el" else ASPECT
+        row |= {vocabulary.setdefault(f"[{aspect}]", len(vocabulary)): weight for aspect in statement.aspects}
         columns += row
         values += row.values()
         starts.append(len(columns))
@@ -94,21 +100,24 @@ class Space:
     meaning: Floats
     words: sparse.csr_array | Floats
     languages: Positions
+    word_weights: Floats
 
     @classmethod
     def of(cls, points: Sequence[Statement]) -> "Space":
         plain, words = embeddings(points), tf_idf(points)
         codes = sorted({point.language for point in points})
         languages = np.array([codes.index(point.language) for point in points])
+        weights = np.array([GREEK_WORD_WEIGHT if code == "el" else WORD_WEIGHT for code in codes], dtype=np.float32)
         # For a class's few sentences, sparse arithmetic is all overhead.
-        return cls(plain, _centred(points, plain), words.toarray() if len(points) <= 100 else words, languages)
+        return cls(plain, _centred(points, plain), words.toarray() if len(points) <= 100 else words, languages, weights)
 
     def between(self, rows: Positions, columns: Positions) -> Floats:
         meaning = self.meaning[rows] @ self.meaning[columns].T
         words = self.words[rows] @ self.words[columns].T
         if not isinstance(words, np.ndarray):
             words = words.toarray()
-        if self.languages.any():
+        weights = self.word_weights[self.languages[rows]][:, None]
+        if len(self.word_weights) > 1:
             foreign = self.languages[rows][:, None] != self.languages[columns]
-            words = np.where(foreign, WORDS_PER_MEANING * meaning, words)
-        return (1 - WORD_WEIGHT) * meaning + WORD_WEIGHT * words
+            return np.where(foreign, FOREIGN * meaning, meaning + weights * (words - meaning))
+        return meaning + weights * (words - meaning)

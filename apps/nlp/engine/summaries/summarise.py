@@ -44,7 +44,7 @@ def summarise(
 
 def _themes(
     corpus: Corpus, groups: Sequence[Sequence[int]], purpose: str, language: str | None
-) -> tuple[list[tuple[stance.Side, str]], list[stance.Side]]:
+) -> tuple[list[tuple[stance.Side, labels.Label]], list[stance.Side]]:
     """The sides that are themes, with their labels, and the other sides. Both have the largest first."""
 
     def size(side: stance.Side) -> tuple[int, int]:
@@ -57,8 +57,10 @@ def _themes(
     return sorted(named, key=lambda pair: size(pair[0])), [side for side in sides if side.points[0] not in in_themes]
 
 
-def _theme(corpus: Corpus, side: stance.Side, label: str) -> Theme:
+def _theme(corpus: Corpus, side: stance.Side, label: labels.Label) -> Theme:
     members = corpus.positions(side.points)
-    sources = corpus.positions(point for point in side.points if labels.contains(corpus.points[point].text, label))
+    sources = corpus.positions(
+        point for point in side.points if labels.contains(corpus.points[point].text, label.typed)
+    )
     sentiment = stance.sentiment(corpus.statements[position] for position in members)
-    return Theme(label, tuple(members), tuple(sources), side.students, sentiment, side.stance)
+    return Theme(label.text, tuple(members), tuple(sources), side.students, sentiment, side.stance)
