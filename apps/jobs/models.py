@@ -24,6 +24,8 @@ class Job(TenantModel):
     key = models.CharField(max_length=32, db_index=True)
     # Set when the job needs a file in one data folder.
     node = models.CharField(max_length=100, blank=True)
+    # Goes ahead of its institution's other jobs.
+    urgent = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     attempts = models.PositiveSmallIntegerField(default=0)
     done = models.PositiveIntegerField(default=0)

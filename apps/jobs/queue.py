@@ -16,14 +16,15 @@ from .models import Job
 REFRESH = "refresh"
 
 
-def enqueue(kind: str, *, local: bool = False, **arguments: Any) -> Job:
+def enqueue(kind: str, *, local: bool = False, urgent: bool = False, **arguments: Any) -> Job:
     """Queue a job for the current institution, unless the same one is already waiting. Arguments are plain JSON."""
     key = hashlib.blake2b(json.dumps([kind, arguments], sort_keys=True).encode(), digest_size=16).hexdigest()
     with transaction.atomic():
         # The lock keeps a worker from starting the waiting job before the caller's changes are committed.
         job = Job.objects.select_for_update().filter(key=key, state=Job.State.QUEUED).first()
         if job is None:
-            job = Job.objects.create(kind=kind, arguments=arguments, key=key, node=str(settings.NODE) if local else "")
+            node = str(settings.NODE) if local else ""
+            job = Job.objects.create(kind=kind, arguments=arguments, key=key, node=node, urgent=urgent)
             if not local:
                 transaction.on_commit(broker.wake)
     return job

@@ -66,7 +66,8 @@ def _next_in_turn(nodes: list[str]) -> Job | None:
     ready = Job.objects.filter(~Exists(twin), state=Job.State.QUEUED, node__in=nodes, not_before__lte=timezone.now())
     for institution in turns.order_by(F("served").asc(nulls_first=True)).values_list("pk", flat=True):
         waiting = [kind for kind, handler in handlers().items() if active[institution].intersection(handler.after)]
-        if job := ready.filter(~Q(kind__in=waiting), institution=institution).order_by("created_at").first():
+        own = ready.filter(~Q(kind__in=waiting), institution=institution)
+        if job := own.order_by("-urgent", "created_at").first():
             return job
     return None
 

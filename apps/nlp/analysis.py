@@ -20,6 +20,7 @@ from .engine import records
 from .engine.analyser import Analyser
 from .engine.labels.heads import Heads
 from .models import Correction, Decision, FittedHeads, Sentence
+from .review import alerting
 from .waiting import ANALYSE, NO_MODULE, OFFERING
 
 CHUNK = 500
@@ -119,6 +120,8 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
         ]
         changed = _store([(before[a.pk], after[a.pk]) for a in untouched])
         _stamp(untouched, after, current)
+        if any(row.alerts for answer in untouched if answer.pk in changed for row in after[answer.pk]):
+            queue.enqueue(alerting.NOTIFY, urgent=True)
         cells.touch(answer.offering_id for answer in untouched if answer.pk in changed or not before[answer.pk])
 
 

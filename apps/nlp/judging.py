@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from .models import Correction, Decision, Sentence
 
 MARKED_NON_ANSWER = "marked_non_answer"
+NON_ANSWERS = (MARKED_NON_ANSWER, "non_answer", "says_nothing")
 
 
 def risk(sentence: Sentence) -> float:
@@ -45,5 +46,5 @@ def correct(sentence: Sentence, corrections: Iterable[Correction]) -> None:
             setattr(sentence, correction.field, correction.value)
         elif correction.value:
             sentence.dropped = MARKED_NON_ANSWER
-        elif sentence.dropped.startswith((MARKED_NON_ANSWER, "non_answer", "says_nothing")):
+        elif sentence.dropped.startswith(NON_ANSWERS):
             sentence.dropped = ""

@@ -1,7 +1,8 @@
 """Between the engine's sentences and their rows."""
 
 import uuid
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +18,8 @@ RESULTS = (
 
 
 def row(answer_id: uuid.UUID, sentence: records.Sentence, staff_aspects: Collection[str]) -> Sentence:
-    labels, findings = sentence.labels, sentence.findings
-    open_words = (t for t in sentence.tokens if not any(f.start < t.end and t.start < f.end for f in findings))
+    labels, found = sentence.labels, sentence.findings
+    open_words = (t for t in sentence.tokens if not any(f.start < t.end and t.start < f.end for f in found))
     return Sentence(
         id=uuid.uuid5(answer_id, f"{sentence.start}:{sentence.end}"),
         answer_id=answer_id,
@@ -26,7 +27,7 @@ def row(answer_id: uuid.UUID, sentence: records.Sentence, staff_aspects: Collect
         end=sentence.end,
         language=sentence.language,
         masked=sentence.masked,
-        findings=[finding_data(finding) for finding in findings],
+        findings=[finding_data(finding) for finding in found],
         failed=sentence.failed,
         dropped=sentence.dropped[:250],
         terms=sentence.terms,
@@ -39,7 +40,7 @@ def row(answer_id: uuid.UUID, sentence: records.Sentence, staff_aspects: Collect
         suggestion=labels.suggestion,
         # Any sign will do: a sentence wrongly kept from colleagues costs less than one wrongly shown to them.
         about_staff=labels.about_staff
-        or any(finding.kind != "contact" for finding in findings)
+        or any(finding.kind != "contact" for finding in found)
         or any(aspect in staff_aspects for aspect in sentence.aspects),
         emotions=_rounded(labels.emotions),
         moods=_rounded(labels.moods),
@@ -57,6 +58,10 @@ def _rounded(scores: dict[str, float]) -> dict[str, float]:
 def finding_data(finding: records.Finding) -> dict[str, object]:
     data = {name: getattr(finding, name) for name in records.Finding.__slots__}
     return data | {"score": round(finding.score, 3), "people": list(finding.people)}
+
+
+def findings(stored: Iterable[dict[str, Any]]) -> list[records.Finding]:
+    return [records.Finding(**data | {"people": tuple(data["people"])}) for data in stored]
 
 
 def vector(stored: bytes | memoryview) -> records.Vectors:

@@ -11,6 +11,7 @@ from apps.surveys.models import Answer, Offering
 from .models import Sentence
 
 ANALYSE = "analyse"
+REFIT = "refit"
 NO_MODULE = "none"
 OFFERING = "response__class_group__offering"
 

@@ -26,6 +26,8 @@ class Sentence(TenantModel):
     state = models.CharField(max_length=10, choices=State)
     # Orders the review queue: 2 and more for alerts, 1 and more for doubtful names, 0 if there is nothing to look at.
     risk = models.FloatField(default=0)
+    # When the unit was told of its alert.
+    notified_at = models.DateTimeField(null=True)
     # The rule that keeps it out of summaries.
     dropped = models.CharField(max_length=250, blank=True)
 
@@ -85,6 +87,8 @@ class Decision(Judgement):
     reason = models.CharField(max_length=200, blank=True)
     # Decisions made with one key press share this, and are undone together.
     step = models.UUIDField(null=True, db_index=True)
+    # For masking and unmasking: the sentence's findings beforehand, so that undoing needs no analysis.
+    before = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return self.action

@@ -1,0 +1,66 @@
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from apps.accounts.errors import Refusal
+from apps.surveys.models import Offering, Programme, Term, Tutor
+
+from .. import judging
+from ..models import CodebookEntry, Rule, Sentence
+from . import wording
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    if not form.is_valid():
+        raise Refusal(" ".join(str(error) for errors in form.errors.values() for error in errors))
+    return form.cleaned_data
+
+
+class Share(forms.Form):
+    """The part of the comments that one reviewer takes."""
+
+    programme = forms.ModelChoiceField(
+        Programme.objects.all(), label=_("Programme"), required=False, empty_label=_("All")
+    )
+    term = forms.ModelChoiceField(
+        Term.objects.all(), label=pgettext_lazy("semester", "Term"), required=False, empty_label=_("All")
+    )
+    offering = forms.ModelChoiceField(Offering.objects.all(), required=False, widget=forms.HiddenInput)
+
+
+class Alias(forms.Form):
+    tutor = forms.ModelChoiceField(Tutor.objects.all())
+
+
+class LemmaRule(forms.Form):
+    language = forms.ChoiceField(choices=settings.LANGUAGES)
+    kind = forms.ChoiceField(
+        choices=[(kind, kind) for kind in (Rule.Kind.EXCLUDE_LEMMA, Rule.Kind.LEMMA, Rule.Kind.POS)]
+    )
+    text = forms.CharField(max_length=200)
+    lemma = forms.CharField(max_length=200, required=False)
+    pos = forms.ChoiceField(choices=list(wording.PARTS_OF_SPEECH.items()), required=False)
+
+
+class Seeds(forms.Form):
+    aspect = forms.ModelChoiceField(CodebookEntry.objects.all())
+    word = forms.CharField(max_length=60)
+
+
+class Labels(forms.Form):
+    sentiment = forms.ChoiceField(
+        label=_("Tone"), choices=[("positive", _("Positive")), ("neutral", _("Neutral")), ("negative", _("Negative"))]
+    )
+    suggestion = forms.BooleanField(label=_("Suggestion"), required=False)
+    non_answer = forms.BooleanField(label=_("Non-answer"), required=False)
+    about_staff = forms.BooleanField(label=_("About teaching staff"), required=False)
+    aspects = forms.MultipleChoiceField(label=_("Aspects"), required=False, widget=forms.CheckboxSelectMultiple)
+
+    def __init__(self, data: Any, sentence: Sentence) -> None:
+        initial = {name: getattr(sentence, name) for name in ("sentiment", "suggestion", "about_staff", "aspects")}
+        super().__init__(data, initial=initial | {"non_answer": sentence.dropped.startswith(judging.NON_ANSWERS)})
+        names = CodebookEntry.objects.values_list("name", flat=True)
+        self.fields["aspects"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]

@@ -1,0 +1,114 @@
+"""Which sentences a reviewer is shown, the riskiest first, and which of them are decided together."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from apps.accounts.access import Access
+from apps.surveys import gate
+from apps.surveys.models import Module
+
+from .. import waiting
+from ..models import Sentence
+
+OFFERING = f"answer__{waiting.OFFERING}"
+WORD = re.compile(r"\w(?:[\w-]*\w)?")
+ALERT = 2
+
+
+def reviewable(
+    access: Access, *, programme: object = None, term: object = None, offering: object = None
+) -> QuerySet[Sentence]:
+    found = Sentence.objects.filter(answer__in=gate.unmasked_answers(access)).defer("reading", "vector")
+    if programme:
+        found = found.filter(**{f"{OFFERING}__module__in": Module.objects.filter(programmes=programme)})
+    if term:
+        found = found.filter(answer__response__survey__term=term)
+    return found.filter(**{OFFERING: offering}) if offering else found
+
+
+def groups(sentences: QuerySet[Sentence]) -> list[list[UUID]]:
+    """The flagged sentences. Those whose only fault is the same doubtful word are one group; each alert stands alone."""
+    flagged = sentences.filter(state=Sentence.State.FLAGGED).order_by("-risk", "pk")
+    alike: dict[object, list[UUID]] = defaultdict(list)
+    for pk, risk, start, findings, text in flagged.values_list("pk", "risk", "start", "findings", "answer__text"):
+        words = frozenset(text[start + f["start"] : start + f["end"]] for f in findings if f["doubtful"])
+        alike[pk if risk >= ALERT else words].append(pk)
+    return list(alike.values())
+
+
+def doubts(sentence: Sentence) -> list[tuple[Sentence, int, int]]:
+    return [
+        (sentence, sentence.start + f["start"], sentence.start + f["end"]) for f in sentence.findings if f["doubtful"]
+    ]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of a sentence. A word or a finding has a span in the answer, and can be masked or unmasked."""
+
+    text: str
+    span: str = ""
+    finding: dict[str, Any] | None = None
+
+
+def pieces(sentence: Sentence) -> Iterator[Piece]:
+    text, place = sentence.answer.text, sentence.start
+    for finding in [*sentence.findings, None]:
+        until = sentence.start + finding["start"] if finding else sentence.end
+        for word in WORD.finditer(text, place, until):
+            yield Piece(text[place : word.start()])
+            yield Piece(word.group(), f"{word.start()}:{word.end()}")
+            place = word.end()
+        yield Piece(text[place:until])
+        if finding:
+            place = sentence.start + finding["end"]
+            yield Piece(text[until:place], f"{until}:{place}", finding)
+
+
+@dataclass(frozen=True)
+class Card:
+    sentence: Sentence
+    others: list[Sentence]
+    repeats: int
+
+    @property
+    def before(self) -> str:
+        return self.sentence.answer.text[: self.sentence.start]
+
+    @property
+    def after(self) -> str:
+        return self.sentence.answer.text[self.sentence.end :]
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return list(pieces(self.sentence))
+
+    @property
+    def doubtful(self) -> list[str]:
+        return [self.sentence.answer.text[start:end] for _, start, end in doubts(self.sentence)]
+
+    @property
+    def examples(self) -> list[str]:
+        return [other.answer.text[other.start : other.end] for other in self.others]
+
+    @property
+    def withheld_for(self) -> str:
+        own = [d for d in self.sentence.answer.decisions.all() if d.overlaps(self.sentence.start, self.sentence.end)]
+        return next((decision.reason for decision in reversed(own) if decision.action == "withhold"), "")
+
+
+def cards(sentences: QuerySet[Sentence], page: Sequence[Sequence[UUID]], *, examples: int = 8) -> list[Card]:
+    wanted = [pk for group in page for pk in group[: 1 + examples]]
+    loaded = sentences.select_related("answer__question", f"{OFFERING}__module", f"{OFFERING}__term")
+    found = loaded.prefetch_related("answer__decisions").in_bulk(wanted)
+    return [
+        Card(found[group[0]], [found[pk] for pk in group[1 : 1 + examples] if pk in found], len(group) - 1)
+        for group in page
+        if group[0] in found
+    ]

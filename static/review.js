@@ -1,0 +1,38 @@
+// One key for each decision. Keys are read by their place on the keyboard, so they work with a Greek layout too.
+(() => {
+  const cards = [...document.querySelectorAll(".sentence")];
+  let current = null;
+  let sent = false;
+
+  function choose(card, focus) {
+    current?.classList.remove("current");
+    current = card;
+    card?.classList.add("current");
+    if (focus) card?.focus();
+  }
+
+  const place = Number(location.hash.replace("#card-", "")) || 1;
+  choose(cards[Math.min(place, cards.length) - 1], Boolean(location.hash));
+  for (const card of cards) card.addEventListener("focusin", () => choose(card, false));
+  // A second key press while the page reloads would decide the same sentence again.
+  document.addEventListener("submit", (event) => { sent = !event.defaultPrevented; });
+  window.addEventListener("pageshow", () => { sent = false; });
+
+  document.addEventListener("keydown", (event) => {
+    const typing = event.target.matches("input:not([type=checkbox]), select, textarea");
+    if (sent || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    const key = event.code.replace(/^(Key|Digit|Numpad)/, "").toLowerCase();
+    const words = current ? [...current.querySelectorAll(".words button")] : [];
+    const word = words.indexOf(event.target);
+    const step = { arrowright: 1, arrowleft: -1 }[key];
+    const selector = `[data-key="${CSS.escape(key)}"]`;
+    const button = current?.querySelector(selector) ?? document.querySelector(`.last-step ${selector}`);
+
+    if (key === "j" || key === "k") choose(cards[cards.indexOf(current) + (key === "j" ? 1 : -1)] ?? current, true);
+    else if (key === "m") words[0]?.focus();
+    else if (step && word >= 0) words.at((word + step) % words.length).focus();
+    else if (button) button.click();
+    else return;
+    event.preventDefault();
+  });
+})();
