@@ -4,7 +4,8 @@ import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from io import BytesIO
+from io import RawIOBase
+from typing import Any
 from uuid import UUID
 from zipfile import ZipFile
 
@@ -56,16 +57,18 @@ def spreadsheet_response(access: Access, pk: UUID) -> HttpResponse:
     return spreadsheets.response(numbers.sheets(report.document), name_of(report))
 
 
-class _Pipe(BytesIO):
+class _Pipe(RawIOBase):
     """What a zip writes into, emptied after each report. It cannot seek, so the zip never goes back."""
 
-    def seek(self, *args: object) -> int:
-        raise OSError
+    def __init__(self) -> None:
+        self._parts: list[bytes] = []
+
+    def write(self, data: Any) -> int:
+        self._parts.append(bytes(data))
+        return len(data)
 
     def take(self) -> bytes:
-        written = self.getvalue()
-        super().seek(0)
-        self.truncate()
+        written, self._parts = b"".join(self._parts), []
         return written
 
 

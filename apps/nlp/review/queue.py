@@ -33,7 +33,7 @@ def reviewable(
 
 
 def groups(sentences: QuerySet[Sentence]) -> list[list[UUID]]:
-    """The flagged sentences. Those whose only fault is the same doubtful word are one group; each alert stands alone."""
+    """The flagged sentences. Those whose only fault is one doubtful word are a group; each alert stands alone."""
     flagged = sentences.filter(state=Sentence.State.FLAGGED).order_by("-risk", "pk")
     alike: dict[object, list[UUID]] = defaultdict(list)
     for pk, risk, start, findings, text in flagged.values_list("pk", "risk", "start", "findings", "answer__text"):

@@ -28,6 +28,9 @@ class Command(FileCommand):
     def run(self, **options: Any) -> None:
         path, out = options["file"], options["out"]
         source = read([path], Mapping.load(options["mapping"]) if options["mapping"] else None)
+        ignored = {column.name: column.reason for sheet in source.sheets for column in sheet.having("ignored")}
+        for name, reason in ignored.items():
+            self.say(f"Column “{name}” is ignored: {reason}.")
         for assumption in source.to_confirm():
             self.say(assumption)
         out.mkdir(parents=True, exist_ok=True)
