@@ -27,7 +27,7 @@ def request(access: Access, users: Iterable[UUID]) -> None:
             )
         )
     items = sorted({str(pk) for pk in users})
-    queue.enqueue(INVITE, users=items, asked=timezone.now().isoformat())
+    queue.enqueue(INVITE, urgent=True, users=items, asked=timezone.now().isoformat())
     audit.record(access.user, "role.invite", people=len(items))
 
 

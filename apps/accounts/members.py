@@ -90,7 +90,7 @@ def store(membership: Membership, *, by: User | None) -> None:
 def enrol_tutors(access: Access, names: Mapping[str, str]) -> dict[str, User]:
     """Give each address an account and the tutor's role. A role that was ended stays ended."""
     accounts = people(names)
-    known = set(Membership.objects.filter(role=Role.TUTOR).values_list("user", flat=True))
+    known = set(Membership.objects.filter(role=Role.TUTOR, user__in=accounts.values()).values_list("user", flat=True))
     for user in accounts.values():
         require_other(access, user)
     added = Membership.objects.bulk_create(

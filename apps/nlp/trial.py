@@ -18,7 +18,7 @@ KEPT = timedelta(hours=1)
 
 
 def request(user: User, *, text: str, purpose: str) -> Job:
-    return queue.enqueue(TRY, user=str(user.pk), text=text, purpose=purpose)
+    return queue.enqueue(TRY, urgent=True, user=str(user.pk), text=text, purpose=purpose)
 
 
 @handler(TRY)

@@ -41,16 +41,18 @@ def class_is_fixed(group: Class) -> str:
 
 @contextmanager
 def own_view_kept(access: Access) -> Iterator[None]:
-    """Within a transaction: refuse a change that lets a director see a module or programme that they could not."""
+    """Within a transaction: refuse a change that lets a director see results that they could not."""
     if not access.has(Role.DIRECTOR) or access.has(Role.UNIT):
         yield
         return
     modules = set(Module.objects.all()) - set(gate.directed_modules(access))
     programmes = set(Programme.objects.all()) - set(gate.directed_programmes(access))
+    offerings = set(Offering.objects.exclude(module__in=gate.directed_modules(access)))
     yield
     gained = [
         *programmes.intersection(gate.directed_programmes(access)),
         *modules.intersection(gate.directed_modules(access)),
+        *offerings.intersection(Offering.objects.filter(module__in=gate.directed_modules(access))),
     ]
     if gained:
         message = _("This would let you, as a director, see the results of %(what)s. Ask a colleague to do it.")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from django.db.models.functions import Lower
 from django.utils.translation import gettext as _
 
 from apps.accounts import members
@@ -79,11 +80,12 @@ def connect(access: Access, tutors: Collection[Tutor]) -> None:
     An administrator's tutors get an account and the role. The unit gives no roles, so its tutors are tied only to
     people who are members already: the gate must know what those people teach.
     """
+    names = {tutor.email.lower(): tutor.name for tutor in tutors if tutor.email}
     if access.has(Role.ADMIN):
-        accounts = members.enrol_tutors(access, {tutor.email.lower(): tutor.name for tutor in tutors if tutor.email})
+        accounts = members.enrol_tutors(access, names)
     else:
-        known = User.objects.filter(pk__in=Membership.objects.values("user")).exclude(email="")
-        accounts = {user.email.lower(): user for user in known}
+        known = Membership.objects.alias(address=Lower("user__email")).filter(address__in=names)
+        accounts = {one.user.email.lower(): one.user for one in known.select_related("user")}
     for tutor in tutors:
         account = accounts.get(tutor.email.lower())
         if tutor.user_id and tutor.user != account and not access.has(Role.ADMIN):
@@ -95,6 +97,7 @@ def connect(access: Access, tutors: Collection[Tutor]) -> None:
 
 def recognise(access: Access, user: User) -> None:
     """A new member may be on the tutor list already, and must then wait for release like any tutor."""
-    if user.email and not Tutor.objects.filter(user=user).exists():
-        if tutor := Tutor.objects.filter(email__iexact=user.email, user=None).first():
-            teaching.link(access, tutor=tutor, user=user)
+    if not user.email or Tutor.objects.filter(user=user).exists():
+        return
+    if tutor := Tutor.objects.filter(email__iexact=user.email, user=None).first():
+        teaching.link(access, tutor=tutor, user=user)

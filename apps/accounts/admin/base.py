@@ -44,7 +44,6 @@ class TenantAdmin(admin.ModelAdmin):
     # Whether these rows may go along with a row that they belong to.
     deleted_with_others = True
     show_facets = admin.ShowFacets.NEVER
-    show_full_result_count = False
     formfield_overrides = {models.TextField: {"form_class": Lines}}
 
     def frozen(self, access: Access, stored: Any) -> Mapping[str, str]:
@@ -67,7 +66,7 @@ class TenantAdmin(admin.ModelAdmin):
         row.save(update_fields=changed_fields(row, stored) if stored else None)
 
     def store(self, access: Access, row: Any) -> None:
-        stored = None if row._state.adding else self.opts.default_manager.get(pk=row.pk)
+        stored = None if row._state.adding else self.model._default_manager.get(pk=row.pk)
         if stored:
             frozen = self.frozen(access, stored)
             for name in changed_fields(row, stored):
@@ -173,7 +172,8 @@ class TenantAdmin(admin.ModelAdmin):
         collector.collect(rows)
         reasons = {self._in_use(type(row)) for row in collector.protected}
         counts = {}
-        for model, found in collector.model_objs.items():
+        collected: Any = collector.model_objs
+        for model, found in collected.items():
             if model._meta.auto_created:
                 continue
             pages: Any = self.admin_site.is_registered(model) and self.admin_site.get_model_admin(model)
@@ -196,7 +196,7 @@ class TenantAdmin(admin.ModelAdmin):
         entries = AuditEntry.objects.filter(action__startswith="admin.", detail__key=str(row.pk))
         page = Paginator(entries, 100).get_page(request.GET.get("page"))
         lines = [describe(entry, request.access) for entry in page]
-        return self.page(request, "admin/history.html", _("History"), original=row, page=page, entries=lines)
+        return self.page(request, "admin/history.html", _("History"), original=row, page=page, lines=lines)
 
     def changelist_view(self, request: Any, extra_context: Any = None) -> HttpResponse:
         if not self.has_module_permission(request):

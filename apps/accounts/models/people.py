@@ -31,7 +31,8 @@ class User(AbstractUser):
         ]
 
     def __str__(self) -> str:
-        return self.get_full_name() or self.username
+        # Never a name: every institution that adds this address would read it.
+        return self.username
 
     @classmethod
     def with_address(cls, address: str) -> "User | None":

@@ -45,5 +45,5 @@ class Filters(forms.Form):
 def audit_log(request: TenantRequest) -> HttpResponse:
     filters = Filters(request.GET)
     page = Paginator(filters.entries(), 100).get_page(request.GET.get("page"))
-    context = {"filters": filters, "page": page, "entries": [describe(entry, request.access) for entry in page]}
+    context = {"filters": filters, "page": page, "lines": [describe(entry, request.access) for entry in page]}
     return render(request, "accounts/audit.html", context)

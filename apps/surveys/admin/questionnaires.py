@@ -94,7 +94,7 @@ class QuestionAdmin(CatalogueAdmin):
         return field
 
     def frozen(self, access: Access, stored: Question) -> Mapping[str, str]:
-        reason = gettext("The questionnaire has responses, which are stored under this.")
+        reason = gettext("This cannot change, since the questionnaire has responses.")
         return dict.fromkeys(("questionnaire", "number", "kind") if editing.answered(stored) else (), reason)
 
     def kept(self, access: Access, stored: Question) -> str:

@@ -18,6 +18,9 @@ from . import widgets
 from .files import Row
 from .outcome import Outcome
 
+# Each row is checked and saved on its own, while the database waits.
+MOST_ROWS = 5_000
+
 
 def column(attribute: str, widget: Any = None, **options: Any) -> fields.Field:
     return fields.Field(attribute=attribute, widget=widget, **options)
@@ -53,7 +56,8 @@ class Sheet(resources.ModelResource):
         return column(field_name, widget, column_name=field_name, **default)
 
     def columns(self) -> dict[str, list[str]]:
-        labels = {field.name: str(field.verbose_name) for field in self.pages.opts.get_fields() if field.concrete}
+        opts = self.pages.opts
+        labels = {field.name: str(field.verbose_name) for field in (*opts.fields, *opts.many_to_many)}
         return {name: [labels[name]] if name in labels else [] for name in self.get_export_headers()}
 
     def get_queryset(self) -> Any:
@@ -65,6 +69,8 @@ class Sheet(resources.ModelResource):
         return rows
 
     def run(self, rows: Sequence[Row], outcome: Outcome) -> None:
+        if len(rows) > MOST_ROWS:
+            raise Refusal(_("The file has more than 5,000 rows. Import it in parts."))
         self.outcome = outcome
         self._stored = {self._key(instance): instance for instance in self.get_queryset()}
         with self.pages.guarded(self.access):

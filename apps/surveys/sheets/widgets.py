@@ -67,8 +67,15 @@ def _find(model: Any, field: str, text: str) -> Any:
 
 
 class One(widgets.ForeignKeyWidget):
+    def __init__(self, model: Any, field: str) -> None:
+        super().__init__(model, field)
+        # Each import works on its own copy of the widget.
+        self.found: dict[str, Any] = {"": None}
+
     def clean(self, value: str, row: Any = None, **kwargs: Any) -> Any:
-        return _find(self.model, self.field, value) if value else None
+        if value not in self.found:
+            self.found[value] = _find(self.model, self.field, value)
+        return self.found[value]
 
 
 class Several(widgets.ManyToManyWidget):
