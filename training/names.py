@@ -66,6 +66,20 @@ def training_examples(data: Path) -> Iterator[Example]:
             yield sources.carelessly(example, chance)
 
 
+def rough_examples(data: Path, examples: Sequence[Example]) -> Iterator[Example]:
+    """What students type that is easily taken for a name: one-word answers, slips, brands and places."""
+    chance = random.Random(SEED)
+    for language in LANGUAGES:
+        yield from sources.filled(language, "short", 0, chance)
+    yield from sources.filled("en", "lookalikes", 36, chance)
+    yield from chance.sample(list(sources.subtitles(data, "en")), 600)
+    short = [example for example in examples if len(example.text) < 100]
+    yield from (sources.mistyped(example, chance) for example in chance.sample(short, 2500))
+    for example in chance.sample(short, 2000):
+        fragment = sources.fragment(example, chance)
+        yield sources.mistyped(fragment, chance) if chance.random() < 0.4 else fragment
+
+
 def read(examples: Sequence[Example]) -> list[Sentence]:
     sentences = []
     for start in range(0, len(examples), 1000):
@@ -133,9 +147,9 @@ def main() -> None:
     ]
     for file, listed in (("given", name_list("first")), ("family", name_list("last")), ("places", place_list(written))):
         (SHIPPED / f"names/{file}.txt").write_text("\n".join(sorted(listed - without)) + "\n", encoding="utf-8")
-    examples = [
-        each for each in training_examples(options.data) if without.isdisjoint(re.findall(r"\w+", fold(each.text)))
-    ]
+    examples = list(training_examples(options.data))
+    examples += list(rough_examples(options.data, examples))
+    examples = [each for each in examples if without.isdisjoint(re.findall(r"\w+", fold(each.text)))]
     sentences = [sentence for sentence in read(examples) if len(sentence[2])]
     weights = averaged([fit(sentences, SEED + number) for number in range(NETWORKS)])
     np.savez_compressed(

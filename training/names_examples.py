@@ -12,7 +12,7 @@ from pathlib import Path
 
 from apps.nlp.engine.names.dictionary import is_common
 from apps.nlp.engine.text import fold
-from training.names_people import greek_person, in_greek_letters, latin_letter_greek, name_list, person
+from training.names_people import greek_person, in_greek_letters, latin_letter_greek, name_list, names, person
 from training.names_places import place_slots
 
 EXAMPLES = Path(__file__).parent / "examples/names"
@@ -82,6 +82,33 @@ def carelessly(example: Example, chance: random.Random) -> Example:
     return example.retyped(chance.choice(ways))
 
 
+def mistyped(example: Example, chance: random.Random) -> Example:
+    """The sentence with slips in some words, so that a word is not a name just because no dictionary has it."""
+
+    def slip(match: re.Match[str]) -> str:
+        word, at = match[0], chance.randrange(1, len(match[0]) - 1)
+        slips = (
+            word[:at] + word[at + 1 :],
+            word[:at] + word[at] + word[at:],
+            word[:at] + word[at + 1] + word[at] + word[at + 2 :],
+            word[:at] + chance.choice(word[1:]) + word[at + 1 :],
+        )
+        return chance.choice(slips) if chance.random() < 0.25 else word
+
+    return example.retyped(lambda text: re.sub(r"[^\W\d_]{4,}", slip, text))
+
+
+def fragment(example: Example, chance: random.Random) -> Example:
+    """One or two ordinary words as a whole answer. In the corpora, a word on its own is mostly a signature."""
+    runs = [piece for piece, label in example.pieces if label == OTHER]
+    words = [word for word in re.findall(r"[^\W\d_]{3,}", " ".join(runs)) if word.islower()] or ["ok"]
+    start = chance.randrange(len(words))
+    text = " ".join(words[start : start + chance.choice((1, 1, 2))])
+    return Example(
+        ((chance.choice((text, text.capitalize(), text.capitalize() + ".")), OTHER),), example.language, "fragments"
+    )
+
+
 def _lists(name: str) -> dict[str, list[str]]:
     sections = (EXAMPLES / f"{name}.txt").read_text(encoding="utf-8").split("# ")[1:]
     return {title: re.split(r"[|\n]", body.strip()) for title, body in (part.split("\n", 1) for part in sections)}
@@ -103,6 +130,8 @@ def _slot(
     full = 0.55 if news else 0.25
     if slot in lists:
         return [(chance.choice(lists[slot]), OTHER)]
+    if slot == "F":
+        return [(chance.choice(names("en_US", "last")), OTHER)]
     if slot == "X":
         return [(in_greek_letters(chance.choice(slots(chance.choice(("en", "es", "it")))["L"]), chance), OTHER)]
     if slot in ("P", "T", "Latin"):
@@ -122,7 +151,7 @@ def filled(language: str, section: str, times: int, chance: random.Random) -> It
                 pieces += _slot(part, language, section == "other", lists, chance) if place % 2 else [(part, OTHER)]
             (first, label), *rest = [piece for piece in pieces if piece[0]]
             example = Example(((first[0].upper() + first[1:], label), *rest), language, f"{section}-{language}")
-            careless = chance.random() < (0.12 if section == "other" else 0.45)
+            careless = chance.random() < (0.45 if section in ("comments", "short") else 0.15)
             yield carelessly(example, chance) if turn and careless else example
 
 
@@ -219,6 +248,7 @@ def everyday(text: str, language: str, source: str) -> Example:
 
 
 def subtitles(data: Path, language: str) -> Iterator[Example]:
+    """The emotion corpora, for their everyday speech: subtitles in Greek and Italian, posts in the others."""
     for row in _rows(data / f"train/emotion-{language}.jsonl"):
         yield everyday(row["text"], language, f"everyday-{language}")
 

@@ -5,17 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Literal
 
 from ..records import Finding, Person, Token
 from ..rules import RuleBook
-from .dictionary import is_common, is_ordinary
+from .dictionary import is_common, is_ordinary, is_proper
 from .masking import join, merge
 from .patterns import contacts
 from .roster import PARTICLES, Match, Roster, class_roster
 from .spelling import WORD, is_greek, plain, plain_set
-from .titles import FUNCTION_WORDS, HONORIFICS, ROLES, TITLES
+from .titles import FUNCTION_WORDS, HONORIFICS, ROLES, TITLES, UNSURE
 from .words import Word, read_words
 
 # The head's scores: enough to back a strong sign, to back a weak one, to mask on its own, and to need no review.
@@ -75,11 +75,17 @@ class NameFinder:
         return merge([*found, *_spans(words)])
 
     def _may_hold_name(self, text: str, language: str, own: Roster) -> bool:
+        """A quick look, for a sentence in which the head saw nothing, at whether any other layer could."""
         words = WORD.findall(text)
-        return any(self._stands_out(word, language) for word in words) or (bool(own) and any(map(own.knows, words)))
+        if any(map(self._stands_out, words, repeat(language))):
+            return True
+        return bool(own) and any(own.knows(word) or (len(word) > 5 and not is_common(word, language)) for word in words)
 
     def _check_stands_out(self, word: str, language: str) -> bool:
-        return plain(word) in TITLES or not is_common(word, language) or (word.istitle() and self._staff.knows(word))
+        match = self._staff.match(word)
+        if match and (not is_common(word, language) or (word.istitle() and match.how == "listed")):
+            return True
+        return plain(word) in TITLES
 
     def _protect(self, words: Sequence[Word]) -> set[int]:
         """Mark the words on the never-mask list, and return the places of those listed as part of a phrase."""
@@ -143,13 +149,11 @@ def _means_tutor(word: Word, match: Match, language: str) -> bool:
         return word.score >= MASK or (word.capital and match.how == "listed")
     if word.protected and match.how != "listed":
         return word.capital and bool(word.title)
-    if word.title and (match.how == "listed" or word.title in HONORIFICS or is_greek(word.text)):
+    if word.capital or (word.title and word.title not in UNSURE):
         return True
     if not is_ordinary(word.text, language):
         return len(word.plain) > 2 or match.how == "listed" or word.score >= HINT
-    if match.how == "listed" or is_greek(word.text):
-        return word.capital or word.score >= HINT
-    return word.score >= (HINT if word.capital else LIKELY)
+    return word.score >= (HINT if match.how == "listed" or is_greek(word.text) else LIKELY)
 
 
 def _means_staff(word: Word, match: Match, language: str) -> bool:
@@ -170,7 +174,8 @@ def _may_be_misspelt(word: Word, language: str) -> bool:
         return False
     if word.score >= MASK or (word.title and word.capital):
         return True
-    return (len(word.plain) > 5 or word.score >= HINT) and not is_ordinary(word.text, language)
+    unknown = len(word.plain) > 5 and not is_proper(word.text, language)
+    return (unknown or word.score >= HINT) and not is_ordinary(word.text, language)
 
 
 def _titled(words: Sequence[Word], place: int, language: str) -> Finding | None:
@@ -233,12 +238,12 @@ def _continues(word: Word, name: Word, gap: str, language: str) -> bool:
     if word.plain in TITLES and word.score < SURE:
         return False
     if len(word.plain) == 1:
-        return word.text.isupper() and (word.score >= HINT or (gap == " " and word.plain not in FUNCTION_WORDS))
+        return word.text.isupper() and (word.score >= HINT or "." in gap or word.plain not in FUNCTION_WORDS)
     if word.plain in PARTICLES:
         return word.capital or word.score >= LIKELY
     if word.plain in FUNCTION_WORDS:
         return False
-    if word.capital:
+    if word.capital or ("." in gap and word.text.istitle() and bool(name.title)):
         return word.score >= LIKELY or gap == "-" or not (word.protected or is_ordinary(word.text, language))
     return word.score >= (MASK if is_ordinary(word.text, language) else HINT)
 

@@ -43,13 +43,13 @@ _NOT_A_PHONE = re.compile(
     r"(?:(?:19|20)\d\d[ .-]?)+(?:\d\d)?"  # years
     r"|\d{1,2}[.-]\d{1,2}[.-]\d{2,4}(?:[ -].*)?|\d{4}-\d\d-\d\d.*"  # dates
     r"|\d{1,2}(?:\.\d\d?)?(?:[ -]\d{1,2}(?:\.\d\d?)?){0,3}|\d(?:[ .-]\d\d?)+"  # times, marks and chapters
-    r"|\d{1,3}(?:\.000)+|\d{4}[ -]\d{4}"  # round sums and pairs of course codes
+    r"|\d\.\d+|\d{1,3}(?:\.000)+|\d{4}[ -]\d{4}"  # decimals, round sums and pairs of course codes
 )
 _LABELLED = re.compile(
     r"\b(?:α\.?ε?\.?μ\.?|a\.?e?\.?m\.?(?=[ :]{1,3}\d{5})|μητρ[ωώ]ου|(?:student|candidate|registration|matric\w{0,8}) "
-    r"(?:id|number|no)|id|matr[ií]c[ou]la|matr|dni|nie|nia|niu|expediente|τηλ\w{0,6}|κινητ[οό]|tel\w{0,6}|phone|ext|"
+    r"(?:id|number|no)|id|matr[ií]c[ou]la|matr|dni|nie|nia|niu|expediente|τηλ\w{0,6}|κινητ[οό]|tel\w{0,6}|phone|call|ext|"
     r"m[oó]vil|cell\w{0,6})\b(?:[ .:#=]{1,3}(?:is|es|è|ε[ιί]ναι|μου|number|n[º°o]?)\b){0,2}[ .:#=]{0,4}"
-    r"(?P<span>[^\W\d]{0,4}\d{4,15}(?:[ /-]\d{2,8}){0,3}[^\W\d]?)\b",
+    r"(?P<span>[^\W\d]{0,4}(?:\d{3}[ -])?\d{4,15}(?:[ /-]\d{2,8}){0,3}[^\W\d]?)\b",
     re.I,
 )
 # Course codes have up to five digits, and usually capitals: CS6300, ΠΛΗ10, ECON10101.

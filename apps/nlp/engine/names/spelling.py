@@ -76,6 +76,8 @@ def keys(word: str) -> frozenset[str]:
     folded = plain(word)
     if _GREEK.search(folded):
         return frozenset({sound(folded), sound(folded.translate(_LOOKALIKES))})
+    if len(folded) < 4:
+        return frozenset({sound(folded)})
     shaped = re.sub(r"(?<![aeo])u", "y", folded)
     vowel_h = re.sub(r"(?<=[^ckt])h(?![aeiouwy])|(?<=[ckt])h(?![aeiouwyhrl])|^h(?![aeiouwyr])", "i", shaped)
     readings = (folded, shaped.translate(_BY_SHAPE), vowel_h.translate(_BY_SHAPE | {ord("h"): "h"}))
