@@ -7,7 +7,8 @@ from apps.jobs import api as jobs
 from apps.nlp.urls import review
 from apps.reports.urls import comparisons, reading, release, studies
 from apps.surveys.urls import catalogue, imports
-from config import admin, home, privacy
+from config import admin, home
+from config.privacy import views as privacy
 
 _MODULES = (members, catalogue, imports, review, release, reading, comparisons, studies, privacy, admin)
 

@@ -15,7 +15,7 @@ from apps.jobs.registry import Progress
 from apps.surveys import cells
 from apps.surveys.models import Answer
 
-from . import cleared, inputs, judging, storing
+from . import cleared, inputs, judging, rewriting, storing
 from .engine import records
 from .engine.analyser import Analyser
 from .engine.labels.heads import Heads
@@ -104,7 +104,10 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
     after = {}
     for answer, sentences in zip(answers, results, strict=True):
         after[answer.pk] = [storing.row(answer.pk, sentence, staff_aspects) for sentence in sentences]
+        earlier = {(row.start, row.end): row for row in before[answer.pk]}
         for row in after[answer.pk]:
+            if old := earlier.get((row.start, row.end)):
+                rewriting.carry_over(old, row, answer.text)
             judging.correct(row, corrections[answer.pk])
             judging.settle(row, decisions[answer.pk])
     progress(len(answers), len(answers))

@@ -21,7 +21,6 @@ def row(answer_id: uuid.UUID, sentence: records.Sentence, staff_aspects: Collect
     labels, found = sentence.labels, sentence.findings
     open_words = (t for t in sentence.tokens if not any(f.start < t.end and t.start < f.end for f in found))
     return Sentence(
-        id=uuid.uuid5(answer_id, f"{sentence.start}:{sentence.end}"),
         answer_id=answer_id,
         start=sentence.start,
         end=sentence.end,

@@ -111,5 +111,6 @@ JOB_MODULES = [
     "apps.reports.jobs",
     "config.invitations",
     "config.pipeline",
+    "config.privacy.jobs",
 ]
 READABLE_ERRORS = ["apps.accounts.errors.Refusal", "apps.nlp.engine.records.EngineError"]

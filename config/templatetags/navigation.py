@@ -19,7 +19,7 @@ ENTRIES = [
     ("reports", _("Reports"), [Role.UNIT, Role.DIRECTOR]),
     ("studies", _("Topic studies"), [Role.UNIT]),
     ("drivers", _("What drives satisfaction"), [Role.UNIT, Role.DIRECTOR]),
-    ("privacy", _("Data protection"), [Role.UNIT]),
+    ("privacy", _("Data protection"), [Role.UNIT, Role.ADMIN]),
     ("admin:index", _("Administration"), [Role.UNIT, Role.ADMIN]),
 ]
 

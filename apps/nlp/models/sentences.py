@@ -8,7 +8,7 @@ from apps.surveys.models import Answer
 
 
 class Sentence(TenantModel):
-    """`answer.text[start:end]`. Its key follows from that place, so it survives a re-run."""
+    """`answer.text[start:end]`. A re-run that finds a sentence at the same place keeps its key."""
 
     class State(models.TextChoices):
         CLEAR = "clear", _("Cleared")

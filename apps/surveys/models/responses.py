@@ -83,7 +83,7 @@ class Answer(TenantModel):
     question = models.ForeignKey(Question, models.PROTECT, related_name="answers", db_index=False)
     tutor = models.ForeignKey(Tutor, models.PROTECT, null=True, related_name="+")
     text = models.TextField()
-    # Once the unmasked text is erased, `text` holds the masked text.
+    # Once the unmasked text is erased, `text` holds masks in place of names, and nothing that was withheld.
     erased = models.BooleanField(default=False)
     language = models.CharField(max_length=8, blank=True)
     # A digest of the rules, roster and models that it was analysed with; empty while it waits for analysis.

@@ -1,0 +1,71 @@
+"""Erasing unmasked text once it is older than the institution keeps it. Masked text, ratings and reports stay."""
+
+from datetime import timedelta
+from itertools import chain
+
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from apps.accounts import audit
+from apps.accounts.access import Access
+from apps.accounts.models import current_institution
+from apps.jobs import queue
+from apps.jobs.registry import Progress
+from apps.nlp import rewriting, storing
+from apps.nlp.engine.names import masking
+from apps.nlp.models import Sentence
+from apps.surveys.models import Answer
+
+RETENTION = "retention"
+CHUNK = 200
+
+
+def due(months: int) -> QuerySet[Answer]:
+    """Answers imported that long ago. One that waits for analysis keeps its text until its names are known."""
+    cut_off = timezone.now() - timedelta(days=months * 365.25 / 12)
+    return Answer.objects.filter(erased=False, response__batch__created_at__lt=cut_off).exclude(analysed="")
+
+
+def preview(months: int) -> list[dict[str, object]]:
+    undecided = Count("pk", filter=Q(sentences__state=Sentence.State.FLAGGED), distinct=True)
+    by_term = due(months).values("response__survey__term__name").order_by("response__survey__term__name")
+    return [dict(row) for row in by_term.annotate(answers=Count("pk", distinct=True), undecided=undecided)]
+
+
+@transaction.atomic
+def set_months(access: Access, *, months: int | None) -> None:
+    access.institution.retention_months = months
+    access.institution.save(update_fields=["retention_months"])
+    audit.record(access.user, "privacy.retention", months=months)
+    if months:
+        queue.enqueue(RETENTION)
+
+
+def erase_due(progress: Progress) -> None:
+    months = current_institution().retention_months
+    keys = list(due(months).values_list("pk", flat=True)) if months else []
+    for start in range(0, len(keys), CHUNK):
+        progress(start, len(keys))
+        with transaction.atomic():
+            chunk = due(months or 0).filter(pk__in=keys[start : start + CHUNK]).select_for_update(of=["self"])
+            answers = list(chunk.prefetch_related("sentences"))
+            for answer in answers:
+                if edits := sorted(chain.from_iterable(_edits(answer, s) for s in answer.sentences.all())):
+                    rewriting.rewrite(answer, edits)
+            Answer.objects.filter(pk__in=[answer.pk for answer in answers]).update(erased=True)
+    if keys:
+        audit.record(None, "privacy.erase_unmasked", answers=len(keys))
+        queue.enqueue(queue.REFRESH)
+
+
+def _edits(answer: Answer, sentence: Sentence) -> list[rewriting.Edit]:
+    if sentence.state == Sentence.State.WITHHELD:
+        return [rewriting.Edit(sentence.start, sentence.end, "")]
+    masks = masking.MASKS.get(sentence.language, masking.MASKS["en"])
+    edits = []
+    for finding in storing.findings(sentence.findings):
+        start, end = sentence.start + finding.start, sentence.start + finding.end
+        if words := answer.text[start:end].strip():
+            edits.append(rewriting.Edit(start, end, answer.text[start:end].replace(words, masks[finding.kind])))
+    return edits

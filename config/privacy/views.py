@@ -1,0 +1,90 @@
+"""Data protection: the unit answers requests, and an administrator sets how long unmasked text is kept."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+from django.views.decorators.http import require_POST
+
+from apps.accounts import audit
+from apps.accounts.access import TenantRequest, requires
+from apps.accounts.errors import Refusal
+from apps.accounts.models import Role
+from apps.nlp.review.forms import cleaned
+from apps.reports import spreadsheets
+from apps.surveys import gate
+from apps.surveys.models import Tutor
+
+from . import names, retention, tutors
+
+
+class Months(forms.Form):
+    months = forms.IntegerField(label=gettext_lazy("Months after import"), min_value=1, max_value=600, required=False)
+
+
+class Name(forms.Form):
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=100)
+
+
+class Whom(forms.Form):
+    tutor = forms.ModelChoiceField(Tutor.objects.all(), label=gettext_lazy("Tutor"))
+
+
+@requires(Role.UNIT, Role.ADMIN)
+def start(request: TenantRequest) -> HttpResponse:
+    months = Months(initial={"months": request.institution.retention_months})
+    return render(request, "privacy/start.html", {"months": months, "name": Name(), "whom": Whom()})
+
+
+@requires(Role.ADMIN)
+@require_POST
+def keep_for(request: TenantRequest) -> HttpResponse:
+    months = cleaned(Months(request.POST))["months"]
+    if months and not request.POST.get("confirmed"):
+        return render(request, "privacy/retention.html", {"months": months, "terms": retention.preview(months)})
+    retention.set_months(request.access, months=months)
+    messages.success(request, _("The setting is saved."))
+    return redirect("privacy")
+
+
+@requires(Role.UNIT)
+@require_POST
+def find_name(request: TenantRequest) -> HttpResponse:
+    """A POST, so that the name is in no address and so in no proxy's log."""
+    name = cleaned(Name(request.POST))["name"]
+    context = {"name": name, "forms": names.search(request.access, name), "teaches": gate.taught(request.user).exists()}
+    return render(request, "privacy/name.html", context)
+
+
+@requires(Role.UNIT)
+@require_POST
+def erase_name(request: TenantRequest) -> HttpResponse:
+    words = [word for word in request.POST.getlist("word")[: names.MOST_FORMS] if names.WORD.fullmatch(word)]
+    if not words:
+        raise Refusal(_("Tick at least one spelling to erase."))
+    n = names.erase(request.access, words)
+    done = ngettext("The name is erased from %(n)d answer.", "The name is erased from %(n)d answers.", n)
+    messages.success(request, done % {"n": n})
+    return redirect("privacy")
+
+
+@requires(Role.UNIT)
+@require_POST
+def gather(request: TenantRequest) -> HttpResponse:
+    tutor = cleaned(Whom(request.POST))["tutor"]
+    if tutor.user == request.user:
+        raise Refusal(_("Ask a colleague to gather what is held about you."))
+    audit.record(request.user, "export.tutor", tutor)
+    return spreadsheets.response(tutors.dossier(request.access, tutor), tutor.name)
+
+
+urlpatterns = [
+    path("privacy/", start, name="privacy"),
+    path("privacy/retention/", keep_for, name="privacy_retention"),
+    path("privacy/name/", find_name, name="privacy_name"),
+    path("privacy/name/erase/", erase_name, name="privacy_erase"),
+    path("privacy/tutor/", gather, name="privacy_tutor"),
+]
