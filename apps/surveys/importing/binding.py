@@ -52,8 +52,8 @@ class Binding:
         self.questionnaire.save()
         if any(question.overall for question in self.changed.values()):
             self.questionnaire.questions.update(overall=False)
-        for question in self.changed.values():
-            question.save()
+        for row in self.changed.values():
+            row.save()
         mapping = mapping_of(self.source)
         self.saved.columns |= {words(name): role for name, role in mapping.columns.items()}
         self.saved.numbers |= {key: question.number for key, question in self.questions.items()}

@@ -63,6 +63,7 @@ IDENTIFYING = phrases(
     hora de inicio, hora de finalización, fecha de envío, fecha de inicio, enviado el, código de acceso, contraseña,
     teléfono, respuesta número, nome, cognome, nome e cognome, cognome e nome, nome completo, nome utente, matricola,
     data, ora, informazioni cronologiche, ora di inizio, ora di completamento, data invio, data di inizio, telefono,
+    αριθμός απόκρισης,
     risposta numero, recipientlastname, recipientfirstname, recipientemail, externalreference, ipaddress,
     locationlatitude, locationlongitude, recordeddate, responseid, respondentid"""
 )
@@ -95,6 +96,12 @@ COMMENT = stems(
     προτείν*, τι, γιατί, θετικ*, αρνητικ*, βελτίωσ*, βελτιώσ*, comentario*, observacion*, sugerencia*, mejora*,
     aspectos, por qué, opinión, osservazion*, suggeriment*, cosa, perché, punti di, aspetti, miglior*, note,
     anmerkung*, kommentar*"""
+)
+WHAT = stems("what, how could, how can, how would, τι, πώς, qué, cómo, cosa, che cosa, come")
+ASPECTS = stems("aspects, strengths, weaknesses, σημεία, στοιχεία, aspectos, puntos, aspetti, punti")
+OPEN_QUESTION = stems(
+    """any comments, any other comments, any suggestions, other comments, additional comments, further comments,
+    anything else, please comment, please describe, please explain, κάτι άλλο, algo más"""
 )
 ONLY_COMMENT = stems("comment*, remarks, suggestions, σχόλι*, παρατηρήσεις, προτάσεις, comentario*, suggerimenti")
 

@@ -190,8 +190,8 @@ NOT_APPLICABLE = phrases(
     non previste, non rispondo, non so / non rispondo, nessuna opinione, keine Angabe"""
 )
 SKIPPED = phrases(
-    """no answer, not answered, not selected, skipped, null, NaN, \\N, καμία απάντηση, χωρίς απάντηση, sin respuesta,
-    no seleccionada, nessuna risposta, non selezionato, -"""
+    """no answer, not answered, not selected, skipped, null, NaN, \\N, δεν έχουν επιλεχθεί, καμία απάντηση,
+    χωρίς απάντηση, sin respuesta, no seleccionada, nessuna risposta, non selezionato, -"""
 )
 YES = phrases(
     """yes, y, true, 1, x, ok, agree, I agree, accept, I accept, consent, I consent, ναι, ν, nai, συμφωνώ, συναινώ,

@@ -130,7 +130,7 @@ def find_layout(table: Table, header_row: int = 0) -> Layout | None:
 
 def _gather_spreads(heads: list[list[str]]) -> dict[int, list[str]]:
     """Find the runs of columns that are headed by the points of a scale, and head each run's first by its question."""
-    stems = accumulate(range(len(heads[0])), lambda stem, at: at if heads[0][at] else stem)
+    stems = accumulate(1 if header else 0 for header in heads[0])
     parts = [
         (at, stem, *cell.rpartition(" - ")[::2]) for at, (stem, cell) in enumerate(zip(stems, heads[1], strict=True))
     ]

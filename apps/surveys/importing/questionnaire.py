@@ -61,7 +61,7 @@ def fields_of(layout: Layout) -> dict[str, int] | None:
 
 def read_questionnaire(layout: Layout, fields: dict[str, int]) -> dict[str, dict[str, Any]]:
     """Settings in the form of a mapping's, by the `code_key` of each question's code."""
-    entries = {}
+    entries: dict[str, dict[str, Any]] = {}
     for number, row in layout.rows(lambda reason, number: None, keep_unfinished=True):
         cells = {name: one_line(row[position]) for name, position in fields.items()}
         if len(entries) == limits.COLUMNS:

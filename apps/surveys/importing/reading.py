@@ -108,7 +108,8 @@ def read(
     if len(tables) > limits.FILES:
         raise Refusal(_("There are more than %d files and sheets. Import them in several goes.") % limits.FILES)
     roles = {words(name): role for name, role in mapping.columns.items()}
-    sheets, described, passed_over = [], {}, []
+    described: dict[str, dict[str, Any]] = {}
+    sheets, passed_over = [], []
     for table in tables:
         given = mapping.for_file(table.name)
         layout = None if given.get("skip") else find_layout(table, given.get("header_row", 0))

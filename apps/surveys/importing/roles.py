@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from . import headers, labels, scales
+from . import headers, labels, scales, wording
 from .cleaning import header_words, phrases, words
 from .profiles import Profile
 from .records import Column
@@ -16,6 +16,7 @@ YEAR = re.compile(r".{0,12}((19|20)\d\d|\d\d[-/]\d\d).{0,12}")
 SMALL_NUMBER = re.compile(r"\d{1,2}\W?[οoº°]?")
 COUNT = re.compile(r"\d{1,5}([.,]0+)?")
 LETTERS = re.compile(r".*[^\W\d_]{2}.*")
+SENTENCE = re.compile(r"\S+ .*\w[.!?…]+")
 NAME_LIKE = re.compile(r"[^\W\d_]+([ '’-][^\W\d_]+){1,3}")
 NOTHING = (
     labels.NO | labels.NOT_APPLICABLE | phrases(", none, nothing, nope, τίποτα, κανένα, nada, ninguno, niente, nulla")
@@ -58,12 +59,16 @@ def question_kind(text: str, profile: Profile, *, marked: bool = False) -> tuple
     key = header_words(text)
     asks_for_words = marked or bool(headers.ONLY_COMMENT.search(key) and len(key.split()) <= 3)
     if not profile.counts:
-        return ("comment", "") if asks_for_words else ("ignored", "empty")
+        return (
+            ("comment", "")
+            if asks_for_words or (_asks_openly(key) and not headers.ASPECTS.search(key))
+            else ("ignored", "empty")
+        )
     background = headers.BACKGROUND_QUESTION.search(key) or (headers.BACKGROUND.search(key) and len(key.split()) < 7)
     if background and not profile.values.worded and _mean_words(profile) < 4:
         return "ignored", "background"
     invited = bool(headers.COMMENT.search(key))
-    if not invited and not profile.values.worded and _holds_names(profile):
+    if not invited and not profile.values.worded and _holds_names(profile, least=1 + marked):
         return "ignored", "not understood"
     if asks_for_words and profile.share(LETTERS) >= 0.3:
         return "comment", ""
@@ -71,7 +76,7 @@ def question_kind(text: str, profile: Profile, *, marked: bool = False) -> tuple
         return "rating", ""
     if not profile.tool.positions and not marked and scales.is_numbered_list(profile.values):
         return "rating", ""
-    if _is_free_text(profile, invited=invited):
+    if _is_free_text(profile, invited=invited, asked=_asks_openly(key)):
         return "comment", ""
     return "ignored", "not understood"
 
@@ -150,16 +155,24 @@ def _mean_words(profile: Profile) -> float:
     return sum(len(value.split()) * n for value, n in profile.counts.items()) / (profile.counts.total() or 1)
 
 
-def _holds_names(profile: Profile) -> bool:
+def _asks_openly(key: str) -> bool:
+    """Whether a header is plainly an open question, as "What did you like?" is and "What is your subject?" is not."""
+    purpose = any(pattern.search(key) for pattern in wording.PURPOSES.values())
+    return bool(
+        headers.OPEN_QUESTION.match(key) or (purpose and (headers.WHAT.match(key) or headers.ASPECTS.search(key)))
+    )
+
+
+def _holds_names(profile: Profile, least: int) -> bool:
     names = sum(n for value, n in profile.counts.items() if value.istitle() and NAME_LIKE.fullmatch(value))
-    return names * 2 > profile.counts.total()
+    return names >= least and names * 2 > profile.counts.total()
 
 
-def _is_free_text(profile: Profile, *, invited: bool) -> bool:
-    """Students' own words seldom repeat. Options do, alone or joined in one cell."""
+def _is_free_text(profile: Profile, *, invited: bool, asked: bool) -> bool:
+    """Students' own words are sentences, or seldom repeat. Options do repeat, alone or joined in one cell."""
     counts = profile.counts
     if profile.share(LETTERS) < 0.5 or {words(value) for value in counts} <= labels.YES | labels.NO | {"n a"}:
-        return False
+        return asked and profile.share(LETTERS) >= 0.5
     if all(value.endswith(";") for value in counts) and not invited:
         return False
     if profile.tool.positions and not profile.values.other:
@@ -169,6 +182,10 @@ def _is_free_text(profile: Profile, *, invited: bool) -> bool:
         cell = cell.replace(profile.tool.line_break, "\n") if profile.tool.line_break else cell
         pieces.update({piece: n for piece in OPTIONS.split(cell.strip()) if words(piece) not in NOTHING})
     once = sum(n == 1 for n in pieces.values())
+    joined = sum(n for cell, n in counts.items() if set(OPTIONS.split(cell)[1:]) & counts.keys() - {cell})
+    sentences = profile.share(SENTENCE) >= 0.5 or (invited and _mean_words(profile) >= 4)
+    if (asked or sentences) and joined * 5 < counts.total():
+        return True
     if invited:
         return pieces.total() < 3 or once * 5 >= pieces.total() or once > 20 or len(pieces) > 30
     return (once * 2 > pieces.total() or len(pieces) > 40) and _mean_words(profile) >= 1.5

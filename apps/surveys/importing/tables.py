@@ -64,7 +64,7 @@ def open_tables(path: Path, name: str, encoding: str = "") -> list[Table]:
     if path.stat().st_size > limits.BYTES:
         raise too_large(name)
     with readable(name):
-        return _tables(partial(path.open, "rb"), unicodedata.normalize("NFC", name), encoding, path)
+        return _tables(lambda: path.open("rb"), unicodedata.normalize("NFC", name), encoding, path)
 
 
 @contextmanager

@@ -139,8 +139,8 @@ MOODLE_QUESTIONNAIRE = Tool(
 MOODLE_FEEDBACK = Tool(
     "Moodle Feedback",
     signature=phrases(
-        """Response number, Respuesta número, Risposta numero, Αριθμός απάντησης, User full name, Groups, Grupos,
-        Gruppi, Ομάδες"""
+        """Response number, Respuesta número, Risposta numero, Αριθμός απόκρισης, Αριθμός απάντησης, User full name,
+        Groups, Grupos, Gruppi, Ομάδες"""
     ),
     system=phrases("Department, Institution, Departamento, Dipartimento, Groups, Grupos, Gruppi, Ομάδες"),
     roles=_roles(module="Course, Curso, Corso, Μάθημα"),

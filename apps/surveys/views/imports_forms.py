@@ -131,7 +131,9 @@ class ColumnsForm(forms.Form):
         if question is None:
             return {}
 
-        def setting(name: str, field: forms.Field, *, fixed: bool = question["fixed"]) -> forms.BoundField:
+        settled: bool = question["fixed"]
+
+        def setting(name: str, field: forms.Field, *, fixed: bool = settled) -> forms.BoundField:
             field.widget.attrs["data-setting"] = name
             return self._add(("questions", question["name"], name), field, question.get(name), fixed=fixed)
 

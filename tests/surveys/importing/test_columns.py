@@ -138,6 +138,10 @@ def test_moodles_option_numbers_are_positions_and_not_scores():
         ("Suggestions", ["Good", "Excellent"], "comment"),
         ("Anything else?", ["No"] * 18 + ["None", "None", "The room was cold"], "comment"),
         ("What is your subject area?", ["Physics", "Maths"] * 3, "ignored"),
+        ("What did you like?", ["The labs"] * 12, "comment"),
+        ("What should change?", ["", ""], "comment"),
+        ("Q8", ["The room was cold.", "Good, but long."] * 6, "comment"),
+        ("What did you like?", ["Labs;Talks", "Labs", "Talks;Notes", "Notes", "Talks"] * 3, "ignored"),
         ("Q7", ["more worked examples please", "the room was cold"], "comment"),
     ],
 )
