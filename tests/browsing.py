@@ -15,5 +15,5 @@ def log_in(page, username, password=PASSWORD):
 
 
 def serious_violations(page):
-    found = Axe().run(page).response["violations"]
+    found = Axe().run(page, options={"preload": False}).response["violations"]
     return [(v["id"], v["nodes"][0]["html"][:200]) for v in found if v["impact"] in ("serious", "critical")]

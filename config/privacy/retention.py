@@ -15,6 +15,7 @@ from apps.jobs.registry import Progress
 from apps.nlp import rewriting, storing
 from apps.nlp.engine.names import masking
 from apps.nlp.models import Sentence
+from apps.reports.building.kinds import REDACT
 from apps.surveys.models import Answer
 
 RETENTION = "retention"
@@ -56,6 +57,7 @@ def erase_due(progress: Progress) -> None:
             Answer.objects.filter(pk__in=[answer.pk for answer in answers]).update(erased=True)
     if keys:
         audit.record(None, "privacy.erase_unmasked", answers=len(keys))
+        queue.enqueue(REDACT)
         queue.enqueue(queue.REFRESH)
 
 

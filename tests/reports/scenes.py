@@ -41,7 +41,8 @@ def talkative(count=10):
 
 def work():
     drain()
-    assert not list(Job.objects.exclude(error="").values_list("kind", "error"))
+    failures = list(Job.objects.exclude(error="").values_list("kind", "error"))
+    assert not failures, failures
 
 
 def approve(*offerings, by=None):

@@ -8,6 +8,7 @@ from django.utils.translation import pgettext
 from apps.accounts import audit
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.models import Role
+from apps.surveys.models import Tutor
 
 from .. import own_results, pdf, reading, spreadsheets
 from ..presenting import page
@@ -30,7 +31,8 @@ def portfolio(request: TenantRequest) -> HttpResponse:
     past = own_results.history(request.access)
     opened = (reading.open_report(request.access, row["pk"]) for row in reversed(past["rows"]))
     reports = [page.context(report.document, request.institution, beside(report)) for report in opened]
-    context = past | {"tutor": request.user, "reports": reports, "stylesheets": ["report.css"]}
+    tutor = Tutor.objects.filter(user=request.user).first() or request.user
+    context = past | {"tutor": tutor, "reports": reports, "stylesheets": ["report.css"]}
     audit.record(request.user, "export.portfolio")
     return pdf.response(pdf.render("reports/portfolio.html", context), _("Teaching portfolio"))
 
