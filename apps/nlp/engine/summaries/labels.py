@@ -12,7 +12,7 @@ from ..tidy import spell
 from .corpus import Corpus, carelessness, wording
 from .phrases import Phrase, phrases
 from .stance import Side
-from .wordlists import VAGUE
+from .wordlists import POOR_NAMES
 
 # A theme is named from its most typical sentences; more would cost time and change nothing.
 READ = 150
@@ -23,7 +23,7 @@ SUPPORT = 0.35
 COMMON = 0.2
 OBLIQUE = 0.4
 ACRONYM = 5
-_VAGUE = frozenset().union(*VAGUE.values())
+_POOR_NAMES = frozenset().union(*POOR_NAMES.values())
 _MASK = re.compile(r"\[[^\]]*\]")
 
 
@@ -83,7 +83,7 @@ def _ranked(corpus: Corpus, points: Sequence[int], frequency: Counter[str]) -> I
     inside = Counter(term for point in points for term in set(corpus.points[point].terms))
     # How much of the theme a lemma covers, and how little it is used elsewhere.
     telling = {term: count * math.log(1 + (len(corpus.points) + 1) / frequency[term]) for term, count in inside.items()}
-    telling |= {term: 0.15 * weight for term, weight in telling.items() if fold(term) in _VAGUE}
+    telling |= {term: 0.15 * weight for term, weight in telling.items() if fold(term) in _POOR_NAMES}
     uses: dict[tuple[str, ...], list[Phrase]] = {}
     for point in points:
         for phrase in {phrase.key: phrase for phrase in phrases(corpus.points[point])}.values():
@@ -94,7 +94,8 @@ def _ranked(corpus: Corpus, points: Sequence[int], frequency: Counter[str]) -> I
         form = sum(phrase.form for phrase in found) / len(found)
         # A qualifier or an idiom is no lemma, and counts by how often this very phrase has it.
         weight = sum(telling.get(term, 2 * len(found)) for term in key)
-        form *= OBLIQUE if len(key) > 1 and all(p.language == "el" and _oblique(p.text, key) for p in found) else 1
+        if len(key) > 1 and all(phrase.language == "el" and _oblique(phrase.text, key) for phrase in found):
+            form *= OBLIQUE
         rare = min(1, len(found) / (COMMON * len(points)))
         return form * weight * rare * BY_LENGTH[len(key)] * (len(found) - 0.95) ** SUPPORT
 
@@ -128,5 +129,5 @@ def _label(key: tuple[str, ...], found: Sequence[Phrase]) -> Label:
 
 def _oblique(text: str, key: tuple[str, ...]) -> bool:
     """Whether a Greek phrase opens in the genitive or accusative, as "ύλης" and "συναδέλφους" do."""
-    first = fold(text.split()[0])
-    return first != fold(key[0]) and first.endswith(("ων", "ου", "ουσ", "ησ", "ασ", "εωσ", "ατοσ"))
+    first, lemma = fold(text.split()[0]), fold(key[0])
+    return first != lemma and (first + "σ" == lemma or first.endswith(("ων", "ου", "ουσ", "ησ", "ασ", "εωσ", "ατοσ")))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..records import Statement
 from ..text import fold
 from .corpus import NOUNS, tags
-from .wordlists import JOINERS, NEGATIONS, QUALIFIERS, VAGUE
+from .wordlists import JOINERS, NEGATIONS, POOR_NAMES, QUALIFIERS
 
 LONGEST = 5
 MOST_TERMS = 3
@@ -49,12 +49,15 @@ def phrases(statement: Statement) -> Iterator[Phrase]:
     # The capital that opens a sentence is no part of the word, unless the word is a name or an acronym.
     if text[1:2].islower() and not (statement.tags[:1] == ("PROPN",) and text.startswith(statement.forms[0])):
         text = text[0].lower()[0] + text[1:]
+    named = False
     for clause in _clauses(statement):
         kinds = "".join(word.kind for word in clause)
         for first, opening in enumerate(clause):
             if opening.kind in "j-":
                 continue
-            start = _start(clause, first)
+            # A sentence tends to name its matter first.
+            start = _start(clause, first) * (0.75 if named else 1)
+            named = named or (opening.kind == "N" and not opening.vague)
             key: tuple[str, ...] = ()
             for last in range(first, min(first + LONGEST, len(clause))):
                 word = clause[last]
@@ -89,7 +92,7 @@ def _shape(kinds: str, adjective_follows: bool) -> float:
 def _clauses(statement: Statement) -> Iterator[list[_Word]]:
     """Stretches of words that no mask or punctuation interrupts."""
     qualifiers, joiners, vague, negations = (
-        lists.get(statement.language, _NONE) for lists in (QUALIFIERS, JOINERS, VAGUE, NEGATIONS)
+        lists.get(statement.language, _NONE) for lists in (QUALIFIERS, JOINERS, POOR_NAMES, NEGATIONS)
     )
     terms = {
         fold(form): (term, "N" if tag in NOUNS else "V" if tag == "VERB" else "A")

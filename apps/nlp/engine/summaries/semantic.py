@@ -16,9 +16,7 @@ FEW = 150
 NEIGHBOURS = (2, 3, 4, 6)
 # Weaker links join sentences that have nothing to do with each other.
 LINK = 0.06
-ALIKE = 0.15
-# Sentences that resemble nothing still fall into clusters. One whose closest pair is no closer than this is chance.
-CORE = 0.25
+ALIKE = 0.12
 # A larger cluster is split again: modularity alone cannot see small matters in a large graph.
 BROAD = 40
 BROAD_SHARE = 0.04
@@ -30,6 +28,7 @@ BELONGS_AMONG_MANY = 0.33
 MANY = 500
 # The mean cosine, before centring, between the sentences of two groups that paraphrase each other.
 PARAPHRASES = 0.55
+ONE_VOICE = 0.45
 
 
 def group(space: Space) -> list[list[int]]:
@@ -40,15 +39,13 @@ def group(space: Space) -> list[list[int]]:
     clusters = list(_communities(similarity, max(BROAD, BROAD_SHARE * len(sample))))
     if count > BROAD:
         clusters = _merged(clusters, space.meaning[sample], unit, SAME_MATTER)
-    groups = _assigned(space, sample, similarity, [cluster for cluster in clusters if _has_core(cluster, similarity)])
+    groups = _assigned(space, sample, similarity, [cluster for cluster in clusters if len(cluster) > 1])
     if count <= MANY:
         # Where a whole class says one thing, centring leaves only the differences of wording.
-        groups = _merged(groups, space.plain, np.asarray, PARAPHRASES)
+        mean = space.plain.mean(axis=0)
+        one_voice = count * (mean @ mean) - 1 >= PARAPHRASES * (count - 1)
+        groups = _merged(groups, space.plain, np.asarray, ONE_VOICE if one_voice else PARAPHRASES)
     return [members.tolist() for members in groups]
-
-
-def _has_core(cluster: Positions, similarity: Floats) -> bool:
-    return bool(np.triu(similarity[cluster][:, cluster], 1).max() >= CORE)
 
 
 def _assigned(space: Space, sample: Positions, similarity: Floats, clusters: Sequence[Positions]) -> list[Positions]:

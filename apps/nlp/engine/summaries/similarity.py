@@ -16,10 +16,9 @@ EMBEDDING = 384
 STEM = 5
 NOT_A_NOUN = 0.6
 WORD_WEIGHT = 0.4
-# A codebook's aspect counts as one more word, which "the book" and "the notes" may share.
-ASPECT = 0.7
-# The encoder tells matters apart less well in Greek, so words and aspects count for more there.
-GREEK_WORD_WEIGHT, GREEK_ASPECT = 0.55, 1.8
+# The encoder tells matters apart less well in Greek. There words count for more, and so does the codebook: an aspect
+# is one more word, which "the book" and "the notes" may share.
+GREEK_WORD_WEIGHT, ASPECT = 0.55, 1.8
 # Sentences in two languages share no lemma, so meaning alone decides, scaled to compare with pairs in one language.
 FOREIGN = 0.82
 
@@ -64,8 +63,8 @@ def tf_idf(statements: Sequence[Statement]) -> sparse.csr_array:
             for term, tag in zip(statement.terms, tags(statement), strict=True)
             if (folded := fold(term)) not in vague
         }
-        weight = GREEK_ASPECT if statement.language == "el" else ASPECT
-        row |= {vocabulary.setdefault(f"[{aspect}]", len(vocabulary)): weight for aspect in statement.aspects}
+        if statement.language == "el":
+            row |= {vocabulary.setdefault(f"[{aspect}]", len(vocabulary)): ASPECT for aspect in statement.aspects}
         columns += row
         values += row.values()
         starts.append(len(columns))

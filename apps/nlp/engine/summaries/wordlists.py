@@ -36,15 +36,23 @@ VAGUE = _words(
     "going have had having has is was were are be been being would could should will can need needed needs use used "
     "thing things lot lots bit way ways good great best better nice bad really able course courses class classes "
     "student students fact part aspect maybe little overall know say said see seemed seems try keep put come other "
-    "same different sure job guy person man week weeks end day days time times such few most many much more",
+    "same different sure job guy person man such few most many much more",
     el="άρεσε άρεσαν αρέσει θεωρώ πιστεύω νομίζω ήθελα θέλω είναι ήταν έχει είχε έχουν είχαν κάνει έκανε γίνει γίνουν "
     "γίνονται υπάρχει υπάρχουν υπήρχε υπήρχαν πρέπει έπρεπε μπορούσε μπορεί καλό καλή καλός καλά μάθημα μαθήματος "
-    "ενότητα ενότητας θε φοιτητές φοιτητών πράγματα γενικά τέλος μέρα μέρες εβδομάδα εβδομάδες χρονιά φορά φορές λόγο λογο",
+    "ενότητα ενότητας θε φοιτητές φοιτητών πράγματα γενικά",
     es="gustó gusta gustado gustaron gustaría creo pienso parece es son era fue hay tiene tener hacer hace debería "
-    "deberían bueno buena buen bien curso asignatura clase alumnos estudiantes cosas cosa día días vez veces gracias fin",
+    "deberían bueno buena buen bien curso asignatura clase alumnos estudiantes cosas cosa",
     it="piaciuto piaciuta piaciuti piaciute piace penso credo trovo vorrei sono era stato stata avere fare fa dovrebbe "
-    "dovrebbero buono buona bene corso insegnamento studenti cose cosa giorno giorni volta volte grazie",
+    "dovrebbero buono buona bene corso insegnamento studenti cose cosa",
 )
+# These may tie two sentences together, but make a poor name for them.
+_FILLERS = _words(
+    en="week weeks end day days times",
+    el="τέλος μέρα μέρες εβδομάδα εβδομάδες χρονιά φορά φορές λόγο",
+    es="día días vez veces gracias fin",
+    it="giorno giorni volta volte grazie",
+)
+POOR_NAMES = {language: words | _FILLERS[language] for language, words in VAGUE.items()}
 FIRST_PERSON = _words(
     en="i i'm i'd i've we",
     el="μου μας εγώ θεωρώ πιστεύω νομίζω βρήκα",

@@ -21,6 +21,8 @@ NEAR_BEST = 0.2
 CLEARLY_NEARER = 0.4
 CLEAR_VALENCE = 0.5
 NEARLY_THE_SAME_WORDS = 0.72
+# A source's vote when it says the same or the opposite in so many words. Sentiment alone gives 1 or -1.
+OUTRIGHT, DENIED = 2.0, -3.0
 
 
 class Verdict(NamedTuple):
@@ -43,7 +45,9 @@ def check(statement: Sequence[Clause], sources: Sequence[Sequence[Clause]]) -> V
         fits = [float(claim.meaning @ source.meaning) + _overlap(claim, source) for source in evidence]
         near = [index for index, fit in enumerate(fits) if fit >= max(fits) - 2 * NEAR_BEST]
         votes = {index: _agreement(claim, evidence[index]) for index in near}
-        if sum(vote * (fits[index] - max(fits) + 2 * NEAR_BEST) for index, vote in votes.items()) < 0:
+        balance = sum(vote * (fits[index] - max(fits) + 2 * NEAR_BEST) for index, vote in votes.items())
+        # One sentence that says the same outright is support, whatever the others say.
+        if balance < 0 and OUTRIGHT not in votes.values():
             return Verdict("contradicted")
         supporting |= {origins[index] for index, vote in votes.items() if vote >= 0}
     return Verdict("", tuple(sorted(supporting)))
@@ -60,13 +64,15 @@ def _support(claim: Clause, evidence: Sequence[Clause]) -> tuple[float, float, f
 
 
 def _misplaced(claim: Clause, sources: Sequence[Sequence[Clause]]) -> bool:
-    """Whether the claim calls the videos hard, when one sentence has the videos and another calls the exam hard."""
+    """Whether the claim calls the videos hard, when one sentence calls them short and another the exam hard."""
     nouns = [word for word in claim.words if word.noun and not word.directions]
     saying_so: list[Word] = []
     others: list[Word] = []
     for source in sources:
-        says_so = any(claim.directions & clause.directions for clause in source)
-        (saying_so if says_so else others).extend(word for clause in source for word in clause.words)
+        said = frozenset().union(*(clause.directions for clause in source))
+        # A sentence that passes no verdict of its own may well be about the same thing in other words.
+        if said:
+            (saying_so if said & claim.directions else others).extend(w for clause in source for w in clause.words)
     if not (nouns and saying_so and others):
         return False
     return bool(_nearest(nouns, others).max() - _nearest(nouns, saying_so).max() > CLEARLY_NEARER)
@@ -87,7 +93,7 @@ def _agreement(claim: Clause, source: Clause) -> float:
     """Above zero where two clauses on one matter point the same way, and below it where they are opposed."""
     opposed = {(axis, -sign) for axis, sign in claim.directions}
     if balance := len(claim.directions & source.directions) - len(opposed & source.directions):
-        return 2.0 if balance > 0 else -3.0
+        return OUTRIGHT if balance > 0 else DENIED
     clear = min(abs(claim.valence), abs(source.valence)) >= CLEAR_VALENCE
     if clear and claim.valence * source.valence < 0:
         return -1.0
@@ -95,5 +101,5 @@ def _agreement(claim: Clause, source: Clause) -> float:
     denied = (claim.negated != claim.request) != (source.negated != source.request)
     alike = clear and (claim.request != source.request or claim.valence > 0)
     if denied and not alike and _overlap(claim, source) >= NEARLY_THE_SAME_WORDS:
-        return -3.0
+        return DENIED
     return 1.0 if clear else 0.0

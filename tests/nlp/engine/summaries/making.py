@@ -24,7 +24,7 @@ def made(text, author, matter=0, sentiment="positive", *, language="en", suggest
 
 @cache
 def _analyser():
-    return Analyser(codebook=())
+    return Analyser()
 
 
 def analysed(texts, purpose="general"):

@@ -115,6 +115,20 @@ def test_greek_and_english_on_one_matter_fall_together_under_a_label_in_the_read
     assert label in [theme.label for theme in themes]
 
 
+@pytest.mark.parametrize(
+    ("text", "label"), [("Της ύλης", "ύλη"), ("ΕΝΤΥΠΟ ΒΙΒΛΙΟ", "έντυπο βιβλίο"), ("to entypo vivlio", "έντυπο βιβλίο")]
+)
+def test_a_greek_label_is_in_the_nominative_with_its_accents(text, label):
+    (theme,) = summarise(analysed([text, text], "negative"), purpose="negative").themes
+    assert (theme.label, len(theme.sources)) == (label, 2)
+
+
+def test_a_class_that_says_one_thing_in_many_ways_is_one_theme():
+    texts = ["Feedback came too late.", "We got our feedback very late.", "The feedback was slow to arrive."]
+    texts += ["Late feedback.", "Feedback was always delayed.", "I waited too long for feedback."]
+    assert [theme.students for theme in summarise(analysed(texts, "negative"), purpose="negative").themes] == [6]
+
+
 def test_a_label_keeps_its_qualifier():
     texts = ["Give us more examples.", "I would like more examples in class.", "more examples please"]
     statements = analysed([*texts, "The room is cold.", "Fix the heating in the room."], "suggestion")
