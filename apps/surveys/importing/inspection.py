@@ -1,6 +1,6 @@
 """How an import would read a file, as `gnomi inspect` prints it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import Any
 
 from .mapping import Mapping, settings_of
@@ -13,14 +13,13 @@ class Counts:
 
     def __init__(self) -> None:
         self.responses = self.consenting = 0
-        self.points: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        self.points = Counter[tuple[str, int]]()
         self.answers = Counter[str]()
 
     def add(self, response: Response) -> None:
         self.responses += 1
         self.consenting += bool(response.consent)
-        for key, point in response.ratings.items():
-            self.points[key][point] += 1
+        self.points.update(response.ratings.items())
         for key in response.answers:
             self.answers[key] += 1
 
@@ -29,7 +28,7 @@ class Counts:
             return {"answers": self.answers[question.key]}
         if question.scale.unknown:
             return {"mean": None, "unknown": question.scale.unknown}
-        points = self.points[question.key]
+        points = Counter({point: self.points[question.key, point] for point in range(question.scale.points + 1)})
         rated = points.total() - points[NOT_APPLICABLE]
         return {
             "mean": round(sum(point * n for point, n in points.items()) / rated, 4) if rated else None,

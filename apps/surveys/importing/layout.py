@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate, groupby, islice
 
 from django.utils.translation import gettext as _
@@ -80,12 +81,13 @@ class Layout:
         return row[:width] + [""] * (width - len(row))
 
 
+@lru_cache(maxsize=1000)
 def _flag(cell: str) -> str:
     return words(cell.strip().removesuffix(".0"))
 
 
 def _is_totals(first: str, row: list[str]) -> bool:
-    if len(first) > 40 or first[0].isdigit() or (key := words(first)) not in headers.TOTALS:
+    if len(first) > 40 or first[0].isdigit() or (key := _flag(first)) not in headers.TOTALS:
         return False
     figures = [cell.strip().lstrip("'") for cell in row if cell.strip() and cell is not first]
     if key in labels.KNOWN and not any(map(DECIMAL.fullmatch, figures)):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -19,6 +19,7 @@ from apps.surveys import models as m
 
 from . import batches, limits, overlap
 from .cleaning import code_key
+from .inserting import insert
 from .overlap import Target
 from .placing import Placer
 from .records import COMMENTS, WHOLE, Part, Place
@@ -201,24 +202,16 @@ class Plan:
         responses, answers = [], []
         for row in rows:
             target = targets[row.place]
-            responses.append(
-                m.Response(
-                    id=row.pk,
-                    survey_id=target.survey.pk,
-                    class_group_id=target.group.pk if target.group else None,
-                    batch_id=batch.pk,
-                    ratings=row.ratings,
-                    consent=row.consent,
-                    lone=row.lane or ("whole" if target.in_lanes else ""),
-                    fingerprint=row.fingerprint,
-                )
-            )
-            answers += [
-                m.Answer(response_id=row.pk, question_id=slots[key].question.pk, tutor=slots[key].tutor, text=text)
-                for key, text in row.answers.items()
-            ]
-        m.Response.objects.bulk_create(responses)
-        m.Answer.objects.bulk_create(answers)
+            links = (target.survey.pk.hex, target.group.pk.hex if target.group else None, batch.pk.hex)
+            lone = row.lane or ("whole" if target.in_lanes else "")
+            responses.append((row.pk, *links, row.ratings, row.consent, lone, row.fingerprint))
+            for key, text in row.answers.items():
+                question, tutor = slots[key].question, slots[key].tutor
+                answers.append((uuid4().hex, row.pk, question.pk.hex, tutor.pk.hex if tutor else None, text))
+        insert(
+            m.Response, ("id", "survey", "class_group", "batch", "ratings", "consent", "lone", "fingerprint"), responses
+        )
+        insert(m.Answer, ("id", "response", "question", "tutor", "text"), answers)
 
 
 def first_few(problems: list[str]) -> list[str]:
