@@ -149,7 +149,7 @@ def _latin(words: list[str], guess: Guesser) -> str:
 
 def _is_plain_english(words: Sequence[str]) -> bool:
     """Most English answers need no detector."""
-    return not ENGLISH.isdisjoint(words) and sum(known(word, "en").islower() for word in words) > EXPLAINED * len(words)
+    return not ENGLISH.isdisjoint(words) and 3 * sum(known(word, "en").islower() for word in words) >= 2 * len(words)
 
 
 def _is_name(word: str, place: int) -> bool:

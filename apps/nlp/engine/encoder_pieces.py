@@ -15,7 +15,7 @@ import numpy as np
 
 WHOLE, COMMON, COMMON_IDS = "tokenizer.json", "tokenizer-common.json", "tokenizer-common.npy"
 # Narrower than the pieces kept, since normalising turns some symbols into letters of other scripts.
-_COMMON_TEXT = re.compile(r"[\x00-\u03ff\u1e00-\u20a7\u20ac\u2190-\u27bf\ufe0f\U0001f300-\U0001faff]*")
+_COMMON_TEXT = re.compile(r"[\x00-\u03ff\u1e00-\u20a7\u20ac\u2190-\u2328\u232b-\u27bf\ufe0f\U0001f300-\U0001faff]*")
 _OTHER_SCRIPT = re.compile(r"[\u0400-\u1dff\u2e80-\ud7ff]")
 
 

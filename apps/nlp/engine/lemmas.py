@@ -26,6 +26,8 @@ def lemma(word: str, pos: str, language: str, latin: bool = False) -> str:
     form, source = spell(word, language, latin)
     if source != language and pos == "X":
         pos = "NOUN"  # An English term in a Greek sentence.
+    if source == "el" and pos == "PROPN" and word.isupper() and len(word) > 6 and not known(form, source):
+        pos = "NOUN"  # In capitals, any long word that the dictionary lacks looks like a name.
     language = source
     if language not in LANGUAGES or len(form) > LONGEST_WORD:
         return form

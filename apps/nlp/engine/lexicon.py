@@ -77,4 +77,7 @@ def accented(word: str, language: str) -> str:
     """A lower-case word as it should be spelt. The accent typed on an unknown word stands."""
     if found := known(word, language):
         return found.lower()
-    return stress(bare(word)) if language == "el" and not STRESS.search(word) else word
+    accents = list(STRESS.finditer(word))
+    if len(accents) > 1:  # The second is borrowed from the next word, as in "η εξέτασή μας".
+        return word[: accents[0].end()] + bare(word[accents[0].end() :])
+    return stress(bare(word)) if language == "el" and not accents else word

@@ -57,7 +57,7 @@ NEXT_WORD = re.compile(r"\s*+[\"'“«(¿¡]?(\w*)")
 DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 GREEK = re.compile("[Ά-ώ]")
 CONTENT = re.compile(r"[^\W_]")
-FIRST_NUMBER = re.compile(r"(?:^|:)\s*+\(?1[.)](?!\d)", re.MULTILINE)
+FIRST_NUMBER = re.compile(r"(?:^|:)[ \t]*+\(?1[.)](?!\d)", re.MULTILINE)
 LOOK_BACK = 24
 # Exports wrap text at some width. A line at least this long may have been wrapped, and this long probably was.
 LONG_LINE, FULL_LINE = 60, 100

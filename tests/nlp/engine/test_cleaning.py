@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
+from apps.nlp.engine.labels.heads import Heads
 from apps.nlp.engine.records import LANGUAGES, PURPOSES, Override
 from apps.nlp.engine.rules import Entry, default_rules
 from apps.nlp.engine.tagger import TAGS
@@ -55,8 +58,11 @@ def test_a_complaint_made_of_non_answers_matches_no_rule(default, text):
     assert not only(default, text).dropped.startswith("non_answer")
 
 
-def test_the_head_drops_a_non_answer_that_no_rule_lists(default):
-    assert only(default, "I see nothing that I would change.", purpose="suggestion").dropped == "says_nothing"
+def test_the_head_drops_a_sentence_only_if_it_names_nothing(default, monkeypatch):
+    label = Heads.label
+    monkeypatch.setattr(Heads, "label", lambda *given: [replace(each, non_answer=True) for each in label(*given)])
+    assert only(default, "There is not a thing I would change.").dropped == "says_nothing"
+    assert only(default, "Nothing was explained in class").dropped == ""
 
 
 def test_a_non_answer_holds_only_under_its_purpose():

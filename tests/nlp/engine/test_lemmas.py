@@ -15,6 +15,8 @@ from apps.nlp.engine.lexicon import bare
         ("es", "trabajo", "NOUN", "trabajo"),
         ("it", "corsi", "NOUN", "corso"),
         ("it", "spiegava", "VERB", "spiegare"),
+        ("el", "υπόληψή", "NOUN", "υπόληψη"),
+        ("el", "ΜΕΘΟΔΙΚΟΤΗΤΑΣ", "PROPN", "μεθοδικότητα"),
         ("el", "slides", "X", "slide"),
         ("de", "Kurse", "NOUN", "kurse"),
     ],
