@@ -9,7 +9,7 @@ import numpy as np
 from .. import encoder
 from ..labels.linear import Floats
 from ..records import Aspect, Vectors
-from .evidence import Evidence
+from .evidence import Background, Evidence
 
 MOST_PER_SENTENCE = 3
 # The chances from which a sentence's likeliest aspect, and any other, are given.
@@ -26,7 +26,8 @@ def _shipped() -> dict[str, Floats]:
 
 @lru_cache(maxsize=8)
 def _evidence(codebook: tuple[Aspect, ...]) -> Evidence:
-    return Evidence(codebook, encoder.load().embed, _shipped()["mean"], _shipped()["spread"])
+    background = Background(_shipped()["mean"], _shipped()["spread"], _shipped()["topics"])
+    return Evidence(codebook, encoder.load().embed, background)
 
 
 def choose(logits: Floats) -> list[list[int]]:

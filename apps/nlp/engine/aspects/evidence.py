@@ -1,8 +1,9 @@
-"""The evidence that a sentence is on an aspect: its seed words, its nearness to the aspect, and the examples."""
+"""The evidence that a sentence is on an aspect: seed words, nearness, the examples, and shared common topics."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,6 +18,8 @@ _WORDS = 1.0
 _RIDGE = 1.0
 # With this many examples an aspect, the examples and the seeds are trusted about equally.
 _HALF_TRUST = 10
+# An aspect whose likeness to the common topics is well under this is new, and borrows little from them.
+_FAMILIAR = 0.01
 _SHORTEST_WORD = 3
 _JOINT = re.compile(r"[,/&;]| (?:and|or|και|ή|y|o|e|ed) ", re.IGNORECASE)
 
@@ -39,13 +42,31 @@ def _lead(scores: Floats) -> Floats:
     return scores - scores.max(axis=1, keepdims=True)
 
 
+@dataclass(frozen=True, slots=True)
+class Background:
+    """What comments on courses are like, whatever the codebook.
+
+    `mean` and `spread` describe their vectors. `topics` maps a point to a score for each topic that they commonly raise.
+    """
+
+    mean: Floats
+    spread: Floats
+    topics: Floats
+
+    def points(self, vectors: Vectors) -> Floats:
+        return _unit((np.asarray(vectors, np.float32) - self.mean) / self.spread)
+
+    def raised(self, points: Floats) -> Floats:
+        return np.maximum(points @ self.topics, 0)
+
+
 class Evidence:
-    """`mean` and `spread` describe the vectors of typical comments. `embed` encodes the codebook's texts."""
+    """`embed` encodes the codebook's texts, in one call."""
 
     def __init__(
-        self, codebook: Sequence[Aspect], embed: Callable[[Sequence[str]], Vectors], mean: Floats, spread: Floats
+        self, codebook: Sequence[Aspect], embed: Callable[[Sequence[str]], Vectors], background: Background
     ) -> None:
-        self._mean, self._spread = mean, spread
+        self._background = background
         self._matcher = SeedMatcher([_seeds(aspect) for aspect in codebook])
         counts = np.array([len(aspect.examples) for aspect in codebook])
         self._trust = counts / (counts + _HALF_TRUST)
@@ -56,16 +77,17 @@ class Evidence:
         texts = sorted(owners)
         belongs = np.array([[column in owners[text] for column in range(len(codebook))] for text in texts], np.float32)
         self._bareness = 1 / belongs.sum(axis=0)
-        points = self._points(embed(texts))
+        points = background.points(embed(texts))
         seen = Counter(word for text in texts for word in set(stems(text)) if len(word) >= _SHORTEST_WORD)
         self._columns = {word: column for column, word in enumerate(sorted(seen))}
         self._rarity = np.array([np.log(1 + len(texts) / seen[word]) for word in self._columns], np.float32)
         self._unseen = float(np.log(1 + len(texts)))
         self._centres = _unit(belongs.T @ points)
+        likeness = (belongs.T @ background.raised(points) * self._bareness[:, None]) ** 2
+        # How much of each aspect lies in a topic, and how much of each topic falls to an aspect.
+        self._made_of = (likeness / (likeness.sum(axis=1, keepdims=True) + _FAMILIAR)).T
+        self._claims = (likeness / (likeness.sum(axis=0) + _FAMILIAR)).T
         self._by_vector, self._by_word = self._regress(points, self._words(texts), belongs)
-
-    def _points(self, vectors: Vectors) -> Floats:
-        return _unit((np.asarray(vectors, np.float32) - self._mean) / self._spread)
 
     def _words(self, texts: Sequence[str]) -> csr_array:
         indices: list[int] = []
@@ -91,13 +113,16 @@ class Evidence:
 
     def of(self, vectors: Vectors, texts: Sequence[str], terms: Sequence[Sequence[str]]) -> Floats:
         """An array of sentences by aspects by signs."""
-        points = self._points(vectors)
+        points = self._background.points(vectors)
         near = points @ self._centres.T
         fit = points @ self._by_vector + self._words(texts) @ self._by_word
         counts = self._matcher.counts(texts, terms)
         hit = np.minimum(counts, 1)
         rivals = np.minimum(hit.sum(axis=1, keepdims=True) - hit, 2)
-        signs = [np.ones_like(hit), hit, counts > 1, rivals, near, _lead(near), fit, _lead(fit), hit * fit]
+        raised = self._background.raised(points)
+        length = np.log1p([[len(text.split())] for text in texts]) + np.zeros_like(hit)
+        scores = (near, fit, raised @ self._made_of, raised @ self._claims)
+        signs = [np.ones_like(hit), hit, counts > 1, rivals, hit * fit, length, *scores, *map(_lead, scores)]
         # What a sign is worth depends on how much the codebook says of the aspect, and on how many rivals it has.
         settings = (np.float32(1), self._trust, self._bareness, np.float32(hit.shape[1] ** -0.5))
         return np.stack([sign * setting for setting in settings for sign in signs], axis=2, dtype=np.float32)
