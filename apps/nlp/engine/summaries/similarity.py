@@ -69,7 +69,7 @@ def tf_idf(statements: Sequence[Statement]) -> sparse.csr_array:
         values += row.values()
         starts.append(len(columns))
     count, indices = len(statements), np.array(columns, dtype=np.intp)
-    weights = values * (np.log((1 + count) / (1 + np.bincount(indices)))[indices] + 1)
+    weights = np.array(values) * (np.log((1 + count) / (1 + np.bincount(indices)))[indices] + 1)
     rows = np.repeat(np.arange(count), np.diff(starts))
     weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
     return sparse.csr_array((weights.astype(np.float32), indices, starts), shape=(count, max(1, len(vocabulary))))

@@ -21,6 +21,7 @@ NEAR_BEST = 0.2
 CLEARLY_NEARER = 0.4
 CLEAR_VALENCE = 0.5
 NEARLY_THE_SAME_WORDS = 0.72
+THE_SAME_WORDS = 0.9
 # A source's vote when it says the same or the opposite in so many words. Sentiment alone gives 1 or -1.
 OUTRIGHT, DENIED = 2.0, -3.0
 
@@ -94,12 +95,14 @@ def _agreement(claim: Clause, source: Clause) -> float:
     opposed = {(axis, -sign) for axis, sign in claim.directions}
     if balance := len(claim.directions & source.directions) - len(opposed & source.directions):
         return OUTRIGHT if balance > 0 else DENIED
-    clear = min(abs(claim.valence), abs(source.valence)) >= CLEAR_VALENCE
-    if clear and claim.valence * source.valence < 0:
-        return -1.0
+    if min(abs(claim.valence), abs(source.valence)) >= CLEAR_VALENCE:
+        # Two complaints agree even if only one has a "not", as "got no reply" and "was ignored" do.
+        if claim.valence * source.valence < 0:
+            return -1.0
+        if claim.request != source.request or (not claim.request and _overlap(claim, source) < THE_SAME_WORDS):
+            return 1.0
     # To ask for a thing agrees with saying that it is not there.
     denied = (claim.negated != claim.request) != (source.negated != source.request)
-    alike = clear and (claim.request != source.request or claim.valence > 0)
-    if denied and not alike and _overlap(claim, source) >= NEARLY_THE_SAME_WORDS:
+    if denied and _overlap(claim, source) >= NEARLY_THE_SAME_WORDS:
         return DENIED
-    return 1.0 if clear else 0.0
+    return 1.0 if claim.request and source.request else 0.0

@@ -40,15 +40,17 @@ _PEOPLE = (
     r"συμμετέχοντες|estudiantes?|alumn\w+|encuestad\w+|comentarios?|personas|student\w+|partecipanti|comment[oi]|persone)"
 )
 _NUMBER = (
-    r"two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|dozens?|hundreds?|"
+    r"two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|thirty|forty|fifty|dozens?|hundreds?|"
+    r"(?:thir|four|fif|six|seven|eigh|nine)teen|"
     r"δύο|δυο|τρεις|τρία|τέσσερις|τέσσερα|πέντε|έξι|επτά|εφτά|οκτώ|οχτώ|εννέα|εννιά|δέκα|είκοσι|δεκάδες|εκατοντάδες|"
     r"dos|tres|cuatro|cinco|seis|siete|ocho|nueve|diez|veinte|decenas|cientos|"
-    r"due|tre|quattro|cinque|sette|otto|nove|dieci|venti|decine|centinaia"
+    r"tre|quattro|cinque|sette|otto|nove|dieci|venti|decine|centinaia"
 )
+# Italian "due" (two) is listed here, where it needs "studenti" after it, because English essays are due too.
 _SHARE = (
     r"one|most|all|every|many|few|numerous|no|none|half|third|quarter|"
     r"ένας|περισσότεροι|όλοι|πολλοί|λίγοι|ελάχιστοι|μισοί|κανένας|τρίτο|"
-    r"todos|muchos|pocos|ningún|mitad|tercio|tutti|molti|pochi|nessuno|metà|terzo|maggior parte|mayor parte"
+    r"todos|muchos|pocos|ningún|mitad|tercio|tutti|molti|pochi|nessuno|metà|terzo|due|maggior parte|mayor parte"
 )
 _COUNT = _pattern(
     rf"\b(\d+|{_NUMBER}|{_SHARE}) ((of|the|οι|των|από|τους|de|los|gli|degli|dei|su) ){{0,2}}{_PEOPLE}\b",
@@ -56,7 +58,7 @@ _COUNT = _pattern(
     r"%|\b(per ?cent|τοις εκατό|por ciento|per cento|majority|minority|everyone|everybody|unanim\w+|πλειοψηφία|"
     r"πλειονότητα|μειοψηφία|ομόφων\w+|mayoría|minoría|maggioranza|minoranza|unanim\w+)\b",
 )
-_FIGURE = _pattern(rf"\d+|\b(?:{_NUMBER})\b(?! to\b)")
+_FIGURE = _pattern(rf"\d+|\b(?:{_NUMBER})\b")
 _QUOTATION = re.compile(r"""["“”„«»‹›]|(?<!\w)['‘]\w.*['’](?!\w)""")
 _MARKUP = re.compile(r"[<>{}`@]|://|\bwww\.|\]\(|\w\.(com|org|net|edu|io|gr|es|it|eu)\b", re.I)
 

@@ -49,6 +49,8 @@ def test_feedback_is_not_taken_for_an_instruction(sentence):
         ("Students find that there are too many exams.", ""),
         ("Gli studenti criticano l'esame e l'orario.", ""),
         ("Οι φοιτητές ζητούν περισσότερα σχόλια στις εργασίες.", ""),
+        ("Essays were due before the canteen opened.", ""),
+        ("Due studenti criticano gli esami.", "count"),
         ("Students dislike the 4 exams.", "count"),
         ("3 students dislike the exams.", "count"),
         ("Most of the students dislike the exams.", "count"),
