@@ -72,10 +72,10 @@ def rename_category(model: AudienceModel, old: str, new: str) -> None:
     model.categories = renamed(_locked(model).categories)
     model.save(update_fields=["categories"])
     for key, names in list(model.codings.filter(categories__isnull=False).values_list("pk", "categories")):
-        if old in names:
+        if names and old in names:
             model.codings.filter(pk=key).update(categories=renamed(names))
     for key, names in list(model.phrases.filter(fits__isnull=False).values_list("pk", "fits")):
-        if old in names:
+        if names and old in names:
             model.phrases.filter(pk=key).update(fits=renamed(names))
 
 

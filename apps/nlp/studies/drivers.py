@@ -22,7 +22,7 @@ from apps.nlp.engine.topics.phrases import Phrases
 from apps.nlp.engine.topics.tuning import Progress, at, part
 from apps.nlp.models.studies import DriverAnalysis
 from apps.surveys import gate
-from apps.surveys.models import Answer, Cell, Question, Response, Survey
+from apps.surveys.models import Answer, Cell, Question, Survey
 
 from . import evidence
 from .starting import OTHER
@@ -65,14 +65,13 @@ def run(access: Access, analysis: DriverAnalysis, progress: Progress) -> None:
             "Add years or programmes, or choose other topics. The reason in full: %(reason)s"
         )
         raise Refusal(message % {"reason": error}) from None
-    responses = Response.objects.filter(cell__in=[cell.pk for cell in used]).count()
-    every = Response.objects.filter(
-        class_group__offering__in=cells.values("offering"), survey__in=cells.values("survey")
-    )
+    responses = sum(cell.size for cell in used)
+    every = Cell.objects.filter(offering__in=cells.values("offering"), survey__in=cells.values("survey"))
+    counts |= {"responses": responses, "responses_left_out": sum(every.values_list("size", flat=True)) - responses}
     progress(1)
     DriverAnalysis.objects.filter(pk=analysis.pk).update(
         cells={str(cell.pk): str(cell.offering_id) for cell in used},
-        result=result | counts | {"responses": responses, "responses_left_out": every.count() - responses},
+        result=result | counts,
         words=words,
         finished_at=timezone.now(),
     )

@@ -102,7 +102,7 @@ def _counts(corpus: Corpus) -> dict[str, Any]:
 def _fit(
     fields: dict[str, Any], corpus: Corpus, options: dict[str, Any], curve: list[Any], topics: int, progress: Progress
 ) -> TopicModel:
-    trials = [tuning.Trial(lda.Settings(**row["settings"]), row["coherence"], row["sound"]) for row in curve]
+    trials = [tuning.Trial(**row | {"settings": lda.Settings(**row["settings"])}) for row in curve]
     trials = trials or tuning.curve(
         corpus, most=options["most_topics"], seed=options["seed"], progress=part(progress, 0, 0.45)
     )
@@ -152,7 +152,7 @@ def _phrases(corpus: Corpus, chosen: Selection, found: Description | None) -> li
             sampled=phrase.answers[phrase.answers < sampled].tolist() if size > 1 else [],
         )
 
-    rows = {}
+    rows: dict[str, Phrase] = {}
     for size in (1, 2, 3):
         every = phrases.Phrases(corpus, size)
         if size == 1:

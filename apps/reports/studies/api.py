@@ -98,8 +98,8 @@ class Analyses(viewsets.GenericViewSet):
         return self.kind.objects.none()
 
     def list(self, request: Any) -> Response:
-        page = self.paginate_queryset(lookup.listing(request.access, self.kind))
-        return self.get_paginated_response(AnalysisState(page, many=True).data)
+        rows: Any = lookup.listing(request.access, self.kind)
+        return self.get_paginated_response(AnalysisState(self.paginate_queryset(rows), many=True).data)
 
     def create(self, request: Any) -> Response:
         form = self.form(request.access, _valid(self.asked, request))

@@ -14,7 +14,7 @@ from .names import PRIORS
 BLUE, ORANGE = "#1f65a3", "#a8480a"
 WIDTH, HEIGHT, MARGIN = 460, 340, 55
 # The area of all circles together, in square pixels.
-INK = 16_000
+INK = 26_000
 
 Document = dict[str, Any]
 
@@ -49,7 +49,10 @@ def topic_map(topics: Sequence[Document]) -> SafeString:
     circles = base.mark_circle(color=BLUE, opacity=1, fillOpacity=0.22, stroke=BLUE, strokeWidth=1)
     numbers = base.mark_text(fontSize=14, fontWeight="bold", color="#1c2733").encode(text="n:N")
     chart = circles.encode(alt.Size("area:Q", scale=None)) + numbers
-    return svg(chart, _("A map with one numbered circle for each topic. Similar topics lie close together."))
+    return svg(
+        chart.configure_mark(aria=False),
+        _("A map with one numbered circle for each topic. Similar topics lie close together."),
+    )
 
 
 def curve(points: Sequence[Document], proposed: int) -> SafeString:
@@ -64,4 +67,7 @@ def curve(points: Sequence[Document], proposed: int) -> SafeString:
         + mark.mark_point(color=ORANGE, size=200, strokeWidth=2)
         + mark.mark_text(text=_("Proposed"), color=ORANGE, dy=-16, fontSize=12)
     )
-    return svg(chart, _("Coherence for each number of topics. It levels off at %(number)d.") % {"number": proposed})
+    return svg(
+        chart.configure_mark(aria=False),
+        _("Coherence for each number of topics. It levels off at %(number)d.") % {"number": proposed},
+    )

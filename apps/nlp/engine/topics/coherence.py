@@ -12,7 +12,19 @@ PART = 100_000
 
 
 def coherences(corpus: Corpus, topics: Integers) -> Floats:
-    """The c_v of each row of term numbers: the mean cosine of a term's NPMI vector with the sum of them all."""
+    """The c_v of each row of term numbers."""
+    return c_v(associations(corpus, topics))
+
+
+def c_v(npmi: Floats) -> Floats:
+    """For each topic, the mean cosine of a term's NPMI vector with the sum of them all."""
+    whole = npmi.sum(axis=1, keepdims=True)
+    cosines = (npmi * whole).sum(axis=2) / (np.linalg.norm(npmi, axis=2) * np.linalg.norm(whole, axis=2))
+    return cosines.mean(axis=1)
+
+
+def associations(corpus: Corpus, topics: Integers) -> Floats:
+    """For each topic, the normalised pointwise mutual information (NPMI) of every pair of its terms."""
     terms, places = np.unique(topics, return_inverse=True)
     places = places.reshape(topics.shape)
     column = np.full(len(corpus.vocabulary), -1)
@@ -24,10 +36,7 @@ def coherences(corpus: Corpus, topics: Integers) -> Floats:
         windows += presence.shape[0]
     joint = together[places[:, :, None], places[:, None, :]] / windows + EPSILON
     alone = np.maximum(np.diag(together)[places] / windows, EPSILON)
-    npmi = np.log(joint / (alone[:, :, None] * alone[:, None, :])) / -np.log(joint)
-    whole = npmi.sum(axis=1, keepdims=True)
-    cosines = (npmi * whole).sum(axis=2) / (np.linalg.norm(npmi, axis=2) * np.linalg.norm(whole, axis=2))
-    return cosines.mean(axis=1)
+    return np.log(joint / (alone[:, :, None] * alone[:, None, :])) / -np.log(joint)
 
 
 def _presence(corpus: Corpus, column: Integers, width: int) -> csc_array:

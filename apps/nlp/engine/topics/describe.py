@@ -65,15 +65,16 @@ def describe(
             point=(float(points[k, 0]), float(points[k, 1])),
             bigrams=bigrams[k],
             trigrams=trigrams[k],
-            typical=_typical(corpus, mixtures[:, k], np.flatnonzero(main == k)),
+            typical=_typical(corpus, mixtures[:, k], leading[k, :WORDS], np.flatnonzero(main == k)),
         )
         for k in range(len(model))
     ]
     return Description(model, topics, main)
 
 
-def _typical(corpus: Corpus, parts: Floats, members: Integers) -> list[int]:
-    """Answers that are mostly about the topic. One word proves little, and nobody reads an essay as an example."""
+def _typical(corpus: Corpus, parts: Floats, leading: Integers, members: Integers) -> list[int]:
+    """Answers that are mostly about the topic, in its leading words. Nobody reads an essay as an example."""
     lengths = np.diff(corpus.offsets)[members]
-    scores = parts[members] * lengths / (lengths + 2) * np.minimum(1, LONGEST_TYPICAL / lengths) ** 0.25
+    hits = np.add.reduceat(np.isin(corpus.tokens, leading), corpus.offsets[:-1], dtype=np.int32)[members]
+    scores = parts[members] * (hits + 0.1) / (hits + 2) * np.minimum(1, LONGEST_TYPICAL / lengths) ** 0.5
     return members[np.argsort(-scores, kind="stable")[:TYPICAL]].tolist()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .coherence import WORDS, coherences
+from .coherence import WORDS, associations, c_v
 from .corpus import Corpus, restrict
 from .lda import PRIORS, Sampler, Settings
 from .model import TopicModel
@@ -18,17 +18,22 @@ PRIOR_CHOICES = (*PRIORS, 0.01, 0.31, 0.61, 0.91)
 ITERATIONS = (*range(50, 151, 10), 200, 300, 400, 500)
 LEVEL = 0.9
 NOISE = 0.005
+LOOSER = 0.02
 
 Progress = Callable[[float], None]
 
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """One fit. `sound` is false if it left a topic all but empty, which coherence alone would not notice."""
+    """One fit. `sound` is false if it left a topic all but empty, which coherence alone would not notice.
+
+    `association` is the mean NPMI of its leading terms.
+    """
 
     settings: Settings
     coherence: float
-    sound: bool = True
+    association: float
+    sound: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,12 +139,18 @@ def _trials(corpus: Corpus, choices: Sequence[Settings], progress: Progress) -> 
 
 def _judge(corpus: Corpus, settings: Settings, sampler: Sampler, model: TopicModel) -> Trial:
     sizes = sampler.sizes
-    coherence = float(coherences(corpus, model.leading(WORDS)).mean())
-    return Trial(settings, coherence, bool(sizes.min() >= 0.1 * sizes.mean()))
+    npmi = associations(corpus, model.leading(WORDS))
+    return Trial(settings, float(c_v(npmi).mean()), float(npmi.mean()), bool(sizes.min() >= 0.1 * sizes.mean()))
 
 
 def _best(trials: Sequence[Trial]) -> Settings:
-    """The first choice that is as good as any, so that noise does not displace a default or a shorter run."""
+    """The first choice that is as good as any, so that noise does not displace a default or a shorter run.
+
+    In short answers c_v also rewards terms that never meet, since their NPMI vectors are alike in being negative.
+    So fits whose terms are clearly less associated than the best one's are passed over.
+    """
     trials = [trial for trial in trials if trial.sound] or trials
+    closest = max(trial.association for trial in trials)
+    trials = [trial for trial in trials if trial.association >= closest - LOOSER]
     peak = max(trial.coherence for trial in trials)
     return next(trial.settings for trial in trials if trial.coherence >= peak - NOISE)
