@@ -6,7 +6,7 @@ from math import ceil
 from typing import NamedTuple, TypeVar
 from uuid import UUID
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Count, Q, QuerySet
 
 from apps.accounts.models import current_institution
@@ -23,7 +23,7 @@ from .models import Correction, Decision, FittedHeads, Sentence
 from .review import alerting
 from .waiting import ANALYSE, NO_MODULE, OFFERING
 
-CHUNK = 500
+CHUNK = 1000
 J = TypeVar("J", Decision, Correction)
 
 
@@ -80,12 +80,12 @@ def analyser(current: inputs.Inputs) -> Analyser:
 def analyse(progress: Progress, items: Sequence[str]) -> None:
     current = inputs.current()
     fields = ("pk", "text", "question__purpose", "response__class_group", OFFERING)
-    answers = [Waiting(*row) for row in _answers_of(items).values_list(*fields)]
+    chunk = _answers_of(items)
+    answers = [Waiting(*row) for row in chunk.values_list(*fields)]
     progress(0, len(answers))
-    keys = [answer.pk for answer in answers]
-    decisions, corrections = _judgements(Decision, keys), _judgements(Correction, keys)
+    decisions, corrections = _judgements(Decision, chunk), _judgements(Correction, chunk)
     before: dict[UUID, list[Sentence]] = defaultdict(list)
-    for sentence in Sentence.objects.filter(answer__in=keys).order_by("start"):
+    for sentence in Sentence.objects.filter(answer__in=chunk).order_by("start"):
         before[sentence.answer_id].append(sentence)
 
     results = analyser(current).analyse(
@@ -114,12 +114,16 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
 
     with transaction.atomic():
         # An answer that someone decided on, erased or analysed meanwhile keeps waiting, or keeps that result.
-        texts = dict(Answer.objects.select_for_update().filter(pk__in=keys, analysed="").values_list("pk", "text"))
-        decided, corrected = _judgements(Decision, keys), _judgements(Correction, keys)
+        texts = dict(chunk.select_for_update(of=["self"]).order_by("pk").values_list("pk", "text"))
+        decided, corrected = _judgements(Decision, chunk), _judgements(Correction, chunk)
+        known = {row.pk for rows in before.values() for row in rows}
+        stored = Sentence.objects.filter(answer__in=chunk).values_list("pk", "answer")
+        redone = {answer for pk, answer in stored if pk not in known}
         untouched = [
             a
             for a in answers
             if (texts.get(a.pk), decided[a.pk], corrected[a.pk]) == (a.text, decisions[a.pk], corrections[a.pk])
+            and a.pk not in redone
         ]
         changed = _store([(before[a.pk], after[a.pk]) for a in untouched])
         _stamp(untouched, after, current)
@@ -128,7 +132,7 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
         cells.touch(answer.offering_id for answer in untouched if answer.pk in changed or not before[answer.pk])
 
 
-def _judgements(model: type[J], answers: list[UUID]) -> dict[UUID, list[J]]:
+def _judgements(model: type[J], answers: QuerySet[Answer]) -> dict[UUID, list[J]]:
     found = defaultdict(list)
     for judgement in model.objects.filter(answer__in=answers).order_by("created_at", "pk"):
         found[judgement.answer_id].append(judgement)
@@ -170,8 +174,12 @@ def _stamp(answers: Sequence[Waiting], sentences: dict[UUID, list[Sentence]], cu
         languages = {sentence.language for sentence in sentences[answer.pk]}
         language = languages.pop() if len(languages) == 1 else ""
         alike[answer.class_id, language, answer.purpose].append(answer.pk)
-    stamps = defaultdict(list)
-    for (class_id, language, purpose), keys in alike.items():
-        stamps[language, current.stamp(class_id, language, purpose)] += keys
-    for (language, stamp), keys in stamps.items():
-        Answer.objects.filter(pk__in=keys).update(language=language, analysed=stamp)
+    rows = [
+        (language, stamp, Answer._meta.pk.get_db_prep_value(pk, connection))
+        for (class_id, language, purpose), keys in alike.items()
+        for stamp in [current.stamp(class_id, language, purpose)]
+        for pk in keys
+    ]
+    # Every class has a stamp of its own, and an ORM update for each would cost as much as a re-run's analysis.
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {Answer._meta.db_table} SET language = %s, analysed = %s WHERE id = %s", rows)

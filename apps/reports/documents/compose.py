@@ -69,11 +69,32 @@ class Composer:
 
     def __init__(self, options: Options) -> None:
         self.options = options
+        self._texts: dict[object, tuple[Document, list[str]]] = {}
         self._summaries: dict[tuple[str, tuple[Line, ...]], Summary] = {}
         self._extracts: dict[tuple[Line, ...], list[int]] = {}
 
     def compose(self, heading: Document, material: Material, *, every_comment: bool) -> tuple[Document, list[str]]:
         """The document, and the key of each of its sentences."""
+        said = (tuple(q for q in material.questions if not q.is_rating), tuple(material.comments), material.enrolled)
+        if said not in self._texts:
+            self._texts[said] = self._text(material, every_comment)
+        text, sources = self._texts[said]
+        document = {
+            "format": FORMAT,
+            **heading,
+            "language": self.options.language,
+            "responses": material.responses,
+            "enrolled": material.enrolled,
+            "response_rate": material.responses / material.enrolled if material.enrolled else None,
+            "left_out": material.left_out,
+            "ratings": figures.ratings(material),
+            **text,
+            "sections": [dict(section) for section in text["sections"]],
+            "method": {"name": self.options.method, **self.options.record},
+        }
+        return document, sources
+
+    def _text(self, material: Material, every_comment: bool) -> tuple[Document, list[str]]:
         sentences = Sentences()
         by_question = defaultdict(list)
         for comment in sorted(material.comments, key=_place):
@@ -84,15 +105,7 @@ class Composer:
         summarised = _students(used) >= FEWEST_TO_SUMMARISE
         themes = self._across(sections, used, sentences, every_comment) if summarised else []
         aspects = self._aspects(used, sentences) if summarised else []
-        document = {
-            "format": FORMAT,
-            **heading,
-            "language": self.options.language,
-            "responses": material.responses,
-            "enrolled": material.enrolled,
-            "response_rate": material.responses / material.enrolled if material.enrolled else None,
-            "left_out": material.left_out,
-            "ratings": figures.ratings(material),
+        text = {
             "commenters": _students(used),
             "summarised": summarised,
             "keep": [theme for theme in themes if theme["stance"] == "keep"][:HIGHLIGHTS],
@@ -102,9 +115,8 @@ class Composer:
             "sections": sections,
             "every_comment": every_comment,
             "sentences": sentences.entries(),
-            "method": {"name": self.options.method, **self.options.record},
         }
-        return document, [line.key for line in sentences.refs]
+        return text, [line.key for line in sentences.refs]
 
     def _section(
         self, asked: Asked, comments: list[Comment], material: Material, sentences: Sentences, every_comment: bool

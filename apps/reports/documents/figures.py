@@ -1,6 +1,7 @@
 """The ratings of a document."""
 
 from collections import Counter, defaultdict
+from functools import lru_cache
 from typing import Any
 
 from apps.surveys.models import NOT_APPLICABLE, Question
@@ -66,6 +67,7 @@ def totals(questions: list[dict[str, Any]]) -> list[dict[str, Any]]:
     ]
 
 
+@lru_cache(maxsize=4096)
 def describe(counts: Counts, direction: str = Question.Direction.HIGH) -> dict[str, Any]:
     """Mean and median are on the scale as it was asked; the indexes count from its good end, if it has one."""
     turned = None if direction == Question.Direction.NONE else counts.best_last(direction)
