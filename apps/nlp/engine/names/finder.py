@@ -11,6 +11,7 @@ from typing import Literal
 from ..records import Finding, Person, Token
 from ..rules import RuleBook
 from .dictionary import is_common, is_ordinary, is_proper
+from .head import is_listed_name
 from .masking import join, merge
 from .patterns import contacts
 from .roster import PARTICLES, Match, Roster, class_roster
@@ -69,7 +70,7 @@ class NameFinder:
                 word.finding = (
                     self._rostered(words, place, language, own)
                     or _titled(words, place, language)
-                    or _guessed(word, entities)
+                    or _guessed(word, language, entities)
                 )
         _extend(words, language)
         return merge([*found, *_spans(words)])
@@ -153,7 +154,8 @@ def _means_tutor(word: Word, match: Match, language: str) -> bool:
         return True
     if not is_ordinary(word.text, language):
         return len(word.plain) > 2 or match.how == "listed" or word.score >= HINT
-    return word.score >= (HINT if match.how == "listed" or is_greek(word.text) else LIKELY)
+    exact = match.how == "listed" or is_greek(word.text)
+    return word.score >= (HINT if exact and not word.lowered else LIKELY)
 
 
 def _means_staff(word: Word, match: Match, language: str) -> bool:
@@ -197,7 +199,7 @@ def _titled(words: Sequence[Word], place: int, language: str) -> Finding | None:
         named = word.score >= (LIKELY if word.protected else HINT) if word.capital else word.score >= LIKELY
         named |= word.capital and (title.capital or not (word.protected or is_ordinary(word.text, language)))
     else:
-        named = word.score >= LIKELY and not word.protected
+        named = word.score >= (LIKELY if word.capital else SURE) and not word.protected
     return _finding(word, "name", "title", max(word.score, 0.9), "follows a title") if named else None
 
 
@@ -211,13 +213,25 @@ def _is_honorific(words: Sequence[Word], place: int, gap: str) -> bool:
     return False
 
 
-def _guessed(word: Word, entities: Sequence[Sequence[int]]) -> Finding | None:
-    if word.protected or len(word.plain) < 2 or (word.plain in TITLES and word.score < SURE):
+def _least_score(word: Word, language: str) -> float:
+    """The head's word alone goes further for a known name, and less far for an ordinary word without a capital."""
+    listed, ordinary = is_listed_name(word.text), is_ordinary(word.text, language)
+    if listed and not ordinary:
+        return LIKELY
+    return SURE if ordinary and not listed and not word.text.istitle() else MASK
+
+
+def _guessed(word: Word, language: str, entities: Sequence[Sequence[int]]) -> Finding | None:
+    if (
+        word.protected
+        or len(word.plain) < 2
+        or (word.plain in TITLES and (word.plain not in UNSURE or word.score < SURE))
+    ):
         return None
     if any(start < word.end and word.start < end for start, end, *_ in entities):
         finding = _finding(word, "name", "pipeline", max(word.score, 0.5), "a person to the spaCy pipeline")
         return replace(finding, doubtful=word.score < LIKELY)
-    if word.score >= MASK and word.plain not in HONORIFICS | ROLES:
+    if word.score >= LIKELY and word.score >= _least_score(word, language):
         return replace(_finding(word, "name", "head", word.score, "reads as a name"), doubtful=word.score < SURE)
     return None
 

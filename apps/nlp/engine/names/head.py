@@ -30,6 +30,10 @@ def _listed(kind: str) -> frozenset[str]:
     return frozenset(files("apps.nlp.engine").joinpath(f"data/names/{kind}.txt").read_text(encoding="utf-8").split())
 
 
+def is_listed_name(word: str) -> bool:
+    return plain(word) in _listed("given") or plain(word) in _listed("family")
+
+
 @cache
 def _weights() -> dict[str, Matrix]:
     with files("apps.nlp.engine").joinpath("data/heads/names.npz").open("rb") as file, np.load(file) as arrays:

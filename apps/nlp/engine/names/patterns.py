@@ -12,7 +12,7 @@ _HINT = re.compile(
     r"[@/]|\d\d|\w\.\w\w|[\[(](?:at|παπάκι|arroba|chiocciola)|(?:insta|ig|tiktok|discord|skype)\w* ?:", re.I
 )
 
-_AT = r"(?: ?@ ?| ?[\[(](?:at|παπάκι|arroba|chiocciola)[\])] ?)"
+_AT = r"(?:@| @ (?=[^\W\d])| ?[\[(](?:at|παπάκι|arroba|chiocciola)[\])] ?)"
 _DOT = r"(?:\.| ?[\[(]dot[\])] ?| dot )"
 _EMAIL = re.compile(
     rf"(?<![\w.%+-])[\w.%+'-]{{1,64}}+(?:{_AT}[\w-]{{1,63}}+(?:{_DOT}[\w-]{{1,63}}+){{1,6}}|@[^\W\d][\w-]{{1,62}}+)",

@@ -17,7 +17,12 @@ ROLES = plain_set(
 )
 # Often something else: the verb "miss", "MS Teams", "κ" for "και".
 UNSURE = plain_set("ms miss don ta κ κα κας κον k ka kas ko kou")
-TITLES = HONORIFICS | ROLES | UNSURE
+# Greek nouns for staff, which stand where a name would and decline like one.
+POSTS = plain_set(
+    "διδάσκων διδάσκοντα διδάσκοντας διδάσκοντος διδάσκουσα διδάσκουσας συντονιστής συντονιστή συντονίστρια "
+    "didaskon didaskwn didaskonta didaskousa"
+)
+TITLES = HONORIFICS | ROLES | UNSURE | POSTS
 SHORTENED = HONORIFICS | UNSURE | plain_set("prof profa profssa")
 
 # Words that follow a title without being a name, even with a capital: "Great professor I learnt a lot".

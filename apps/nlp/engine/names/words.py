@@ -15,7 +15,10 @@ _AFTER_SHORT_TITLE = re.compile(r" ?\.?[ \u00a0]{0,3}")
 
 @dataclass(slots=True)
 class Word:
-    """`capital` is a capital that the word's place does not explain, and `title` the title just before it."""
+    """`capital` is a capital that the word's place does not explain, and `title` the title just before it.
+
+    `lowered` means that the word has no capital although its writer uses them.
+    """
 
     text: str
     plain: str
@@ -23,6 +26,7 @@ class Word:
     end: int
     gap: str
     capital: bool
+    lowered: bool
     title: str
     score: float = 0.0
     protected: bool = False
@@ -41,13 +45,15 @@ def read_words(text: str, tokens: Sequence[Token], scores: Sequence[float]) -> l
     matches = list(WORD.finditer(text))
     # In a sentence set in capitals, or with a capital to every word, a capital says nothing.
     telling = any(match[0].islower() for match in matches)
+    cased = not text.islower()
     words: list[Word] = []
     for match in matches:
         gap = text[words[-1].end if words else 0 : match.start()]
         title = _title(words[-1], gap) if words else ""
         upper = match[0][0].isupper() and not match[0].isupper()
         capital = upper and (bool(title) or (telling and bool(words) and not _OPENS.search(gap)))
-        words.append(Word(match[0], plain(match[0]), match.start(), match.end(), gap, capital, title))
+        lowered = cased and match[0].islower()
+        words.append(Word(match[0], plain(match[0]), match.start(), match.end(), gap, capital, lowered, title))
     _share_scores(words, zip(tokens, scores, strict=True))
     return words
 

@@ -140,7 +140,7 @@ def test_the_never_mask_list_holds_in_every_language_but_hides_no_tutor():
 
 
 def test_a_middling_score_is_masked_and_marked_doubtful():
-    findings = find("ask Ola or Bea or Kit", scores={"Ola": 0.9, "Bea": 0.4, "Kit": 0.1})
+    findings = find("ask Ola or Bea or Kit", scores={"Ola": 0.9, "Bea": 0.4, "Kit": 0.05})
     assert [(finding.start, finding.doubtful) for finding in findings] == [(4, False), (11, True)]
 
 

@@ -66,7 +66,7 @@ def test_a_short_number_or_a_bare_handle_is_found_after_its_label(text, number):
         "I am 100% sure it cost 1000000 or 1.000.000.000",
         "pi is 3.14159265358",
         "See https://docs.python.org/3/tutorial and khanacademy.org",
-        "Meet @ 5pm, and/or @10",
+        "Meet @ 5pm, and/or @10, labs @ 9.30",
         "Too fast.Me and my friends got lost",
     ],
 )
