@@ -19,7 +19,7 @@ from xml.parsers.expat import ExpatError
 
 import charset_normalizer
 from django.utils.translation import gettext as _
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from apps.accounts.errors import Refusal
 
@@ -152,8 +152,8 @@ def _sheet_rows(opener: Opener, name: str, excel: bool, title: str) -> Iterator[
         merges = {top: bottom[0] for top, bottom in merged if bottom[0] > top[0]}
         left, tops = sheet.start[1] if sheet.start else 0, {row for row, _column in merges}
         spanning: dict[int, tuple[int, Covered]] = {}
-        for number, values in enumerate(sheet.iter_rows() if sheet.height else ()):
-            row = [str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell) for cell in values]
+        for number, values in enumerate(sheet.iter_rows(preserve_errors=True) if sheet.height else ()):
+            row = [cell if isinstance(cell, str) else _as_text(cell) for cell in values]
             spanning = {at: span for at, span in spanning.items() if span[0] >= number}
             for at, (_last, covered) in spanning.items():
                 row[at] = covered
@@ -161,6 +161,12 @@ def _sheet_rows(opener: Opener, name: str, excel: bool, title: str) -> Iterator[
                 if (number, at + left) in merges:
                     spanning[at] = merges[number, at + left], Covered.by(text)
             yield row
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, CellError):
+        return cell.value
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
 def _delimited(opener: Opener, name: str, encoding: str) -> Table:

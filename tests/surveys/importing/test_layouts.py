@@ -134,6 +134,10 @@ def test_a_merged_cell_gives_its_class_to_the_rows_it_spans_but_not_its_comment(
     assert [(r.place.group, len(r.answers)) for r in reading(buffer.getvalue())[1]] == [("A", 1), ("A", 0), ("B", 0)]
 
 
+def test_a_spreadsheet_error_is_not_taken_for_a_skipped_rating():
+    assert inspected(exports.xlsx([["Clear"], [4], [5], ["#DIV/0!"]]))["columns"][0]["unknown"] == ["#DIV/0!"]
+
+
 def test_a_column_with_no_header_is_still_read():
     assert inspected("Clear,,Comments\n4,2,Fine work\n5,4,")["columns"][1]["mean"] == 3
 
