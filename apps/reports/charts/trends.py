@@ -1,0 +1,132 @@
+"""Estimates and their intervals: over the years, and one to a table's row."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import ceil
+from typing import Any
+
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+# Colour is never the only clue: each line's points carry its number.
+COLOURS = ("#17456b", "#b84e0b", "#2f7d5b", "#7a4ea3", "#6d5500", "#a3235f")
+LEFT, TOP, BOTTOM = 38, 12, 40
+
+
+class Frame:
+    def __init__(self, lines: Sequence[Sequence[Any]], scale: int, width: int, height: int) -> None:
+        self.width, self.height, self.step = width, height, (width - LEFT - 8) / len(lines[0])
+        if scale:
+            self.ticks = [(float(point), str(point)) for point in range(1, scale + 1, 1 + (scale - 1) // 11)]
+            self.low, self.high = 1.0, float(scale)
+        else:
+            most = max((point.estimate.high for line in lines for point in line if point.estimate), default=1)
+            fifths = max(ceil(most * 5), 1)
+            self.ticks = [(fifth / 5, f"{20 * fifth}%") for fifth in range(fifths + 1)]
+            self.low, self.high = 0.0, fifths / 5
+
+    def x(self, column: int, shift: float = 0) -> str:
+        return f"{LEFT + self.step * (column + 0.5) + shift:.1f}"
+
+    def y(self, value: float) -> str:
+        return f"{TOP + (self.height - TOP - BOTTOM) * (self.high - value) / (self.high - self.low):.1f}"
+
+
+def _axes(frame: Frame, names: Sequence[str]) -> SafeString:
+    grid = format_html_join(
+        "",
+        '<path d="M{0} {1}H{2}" stroke="#dbe1e7"/>'
+        '<text x="{0}" y="{1}" dx="-6" dy="4" font-size="11" text-anchor="end" fill="#55626f">{3}</text>',
+        ((LEFT, frame.y(value), frame.width - 8, text) for value, text in frame.ticks),
+    )
+    # Names that would touch take turns on two lines.
+    crowded, room = max(map(len, names)) * 6.4 > frame.step, max(int(frame.step / 3.2), 4)
+    labels = format_html_join(
+        "",
+        '<text x="{}" y="{}" font-size="11" text-anchor="middle" fill="#1c2733">{}</text>',
+        (
+            (frame.x(column), frame.height - (8 if crowded and column % 2 else 22), _cut(name, room))
+            for column, name in enumerate(names)
+        ),
+    )
+    return grid + labels
+
+
+def _cut(name: str, room: int) -> str:
+    return name if len(name) <= room else "…" + name[1 - room :]
+
+
+def _line(frame: Frame, points: Sequence[Any], colour: str, shift: float, number: object) -> Iterator[SafeString]:
+    drawn = [(frame.x(column, shift), point) for column, point in enumerate(points) if point.estimate]
+    for (start, old), (end, new) in pairwise(drawn):
+        if new.joined:
+            ends = (start, frame.y(old.estimate.value), end, frame.y(new.estimate.value))
+            yield format_html('<path d="M{} {}L{} {}" stroke="{}" stroke-width="2" fill="none"/>', *ends, colour)
+    for x, point in drawn:
+        yield format_html(
+            '<path d="M{0} {1}V{2}" stroke="{4}" stroke-opacity=".3" stroke-width="7"/>'
+            '<circle cx="{0}" cy="{3}" r="{5}" fill="{4}" stroke="#fff"/>'
+            '<text x="{0}" y="{3}" dy="3.5" font-size="10" text-anchor="middle" fill="#fff">{6}</text>',
+            x,
+            *map(frame.y, (point.estimate.low, point.estimate.high, point.estimate.value)),
+            colour,
+            8 if number else 5,
+            number,
+        )
+
+
+def trend(
+    lines: Sequence[Sequence[Any]], scale: int, label: str, *, names: Sequence[str], first: int = 0
+) -> SafeString:
+    """Each line is a list of points. From `first`, lines are numbered; without it, there is one in a small frame."""
+    frame = Frame(lines, scale, *((760, 330) if first else (380, 210)))
+    apart = min(16, frame.step / (len(lines) + 1))
+    shapes = [
+        shape
+        for place, line in enumerate(lines)
+        for shape in _line(
+            frame, line, COLOURS[place], apart * (place - (len(lines) - 1) / 2), first + place if first else ""
+        )
+    ]
+    return format_html(
+        '<svg class="trend" viewBox="0 0 {0} {1}" width="{0}" height="{1}" role="img" aria-label="{2}">{3}{4}</svg>',
+        frame.width,
+        frame.height,
+        label,
+        _axes(frame, names),
+        format_html_join("", "{}", ((shape,) for shape in shapes)),
+    )
+
+
+def marker(number: int) -> SafeString:
+    return format_html(
+        '<svg class="marker" viewBox="0 0 18 18" width="18" height="18" aria-hidden="true">'
+        '<circle cx="9" cy="9" r="9" fill="{}"/>'
+        '<text x="9" y="13" font-size="11" text-anchor="middle" fill="#fff">{}</text></svg>',
+        COLOURS[(number - 1) % len(COLOURS)],
+        number,
+    )
+
+
+def interval(estimate: Any, before: Any = None) -> SafeString:
+    """A dot on its whole scale, within its interval. An earlier figure is a ring. The row's text says the same."""
+    low, high = (1, estimate.points) if estimate.points else (0, 1)
+
+    def x(value: float) -> str:
+        return f"{6 + 128 * (value - low) / (high - low):.1f}"
+
+    steps = min(estimate.points, 11) - 1 if estimate.points else 4
+    ticks = "".join(f"M{x(low + (high - low) * step / steps)} 5v8" for step in range(steps + 1))
+    ring = (
+        format_html('<circle cx="{}" cy="9" r="3.5" fill="#fff" stroke="#55626f"/>', x(before.value)) if before else ""
+    )
+    return format_html(
+        '<svg class="interval" viewBox="0 0 140 18" width="140" height="18" aria-hidden="true">'
+        '<path d="M6 9H134{}" stroke="#c5ced7" fill="none"/><path d="M{} 9H{}" stroke="#8fb4d6" stroke-width="7"/>'
+        '{}<circle cx="{}" cy="9" r="4.5" fill="#17456b"/></svg>',
+        ticks,
+        x(estimate.low),
+        x(estimate.high),
+        ring,
+        x(estimate.value),
+    )

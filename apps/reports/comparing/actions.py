@@ -1,0 +1,84 @@
+"""Actions that follow from results, each shown beside the results of the year after."""
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from apps.accounts import audit
+from apps.accounts.access import Access
+from apps.accounts.errors import Refusal
+from apps.surveys import gate
+from apps.surveys.models import Cell
+
+from ..models.actions import Action
+from . import series
+from .measures import Ratings
+from .results import Results
+from .scopes import Lineage, keys_of
+from .series import Document
+
+
+def visible(access: Access) -> QuerySet[Action]:
+    """Whoever may read an action may change it."""
+    return Action.objects.filter(
+        Q(module__in=gate.directed_modules(access)) | Q(programme__in=gate.directed_programmes(access))
+    )
+
+
+def listed(results: Results, ratings: Ratings, condition: Q | None = None) -> list[Document]:
+    scope = results.scope
+    own = Action.objects.filter(Q(module__in=scope.keys) | Q(programme__in=list(scope.programmes)), condition or Q())
+    ordered = own.select_related("module", "programme", "year").order_by("-year__starts", "done", "due", "text")
+    return [_beside_results(results, ratings, action) for action in ordered]
+
+
+def recent(results: Results, ratings: Ratings) -> list[Document]:
+    """Those whose effect the chosen year should show, those that answer it, and earlier ones that are still open."""
+    assert results.period
+    before = results.calendar.year(results.period.year, plus=-1)
+    return listed(results, ratings, Q(year__in=[results.period.year, before.key if before else None]) | Q(done=False))
+
+
+def _lineages(results: Results, action: Action) -> list[Lineage]:
+    if action.programme:
+        return results.scope.lineages_of(action.programme)
+    return [lineage for lineage in results.scope.lineages if action.module_id in lineage.keys]
+
+
+def _beside_results(results: Results, ratings: Ratings, action: Action) -> Document:
+    lineages, measure = _lineages(results, action), ratings.find(action.measure)
+    year, following = (results.calendar.year(action.year_id, plus=plus) for plus in (0, 1))
+    keys = keys_of(lineages)
+    return {
+        "id": action.pk,
+        "subject": str(action.module) if action.module else action.programme and action.programme.name,
+        "year": action.year.name,
+        "text": action.text,
+        "owner": action.owner,
+        "due": action.due,
+        "state": "done" if action.done else "overdue" if action.due < results.access.institution.today() else "open",
+        "outcome": action.outcome,
+        "measure": measure.label if measure else "",
+        "next_year": following.name if following else "",
+        "before": measure.estimate(results.parts(keys, year)) if measure else None,
+        "after": measure.estimate(results.parts(keys, following)) if measure else None,
+        "change": series.change(results, lineages, measure, year, following) if measure else None,
+    }
+
+
+@transaction.atomic
+def save(access: Access, *, action: Action) -> None:
+    if action._state.adding and action.module_id:
+        # Directors read actions, so one must not tell them of results that its writer alone can see.
+        seen = gate.cells(access, gate.Audience.DIRECTOR).exclude(kind=Cell.Kind.REMAINDER)
+        own = seen.filter(offering__module=action.module_id, offering__term__year=action.year_id)
+        if own.exists() and not own.filter(gate.released()).exists():
+            raise Refusal(_("These results are not released yet. Directors read actions, so add this one afterwards."))
+    action.save()
+    audit.record(access.user, "action.save", action)
+
+
+@transaction.atomic
+def delete(access: Access, *, action: Action) -> None:
+    audit.record(access.user, "action.delete", action)
+    action.delete()

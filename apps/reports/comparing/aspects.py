@@ -1,0 +1,68 @@
+"""Which aspects rose or fell, as shares of the students who commented."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from . import chance, comments, series
+from .comments import Said, Voiced
+from .results import Results
+from .scopes import Lineage
+from .series import Document
+
+# One student's remark is no reason for anything.
+FEWEST_STUDENTS = 2
+
+
+def _rows(results: Results, lineages: Sequence[Lineage], said: Said, tone: str, *, alike: bool) -> list[Document]:
+    """The largest rise first. A change counts only if it stands out among all the aspects, analysed alike."""
+    rows = [{"aspect": aspect, **series.row(results, lineages, Voiced(said, aspect, tone))} for aspect in said.aspects]
+    strict = chance.strict_level([row["change"].p for row in rows if row["change"]])
+    for row in rows:
+        if row["change"] and not (alike and row["change"].p <= strict):
+            row["change"] = replace(row["change"], verdict="noise" if alike else "unlike", tone="")
+    return sorted(rows, key=_rise, reverse=True)
+
+
+def _rise(row: Document) -> tuple[float, float]:
+    return row["change"].difference if row["change"] else 0, row["estimate"].value if row["estimate"] else 0
+
+
+def document(results: Results, tones: Sequence[str]) -> Document:
+    cells = comments.cells_of(results, results.calendar.columns, results.scope.keys)
+    said, alike = comments.tally(cells), comments.analysed_alike(cells)
+    commenters = [
+        sum(said.commenters[part.cell] for part in results.parts(results.scope.keys, period))
+        for period in results.calendar.columns
+    ]
+    tables = [
+        {
+            "tone": tone,
+            "label": comments.TONES[tone],
+            "rows": _rows(results, results.scope.lineages, said, tone, alike=alike),
+        }
+        for tone in tones
+    ]
+    return {"analysed_alike": alike, "commenters": commenters, "tones": tables if said.aspects else []}
+
+
+def most_criticised(results: Results, lineage: Lineage, said: Said, count: int = 3) -> list[Document]:
+    parts = results.parts(lineage.keys, results.period)
+    shares = ((aspect, Voiced(said, aspect, "criticised").estimate(parts)) for aspect in said.aspects)
+    found: list[Document] = [
+        {"aspect": aspect, "students": share.counts[1], "of": share.students}
+        for aspect, share in shares
+        if share and share.counts[1] >= FEWEST_STUDENTS
+    ]
+    return sorted(found, key=lambda row: -row["students"])[:count]
+
+
+def explanation(results: Results, table: Document, count: int, each: int = 3) -> list[Document]:
+    """The aspects of a table on which that tone grew most, each with some sentences. No sentence is given twice."""
+    unused = comments.plainest(comments.cells_of(results, [results.period], results.scope.keys), table["tone"])
+    found = []
+    for row in table["rows"]:
+        if len(found) < count and row["estimate"] and row["estimate"].counts[1] >= FEWEST_STUDENTS:
+            quotes = [quoted for quoted in unused if row["aspect"] in quoted.aspects][:each]
+            unused = [quoted for quoted in unused if quoted not in quotes]
+            found.append({key: row[key] for key in ("aspect", "estimate", "change")} | {"quotes": quotes})
+    return found or ([{"aspect": "", "quotes": unused[: 2 * each]}] if unused else [])

@@ -1,0 +1,105 @@
+"""Estimates with their 95% intervals, and whether a gap between two of them may be chance."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+from apps.surveys import ratings
+from apps.surveys.ratings import Counts
+
+LEVEL = 0.05
+Z = NormalDist().inv_cdf(1 - LEVEL / 2)
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A mean on a scale of `points` or, where that is 0, a share of commenting students."""
+
+    value: float
+    low: float
+    high: float
+    students: int
+    # For a mean, the answers on each point; for a share, the students who did not and who did.
+    counts: tuple[int, ...]
+    points: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """`verdict` is rose, fell or noise. `shared` counts the questions compared, if either side had others too."""
+
+    before: Estimate
+    after: Estimate
+    difference: float
+    p: float
+    verdict: str
+    # good or bad, if the verdict is not noise and the measure has a good end.
+    tone: str
+    shared: int = 0
+
+
+def mean(counts: Counts, students: int) -> Estimate | None:
+    value, points = counts.mean, len(counts.points)
+    if value is None:
+        return None
+    margin = ratings.margin(counts.sd, students, points) or points
+    return Estimate(value, max(1, value - margin), min(points, value + margin), students, counts.points, points)
+
+
+def share(did: int, students: int) -> Estimate | None:
+    """With Wilson's interval, which stays honest for few students and for shares near none or all."""
+    if not students:
+        return None
+    centre = (did + Z**2 / 2) / (students + Z**2)
+    margin = Z * math.sqrt(did * (students - did) / students + Z**2 / 4) / (students + Z**2)
+    return Estimate(did / students, max(0, centre - margin), min(1, centre + margin), students, (students - did, did))
+
+
+def _variance(estimate: Estimate) -> float:
+    """Of the mean, as `ratings.margin` reckons it."""
+    from scipy.special import stdtrit
+
+    margin = ratings.margin(Counts(estimate.counts).sd, estimate.students, estimate.points) or 0
+    return (margin / float(stdtrit(estimate.students - 1, 1 - LEVEL / 2))) ** 2
+
+
+def _two_sided(t: float, freedom: float) -> float:
+    from scipy.special import stdtr
+
+    return float(2 * stdtr(freedom, -abs(t)))
+
+
+def p_of_level(estimate: Estimate, level: float) -> float:
+    if estimate.students < 2:
+        return 1
+    return _two_sided((estimate.value - level) / math.sqrt(_variance(estimate)), estimate.students - 1)
+
+
+def p_of_gap(a: Estimate, b: Estimate) -> float:
+    """Welch's test for means; for shares, the test of two proportions with Yates's correction."""
+    if min(a.students, b.students) < 2:
+        return 1
+    if a.points:
+        first, second = _variance(a), _variance(b)
+        freedom = (first + second) ** 2 / (first**2 / (a.students - 1) + second**2 / (b.students - 1))
+        return _two_sided((a.value - b.value) / math.sqrt(first + second), freedom)
+    pooled, scale = (a.counts[1] + b.counts[1]) / (a.students + b.students), 1 / a.students + 1 / b.students
+    gap = abs(a.value - b.value) - scale / 2
+    return 2 * NormalDist().cdf(-gap / math.sqrt(pooled * (1 - pooled) * scale)) if gap > 0 else 1
+
+
+def change(before: Estimate | None, after: Estimate | None, *, good: int, shared: int = 0) -> Change | None:
+    """`good` is 1 if higher is better, -1 if lower is, and 0 if neither."""
+    if before is None or after is None:
+        return None
+    difference, p = after.value - before.value, p_of_gap(before, after)
+    if p >= LEVEL:
+        return Change(before, after, difference, p, "noise", "", shared)
+    tone = "" if not good else "good" if difference * good > 0 else "bad"
+    return Change(before, after, difference, p, "rose" if difference > 0 else "fell", tone, shared)
+
+
+def strict_level(ps: Sequence[float]) -> float:
+    """The largest p that counts among so many, by Benjamini and Hochberg's rule; -1 if none does."""
+    return max((p for rank, p in enumerate(sorted(ps), 1) if p <= LEVEL * rank / len(ps)), default=-1)

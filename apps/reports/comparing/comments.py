@@ -1,0 +1,132 @@
+"""What the cleared sentences of some cells say: students per aspect, and the sentences themselves."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from apps.nlp import cleared, staleness
+from apps.nlp.engine.text import digest
+from apps.nlp.models import Sentence
+from apps.surveys.models import Answer, Cell
+
+from . import chance
+from .chance import Estimate
+from .periods import Period
+from .results import Part, Results
+
+TONES = {"criticised": _("Criticised"), "praised": _("Praised"), "mentioned": _("Mentioned")}
+_GOOD = {"criticised": -1, "praised": 1, "mentioned": 0}
+_CONDITIONS = {
+    "criticised": Q(sentiment="negative") | Q(suggestion=True),
+    "praised": Q(sentiment="positive", suggestion=False),
+    "mentioned": Q(),
+}
+_CELL = "answer__response__cell"
+
+
+def cells_of(results: Results, periods: Iterable[Period | None], modules: Collection[UUID]) -> QuerySet[Cell]:
+    terms = [term for period in periods if period for term, _place in period.terms]
+    return results.cells(comments=True).filter(offering__term__in=terms, offering__module__in=modules)
+
+
+def _used(cells: QuerySet[Cell]) -> QuerySet[Sentence]:
+    return cleared.sentences(cells).filter(dropped="")
+
+
+def _tone(sentiment: str, suggestion: bool) -> str:
+    if suggestion or sentiment == "negative":
+        return "criticised"
+    return "praised" if sentiment == "positive" else "mentioned"
+
+
+@dataclass
+class Said:
+    """For each cell, how many students commented, and how many of them took each tone on each aspect."""
+
+    commenters: Counter[UUID] = field(default_factory=Counter)
+    students: dict[tuple[str, str], Counter[UUID]] = field(default_factory=lambda: defaultdict(Counter))
+
+    @property
+    def aspects(self) -> list[str]:
+        return sorted({aspect for aspect, _tone in self.students})
+
+
+def tally(cells: QuerySet[Cell]) -> Said:
+    points: dict[tuple[UUID, UUID], set[tuple[str, str]]] = defaultdict(set)
+    rows = _used(cells).values_list(_CELL, "answer__response", "sentiment", "suggestion", "aspects")
+    for cell, response, sentiment, suggestion, aspects in rows.iterator(5000):
+        tones = ("mentioned", _tone(sentiment, suggestion))
+        points[cell, response].update((aspect, tone) for aspect in aspects for tone in tones)
+    said = Said()
+    for (cell, _response), made in points.items():
+        said.commenters[cell] += 1
+        for point in made:
+            said.students[point][cell] += 1
+    return said
+
+
+class Voiced:
+    """The share of commenting students who took one tone on one aspect, as a measure."""
+
+    points = 0
+
+    def __init__(self, said: Said, aspect: str, tone: str) -> None:
+        self.key, self.label, self.good = f"{tone}:{aspect}", f"{TONES[tone]}: {aspect}", _GOOD[tone]
+        self.aspect, self.tone = aspect, tone
+        self._commenters, self._students = said.commenters, said.students.get((aspect, tone), Counter())
+
+    def items(self, parts: Iterable[Part]) -> frozenset[str]:
+        return frozenset([self.key] if any(self._commenters[part.cell] for part in parts) else [])
+
+    def estimate(self, parts: Iterable[Part], only: Collection[str] | None = None) -> Estimate | None:
+        cells = [part.cell for part in parts]
+        return chance.share(sum(self._students[c] for c in cells), sum(self._commenters[c] for c in cells))
+
+
+def answers_in(cells: QuerySet[Cell]) -> QuerySet[Answer]:
+    return Answer.objects.filter(response__cell__in=cells)
+
+
+def analysed_alike(cells: QuerySet[Cell]) -> bool:
+    """Whether all their comments were analysed with the present codebook and models, and so with the same ones."""
+    answers = answers_in(cells)
+    return not answers.filter(analysed="").exists() and not staleness.stale_offerings(answers)
+
+
+@dataclass(frozen=True, slots=True)
+class Quoted:
+    """A masked sentence, with nothing that leads to its response or its class."""
+
+    text: str
+    language: str
+    sentiment: str
+    suggestion: bool
+    aspects: list[str]
+    module: str
+
+
+def sentences(cells: QuerySet[Cell], tone: str, aspect: str = "") -> list[Quoted]:
+    """In the order of their text's hash, which tells nothing of who wrote them or when."""
+    found = (quoted for quoted, _confidence in _quoted(cells, tone) if not aspect or aspect in quoted.aspects)
+    return sorted(found, key=lambda quoted: (digest(quoted.text), quoted.module))
+
+
+def plainest(cells: QuerySet[Cell], tone: str) -> list[Quoted]:
+    """Each different sentence once. First come those that can be read alone and whose tone is least in doubt."""
+
+    def rank(pair: tuple[Quoted, float]) -> tuple[bool, bool, float, str]:
+        quoted, confidence = pair
+        doubtful = tone == "criticised" and quoted.sentiment != "negative"
+        return doubtful, not 30 <= len(quoted.text) <= 260, -round(confidence, 2), digest(quoted.text)
+
+    return list({quoted.text: quoted for quoted, _confidence in sorted(_quoted(cells, tone), key=rank)}.values())
+
+
+def _quoted(cells: QuerySet[Cell], tone: str) -> Iterable[tuple[Quoted, float]]:
+    fields = ("masked", "language", "sentiment", "suggestion", "aspects", f"{_CELL}__offering__module__code")
+    rows = _used(cells).filter(_CONDITIONS[tone]).values_list("confidence", *fields)
+    return ((Quoted(*row), confidence) for confidence, *row in rows.iterator(5000))

@@ -1,0 +1,37 @@
+"""A comparison as a file."""
+
+from django.http import HttpResponse
+
+from .. import pdf, spreadsheets
+from .series import Document
+from .sheets import sheets
+
+# The spreadsheet holds them all.
+MOST_SENTENCES_ON_PAPER = 1500
+
+
+def part(document: Document) -> str:
+    return f"comparisons/parts/{'empty' if document['empty'] else document['kind']}.html"
+
+
+def _name(document: Document) -> str:
+    return f"{document['scope']['name']} {document['title']} {document['period'] or ''}"
+
+
+def as_pdf(document: Document) -> HttpResponse:
+    sentences = document.get("sentences", [])
+    context = {
+        "d": document,
+        "part": part(document),
+        "stylesheets": ["comparisons.css"],
+        "page": sentences[:MOST_SENTENCES_ON_PAPER],
+        "cut": len(sentences) > MOST_SENTENCES_ON_PAPER,
+    }
+    return pdf.response(pdf.render("comparisons/paper.html", context), _name(document))
+
+
+def as_spreadsheet(document: Document) -> HttpResponse:
+    return spreadsheets.response(sheets(document), _name(document))
+
+
+FILES = {"pdf": as_pdf, "xlsx": as_spreadsheet}

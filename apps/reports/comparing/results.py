@@ -1,0 +1,203 @@
+"""The cells behind a comparison. Every figure of one is summed from `Results.cells`, which is the gate's answer."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import BooleanField, Case, Count, QuerySet, Sum, When
+from django.db.models.functions import Coalesce
+
+from apps.accounts.access import Access
+from apps.accounts.models import Role
+from apps.surveys import gate
+from apps.surveys.cells import Histogram
+from apps.surveys.models import Cell, Class, Offering, Survey, Teaching
+
+from .periods import Calendar, Period
+from .scopes import Lineage, Scope
+
+STUDENTS = Survey.Audience.STUDENTS
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Part:
+    """One whole cell. `group` is its class, unless it pools several."""
+
+    cell: UUID
+    offering: UUID
+    module: UUID
+    term: UUID
+    questionnaire: UUID
+    kind: str
+    group: UUID | None
+    group_code: str | None
+    group_enrolment: int | None
+    size: int
+    histogram: Histogram
+    released: bool
+
+
+class Taught(NamedTuple):
+    """An offering, as the catalogue has it, with those of its cells that the reader may see."""
+
+    key: UUID
+    date_passed: bool
+    parts: list[Part]
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """`status` is shown, pending (not released to this reader), silent (no responses) or absent (not offered)."""
+
+    status: str
+    offerings: int
+    of: int
+    released: int
+    responses: int
+    rate: float | None
+    left_out: int
+
+    @property
+    def partial(self) -> bool:
+        return self.offerings < self.of
+
+
+class Year:
+    """One academic year of a scope, read when it is first needed."""
+
+    def __init__(self, results: "Results", key: UUID) -> None:
+        self._cells = results.cells().filter(offering__term__year=key)
+        self._offerings = Offering.objects.filter(module__in=results.scope.keys, term__year=key)
+        self._shown = self._cells.values("offering")
+        self._today = results.access.institution.today()
+
+    @cached_property
+    def taught(self) -> dict[tuple[UUID, UUID], Taught]:
+        """By module and term."""
+        rows = self._offerings.values_list("pk", "module", "term", Coalesce("reexams_end", "term__reexams_end"))
+        found = {(module, term): Taught(pk, bool(day and day < self._today), []) for pk, module, term, day in rows}
+        public = Case(When(gate.released(), then=True), default=False, output_field=BooleanField())
+        place = ("pk", "offering", "offering__module", "offering__term", "survey__questionnaire", "kind")
+        group = ("class_group", "class_group__code", "class_group__enrolment")
+        for row in self._cells.values_list(*place, *group, "size", "histogram", public):
+            part = Part(*row)
+            found[part.module, part.term].parts.append(part)
+        return found
+
+    @cached_property
+    def responses(self) -> dict[UUID, int]:
+        """Of the offerings that are shown, all the responses, so that those left out can be counted."""
+        cells = Cell.objects.filter(offering__in=self._shown, survey__audience=STUDENTS)
+        return dict(cells.values_list("offering").annotate(Sum("size")))
+
+    @cached_property
+    def enrolments(self) -> dict[UUID, int]:
+        classes = Class.objects.filter(offering__in=self._shown).order_by().values_list("offering")
+        rows = classes.annotate(Sum("enrolment"), known=Count("enrolment"), every=Count("pk"))
+        return {offering: total for offering, total, known, every in rows if total and known == every}
+
+    @cached_property
+    def tutors(self) -> dict[UUID, dict[UUID, str]]:
+        """The tutors of each class and of each offering, under either's key."""
+        confirmed = Teaching.objects.filter(class_group__offering__in=self._shown, status=Teaching.Status.CONFIRMED)
+        found: dict[UUID, dict[UUID, str]] = defaultdict(dict)
+        for group, offering, tutor, name in confirmed.values_list(
+            "class_group", "class_group__offering", "tutor", "tutor__name"
+        ):
+            found[group][tutor] = found[offering][tutor] = name
+        return found
+
+
+class Results:
+    """With `released_only`, the unit sees what a director would."""
+
+    def __init__(
+        self,
+        access: Access,
+        scope: Scope,
+        *,
+        period: UUID | None = None,
+        against: UUID | None = None,
+        released_only: bool = False,
+    ) -> None:
+        self.access, self.scope = access, scope
+        self.for_unit = access.has(Role.UNIT) and not released_only
+        self._years: dict[UUID, Year] = {}
+        # (term, questionnaire) for all that the reader may see.
+        self.surveys = set(self.cells().values_list("offering__term", "survey__questionnaire").distinct())
+        offered = set(Offering.objects.filter(module__in=scope.keys).values_list("term", flat=True).distinct())
+        self.calendar = Calendar(offered, {term for term, _ in self.surveys}, period, against)
+        self.period, self.against = self.calendar.period, self.calendar.against
+
+    def cells(self, *, comments: bool = False) -> QuerySet[Cell]:
+        return self._with_comments if comments else self._with_ratings
+
+    @cached_property
+    def _with_ratings(self) -> QuerySet[Cell]:
+        return self._gated(comments=False)
+
+    @cached_property
+    def _with_comments(self) -> QuerySet[Cell]:
+        return self._gated(comments=True)
+
+    def _gated(self, *, comments: bool) -> QuerySet[Cell]:
+        cells = gate.cells(self.access, gate.Audience.DIRECTOR, comments=comments)
+        cells = cells.filter(offering__module__in=self.scope.keys, survey__audience=STUDENTS)
+        return cells if self.for_unit else cells.filter(gate.released(comments=comments))
+
+    @cached_property
+    def _own(self) -> set[UUID]:
+        return {row["class_group__offering"] for row in gate.taught(self.access.user)}
+
+    def year(self, period: Period) -> Year:
+        if period.year not in self._years:
+            self._years[period.year] = Year(self, period.year)
+        return self._years[period.year]
+
+    def _taught(self, modules: Iterable[UUID], period: Period | None) -> Iterator[tuple[int, Taught]]:
+        if period:
+            taught = self.year(period).taught
+            for module in modules:
+                yield from ((place, taught[module, term]) for term, place in period.terms if (module, term) in taught)
+
+    def parts(self, modules: Iterable[UUID], period: Period | None) -> list[Part]:
+        return [part for _, offering in self._taught(modules, period) for part in offering.parts]
+
+    def pair(self, lineage: Lineage, before: Period | None, after: Period | None) -> tuple[list[Part], list[Part]]:
+        """A module's cells in two periods, like with like: a term that one year still awaits is left out of both."""
+        old, new = (list(self._taught(lineage.keys, period)) for period in (before, after))
+        awaited = {place for place, offering in (*old, *new) if not offering.parts and not offering.date_passed}
+        old_parts, new_parts = (
+            [part for place, offering in side if place not in awaited for part in offering.parts] for side in (old, new)
+        )
+        return old_parts, new_parts
+
+    def tutors(self, modules: Iterable[UUID], period: Period) -> dict[UUID, str]:
+        known = self.year(period).tutors
+        return {key: name for part in self.parts(modules, period) for key, name in known[part.offering].items()}
+
+    def coverage(self, modules: Iterable[UUID], period: Period) -> Coverage:
+        offerings = [offering for _, offering in self._taught(modules, period)]
+        shown = [offering for offering in offerings if offering.parts]
+        year, responses, counted, enrolled, everything = self.year(period), 0, 0, 0, 0
+        for offering in shown:
+            size = sum(part.size for part in offering.parts)
+            responses += size
+            everything += year.responses[offering.key]
+            if offering.key in year.enrolments:
+                counted += size
+                enrolled += year.enrolments[offering.key] * len({part.questionnaire for part in offering.parts})
+        if shown or not offerings:
+            status = "shown" if shown else "absent"
+        else:
+            status = "silent" if self.for_unit and self._own.isdisjoint(o.key for o in offerings) else "pending"
+        released = sum(any(part.released for part in offering.parts) for offering in shown)
+        rate = counted / enrolled if enrolled else None
+        return Coverage(status, len(shown), len(offerings), released, responses, rate, everything - responses)
+
+    @property
+    def holds_unreleased(self) -> bool:
+        return self.for_unit and self.cells().exclude(pk__in=Cell.objects.filter(gate.released())).exists()

@@ -1,0 +1,148 @@
+"""A comparison's numbers as spreadsheet rows, unrounded, with the counts from which each can be worked out again."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from ..templatetags.reporting import figure, sentiment
+from .chance import Change, Estimate
+from .results import Coverage
+from .series import Document
+from .wording import reason, words
+
+Row = Sequence[object]
+Sheets = dict[str, list[Row]]
+
+
+def _estimate_head() -> Row:
+    return [_("Mean or share"), _("Interval from"), _("Interval to"), _("Students"), _("Counts, lowest point first")]
+
+
+def _estimate(found: Estimate | None) -> Row:
+    if found is None:
+        return [None] * 5
+    return [found.value, found.low, found.high, found.students, " ".join(map(str, found.counts))]
+
+
+def _change_head() -> Row:
+    return [_("Before, like with like"), _("After, like with like"), _("Change"), _("Verdict"), "p"]
+
+
+def _change(found: Change | None) -> Row:
+    if found is None:
+        return [None] * 5
+    return [found.before.value, found.after.value, found.difference, words(found.verdict), found.p]
+
+
+def _coverage_head() -> Row:
+    return [_("Offerings shown"), _("Offerings"), _("Responses"), _("Response rate"), _("Responses left out")]
+
+
+def _coverage(found: Coverage) -> Row:
+    if not found.offerings:
+        return [0, found.of, words(found.status), None, None]
+    return [found.offerings, found.of, found.responses, found.rate, found.left_out]
+
+
+def _about(document: Document) -> list[Row]:
+    rows: list[Row] = [[document["scope"]["name"], *_coverage_head()]]
+    rows += [[one["period"], *_coverage(one["coverage"])] for one in document.get("years") or document["coverage"]]
+    rows += [[], [document["title"], document["made"].isoformat()]]
+    if document["holds_unreleased"]:
+        rows.append([_("This includes results that are not released. It is for the evaluation unit only.")])
+    if not document.get("aspects", document).get("analysed_alike", True):
+        rows.append([words("unlike")])
+    return rows
+
+
+def _series(rows: Iterable[Document], whole: str) -> Sheets:
+    head = [_("Module"), _("Measure")]
+    years: list[Row] = [[*head, _("Period"), *_estimate_head(), *_coverage_head(), *_change_head(), _("Notes")]]
+    changes: list[Row] = [[*head, *_change_head()]]
+    for row in rows:
+        name = [row["module"]["name"] if "module" in row else whole, row["measure"]["label"]]
+        changes.append([*name, *_change(row["change"])])
+        for point in row["points"]:
+            figures = [*_estimate(point.estimate), *_coverage(point.coverage), *_change(point.change)]
+            years.append([*name, point.period, *figures, "; ".join(map(words, point.marks))])
+    return {_("Results"): years, _("Changes"): changes}
+
+
+def _attention(document: Document) -> Sheets:
+    modules: list[Row] = [[_("Module"), *_coverage_head(), _("Measure"), *_estimate_head(), *_change_head()]]
+    modules[0] = [*modules[0], _("Attention"), _("Why")]
+    for row in (*document["modules"], *document["missing"]):
+        why = " ".join(reason(one, figure(one["value"]), figure(one["reference"])) for one in row["reasons"])
+        modules.append([row["module"]["name"], *_coverage(row["coverage"]), *_standing(row), words(row["level"]), why])
+    totals = [[_("Measure"), *_estimate_head(), *_change_head()], *map(_standing, document["totals"])]
+    sheets: Sheets = {_("Modules"): modules, _("Totals"): totals}
+    if document["schools"]:
+        head = [_("School"), _("Programme"), *_coverage_head(), *totals[0]]
+        sheets[_("Programmes")] = [head, *_programmes(document["schools"])]
+    return sheets | _actions(document)
+
+
+def _standing(row: Document) -> Row:
+    return [row.get("measure", {}).get("label"), *_estimate(row.get("estimate")), *_change(row.get("change"))]
+
+
+def _programmes(schools: Iterable[Document]) -> Iterator[Row]:
+    for school in schools:
+        if "coverage" in school:
+            yield [school["name"], None, *_coverage(school["coverage"]), *_standing(school)]
+        for row in school["programmes"]:
+            yield [school["name"], row["name"], *_coverage(row["coverage"]), *_standing(row)]
+
+
+def _actions(document: Document) -> Sheets:
+    head = [_("For"), _("After the results of"), _("Action"), _("Owner"), _("By when"), _("State"), _("Outcome")]
+    rows: list[Row] = [[*head, _("Measure"), *_change_head()]]
+    for one in document["actions"]:
+        facts = [one["subject"], one["year"], one["text"], one["owner"], one["due"].isoformat(), words(one["state"])]
+        rows.append([*facts, one["outcome"], one["measure"], *_change(one["change"])])
+    return {_("Actions"): rows}
+
+
+def _classes(document: Document) -> Sheets:
+    head = [_("Module"), pgettext("semester", "Term"), _("Class"), _("Tutors"), _("Responses"), _("Response rate")]
+    rows: list[Row] = [[*head, _("Measure"), *_estimate_head(), *document["earlier"], *_change_head()]]
+    for row in document["rows"]:
+        group = _("Small classes together") if row["class"] is None else row["class"]
+        facts = [row["module"]["name"], row["term"], group, ", ".join(row["tutors"]), row["responses"], row["rate"]]
+        earlier = [old.value if old else None for old in row["earlier"]]
+        measured = [document["measure"]["label"], *_estimate(row["estimate"])]
+        rows.append([*facts, *measured, *earlier, *_change(row["change"])])
+    return {_("Classes"): rows}
+
+
+def _sentences(document: Document) -> Sheets:
+    rows = ([one.module, one.text, sentiment(one.sentiment), ", ".join(one.aspects)] for one in document["sentences"])
+    return {_("Sentences"): [[_("Module"), _("Sentence"), _("Tone"), _("Aspects")], *rows]}
+
+
+def _aspect_rows(document: Document) -> list[Document]:
+    return [row for table in document["tones"] for row in table["rows"]]
+
+
+def _pack(document: Document) -> Sheets:
+    modules = [row for heat_map in document["heat_maps"] for row in heat_map["rows"]]
+    rows = [*document["totals"], *document["questions"], *modules, *_aspect_rows(document["aspects"])]
+    return _series(rows, document["scope"]["name"]) | _attention(document["attention"]) | _actions(document)
+
+
+_KINDS: dict[str, Callable[[Document], Sheets]] = {
+    "attention": _attention,
+    "history": lambda d: _series([*d["totals"], *d["questions"]], d["scope"]["name"]) | _actions(d),
+    "heat_map": lambda d: _series([*d["rows"], d["total"]], d["scope"]["name"]),
+    "side_by_side": lambda d: _series(d["rows"], d["scope"]["name"]),
+    "aspects": lambda d: _series(_aspect_rows(d), d["scope"]["name"]),
+    "sentences": _sentences,
+    "classes": _classes,
+    "actions": _actions,
+    "pack": _pack,
+}
+
+
+def sheets(document: Document) -> Sheets:
+    return ({} if document["empty"] else _KINDS[document["kind"]](document)) | {_("About"): _about(document)}

@@ -1,0 +1,37 @@
+"""The words for a comparison's codes, the same on a page and in a spreadsheet."""
+
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+WORDS = {
+    "rose": _("Rose"),
+    "fell": _("Fell"),
+    "noise": _("May be chance"),
+    "unlike": _("Not analysed alike"),
+    "shown": _("No answers"),
+    "pending": _("Not released yet"),
+    "silent": _("No responses"),
+    "absent": _("Not offered"),
+    "tutor": _("Change of tutor"),
+    "questionnaire": _("Change of questionnaire"),
+    "name": _("Renamed"),
+    "attention": _("Needs attention"),
+    "watch": _("Worth watching"),
+    "open": pgettext_lazy("action", "Planned"),
+    "overdue": pgettext_lazy("action", "Overdue"),
+    "done": pgettext_lazy("action", "Done"),
+}
+SIGNS = {"tutor": "†", "questionnaire": "‡", "name": "§"}
+
+
+def words(code: str) -> str:
+    return str(WORDS[code]) if code else ""
+
+
+def reason(found: dict[str, object], value: str, reference: str) -> str:
+    sentences = {
+        "fell": _("%(measure)s: fell from %(reference)s to %(value)s."),
+        "low": _("%(measure)s: %(value)s, which is below the middle of the scale."),
+        "below": _("%(measure)s: %(value)s, against %(reference)s in the other modules."),
+    }
+    return str(sentences[str(found["kind"])]) % {"measure": found["measure"], "value": value, "reference": reference}
