@@ -1,3 +1,6 @@
+import logging
+from smtplib import SMTPRecipientsRefused
+
 from django.conf import settings
 from django.core.mail import send_mail
 from django.utils.translation import gettext as _
@@ -7,6 +10,14 @@ from .errors import Refusal
 
 def can_send() -> bool:
     return bool(settings.EMAIL_URL)
+
+
+def notify(*, to: str, subject: str, link: str) -> None:
+    """Send a notice that holds only a link. An address that the mail server refuses does not hold up the others."""
+    try:
+        send(to=to, subject=subject, body=f"{settings.SITE_URL}{link}\n")
+    except SMTPRecipientsRefused:
+        logging.getLogger(__name__).warning("The mail server refused a notice to %s.", to)
 
 
 def send(*, to: str, subject: str, body: str) -> None:

@@ -1,12 +1,13 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import set_urlconf
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.cache import add_never_cache_headers
 from django.utils.http import url_has_allowed_host_and_scheme
 
@@ -15,6 +16,11 @@ from .errors import Refusal
 from .models import Institution, within
 from .models.institutions import RESERVED_SLUGS
 from .routing import routes
+
+
+def _asks_for_a_language(request: HttpRequest) -> bool:
+    asked = f"{request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, '')},{request.headers.get('Accept-Language', '')}"
+    return any(wish.strip()[:2].lower() in dict(settings.LANGUAGES) for wish in asked.split(","))
 
 
 class InstitutionMiddleware:
@@ -42,6 +48,8 @@ class InstitutionMiddleware:
                     raise Http404
                 request.access = access
             request.institution = institution
+            if not _asks_for_a_language(request):
+                translation.activate(institution.language)
             request.urlconf = routes(slug)
             set_urlconf(request.urlconf)
             with timezone.override(institution.time_zone):

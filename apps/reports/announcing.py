@@ -1,6 +1,5 @@
 """Telling people, once, that a report has opened for them. The e-mail holds only a link."""
 
-from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
@@ -30,8 +29,8 @@ def announce(progress: Progress) -> None:
         access = Access(user, institution, access_for(user).roles - {Role.UNIT})
         news = reading.visible(access).filter(announced=False).exclude(announcements__user=user)
         if found := set(keys).intersection(news.values_list("pk", flat=True)):
-            link = settings.SITE_URL + url_for(institution, "home")
-            mail.send(to=user.email, subject=_("Course evaluation results are ready"), body=f"{link}\n")
+            link = url_for(institution, "home")
+            mail.notify(to=user.email, subject=_("Course evaluation results are ready"), link=link)
             # Recorded one by one, so that a failure of the mail server repeats nobody's e-mail.
             Announcement.objects.bulk_create(Announcement(report_id=pk, user=user) for pk in found)
     opened.update(announced=True)

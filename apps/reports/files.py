@@ -57,7 +57,12 @@ def document_of(
     options = Options(language, method, record={"threshold": SMALLEST_CELL, **analyser.versions})
     top = heading("file", "unit", title, reviewed=False, too_few=too_few)
     material = Material(list(questions.values()), responses, tallies, comments)
-    return Composer(options).compose(top, material, every_comment=False)[0]
+    document = Composer(options).compose(top, material, every_comment=False)[0]
+    return (
+        document | {"sections": [section | {"summary": ""} for section in document["sections"]]}
+        if too_few
+        else document
+    )
 
 
 def _asked(question: read.Question) -> Asked:

@@ -29,8 +29,9 @@ def visible(access: Access) -> QuerySet[Report]:
     """The reports that a user may open, without their documents. The unit's include drafts and earlier versions."""
     reports = Report.objects.defer("document", "sources")
     if access.has(Role.UNIT):
-        # A member of the unit who teaches an offering reads its class reports as the unit does, once it is released.
-        return reports.filter(_within(gate.cells(access, Audience.UNIT)))
+        # The unit's class reports can show part of a pooled cell, which is not for anyone who teaches the offering.
+        own_classes = Q(audience=Audience.UNIT, class_group__offering__in=gate.taught(access.user))
+        return reports.filter(_within(gate.cells(access, Audience.UNIT))).exclude(own_classes)
     allowed = Q(pk__in=[])
     if access.has(Role.DIRECTOR):
         own = Q(programme=None) | Q(programme__in=gate.directed_programmes(access))

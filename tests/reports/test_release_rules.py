@@ -92,6 +92,13 @@ def test_a_unit_member_who_teaches_neither_sees_nor_handles_that_offering():
     assert not gate.unmasked_answers(access).exists()
 
 
+def test_a_unit_member_never_gets_their_own_small_class_apart_from_its_pool():
+    user, group = taught_class(Role.UNIT, responses=2)
+    f.respond(f.class_group(group.offering), 3)
+    approve(group.offering)
+    assert {document["responses"] for document in documents(user)} == {5}
+
+
 @pytest.mark.parametrize("ends_in", [5, None])
 def test_dating_a_term_leaves_the_date_of_ones_own_offering_alone(ends_in):
     user, group = taught_class(Role.UNIT, in_term=f.term(ends_in=ends_in))

@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -37,6 +36,6 @@ def notify() -> None:
     unit = User.objects.filter(memberships__institution=institution, memberships__role=Role.UNIT).exclude(email="")
     for user in unit:
         if reviewable(access_for(user)).filter(pk__in=new).exists():
-            link = settings.SITE_URL + url_for(institution, "review")
-            mail.send(to=user.email, subject=_("A student's comment needs your attention"), body=f"{link}\n")
+            link = url_for(institution, "review")
+            mail.notify(to=user.email, subject=_("A student's comment needs your attention"), link=link)
     Sentence.objects.filter(pk__in=new).update(notified_at=timezone.now())

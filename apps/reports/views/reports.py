@@ -43,8 +43,10 @@ def listing(request: TenantRequest) -> HttpResponse:
     access, form = request.access, Filters(request.GET)
     own = Q(audience=Audience.DIRECTOR, state=Report.State.ISSUED)
     if access.has(Role.UNIT):
-        # The unit's own programme report stays shut to one who teaches in it, who reads the directors' instead.
-        own = Q(audience=Audience.UNIT) | (own & Q(programme__modules__offerings__in=gate.taught(access.user)))
+        # Where the unit's own report is shut to one who teaches, they read the directors' instead.
+        taught = gate.taught(access.user)
+        shut = Q(programme__modules__offerings__in=taught) | Q(class_group__offering__in=taught)
+        own = Q(audience=Audience.UNIT) | (own & shut)
     found = reading.visible(access).filter(pk__in=Report.objects.filter(own).values("pk"))
     wanted = form.cleaned_data if form.is_valid() else {}
     found = found.filter(**{name: wanted[name] for name in ("term", "scope") if wanted.get(name)})

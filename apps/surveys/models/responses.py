@@ -67,7 +67,7 @@ class Response(TenantModel):
     # {rating key: point from 1, or NOT_APPLICABLE}. A skipped rating has no key.
     ratings = models.JSONField(default=dict)
     consent = models.BooleanField(default=False)
-    # For a file with one row per answer and no respondent: the key of the one question that this row answers.
+    # Set where a file does not tie this row to a respondent. Rows that share a value are from different students.
     lone = models.CharField(max_length=40, blank=True)
     # A digest of its content, by which a later file's rows are matched.
     fingerprint = models.CharField(max_length=32, blank=True)
