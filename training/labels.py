@@ -15,7 +15,7 @@ from apps.nlp.engine.labels.linear import Floats, Freedom, Head, Inputs, softmax
 from apps.nlp.engine.records import ALERTS, EMOTIONS, MOODS, PURPOSES, SENTIMENTS
 from apps.nlp.engine.text import digest
 
-from .labels_examples import TRAINING_DIGITS, Example, embed, emotions, real, unread, written
+from .labels_examples import TRAINING_DIGITS, Example, embed, emotions, real, treebank, unread, written
 
 TARGET = Path(__file__).parents[1] / "apps/nlp/engine/data/heads/labels.npz"
 NAMES = {"sentiment": SENTIMENTS, "emotions": EMOTIONS, "moods": (*MOODS, "none")} | dict.fromkeys(FLAGS, (False, True))
@@ -25,7 +25,7 @@ _CONTEXT = np.isin(np.arange(WIDTH), [COLUMNS[f"{purpose} any"] for purpose in P
 
 @dataclass(frozen=True)
 class Recipe:
-    """`borrowed` weighs the public emotion data, and `positives` a flag's positive examples."""
+    """`borrowed` weighs the public emotion data, `positives` a flag's examples, and `blend` the head without words."""
 
     freedom: Freedom
     borrowed: float = 0.0
@@ -55,13 +55,13 @@ class Lesson:
 
     def fit(self, name: str, recipe: Recipe, rows: NDArray[np.bool_]) -> Head:
         blank = Head.blank(self.inputs.dense.shape[1], CLASSES[name])
-        lesson = self.inputs[rows], self.allowed[rows], self.weights[rows]
-        both = blank.fitted(*lesson, recipe.freedom)
+        inputs, allowed, weights = self.inputs[rows], self.allowed[rows], self.weights[rows]
+        both = blank.fitted(inputs, allowed, weights, recipe.freedom)
         # Cue words cover the examples better than they cover new text. Blending in a head that had to do without
         # them keeps the vector at work where none is found.
-        context = (lesson[0].sparse * _CONTEXT).tocsr()
+        context = (inputs.sparse * _CONTEXT).tocsr()
         context.eliminate_zeros()
-        alone = blank.fitted(Inputs(lesson[0].dense, context), *lesson[1:], recipe.freedom)
+        alone = blank.fitted(Inputs(inputs.dense, context), allowed, weights, recipe.freedom)
         return Head((1 - recipe.blend) * both.weights + recipe.blend * alone.weights)
 
 
@@ -97,11 +97,11 @@ def lesson(name: str, recipe: Recipe, examples: Sequence[Example], vectors: Floa
     return Lesson(rows, inputs, allowed, weights)
 
 
-def out_of_fold(name: str, recipe: Recipe, taught: Lesson, folds: int = FOLDS) -> Floats:
+def out_of_fold(name: str, recipe: Recipe, taught: Lesson) -> Floats:
     """Each example's logits from a head that did not see it."""
-    fold = np.array([_lot(row) % folds for row in taught.examples])
+    fold = np.array([_lot(row) % FOLDS for row in taught.examples])
     logits = np.zeros((len(fold), Head.blank(0, CLASSES[name]).weights.shape[1]))
-    for left_out in range(folds):
+    for left_out in range(FOLDS):
         logits[fold == left_out] = taught.fit(name, recipe, fold != left_out).logits(taught.inputs[fold == left_out])
     return logits
 
@@ -138,7 +138,7 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, help="a .npz file in which to keep the vectors between runs")
     options = parser.parse_args()
     examples = [*written("course", "general"), *real(options.data, "real"), *emotions(options.data)]
-    examples += unread(options.data, TRAINING_DIGITS)
+    examples += unread(options.data, TRAINING_DIGITS) + treebank(options.data)
     TARGET.write_bytes(train(examples, embed(examples, options.cache)).to_bytes())
 
 

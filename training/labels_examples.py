@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -75,6 +76,18 @@ def emotions(data: Path) -> Iterator[Example]:
             yield Example(row["text"], language, "general", "emotion", labels, 1.0 if language in ("en", "es") else 0.3)
 
 
+def treebank(data: Path, most: int = 900) -> list[Example]:
+    """Everyday sentences with no alert, for the languages that have no real comments."""
+    found = []
+    for language in ("el", "es", "it"):
+        lines = (data / "train" / f"words-{language}.jsonl").read_text(encoding="utf-8").splitlines()
+        texts = sorted((text for line in lines if len(text := json.loads(line)["text"]) < 140), key=digest)[:most]
+        found += [
+            Example(text, language, "general", "treebank", dict.fromkeys(ALERTS, (False,)), 0.5) for text in texts
+        ]
+    return found
+
+
 def _sentences(comment: str) -> list[str]:
     # The labels are keyed by the hash of these pieces, so this split must not follow the product's.
     return [piece for part in re.split(r"(?<=[.!?])\s+|\n+", comment) if (piece := " ".join(part.split()))]
@@ -99,7 +112,7 @@ def real(data: Path, source: str) -> list[Example]:
 
 
 def unread(data: Path, first_digits: str) -> list[Example]:
-    """The real sentences whose hash starts with one of the digits. Alerts are so rare that all are taken to have none."""
+    """The real sentences whose hash starts with one of the digits. Alerts are rare, so all are taken to have none."""
     return [
         Example(text, "en", purpose, "unread", dict.fromkeys(ALERTS, (False,)), 0.5)
         for key, (text, purpose) in sorted(real_sentences(data).items())
@@ -107,13 +120,18 @@ def unread(data: Path, first_digits: str) -> list[Example]:
     ]
 
 
+@lru_cache
+def _known(cache: Path | None) -> dict[str, Vectors]:
+    if not cache or not cache.exists():
+        return {}
+    with np.load(cache) as arrays:
+        return dict(zip(arrays["keys"].tolist(), arrays["vectors"], strict=True))
+
+
 def embed(examples: Sequence[Example], cache: Path | None) -> Vectors:
     """Encode the examples as the analyser would, keeping the vectors in `cache` for the next run."""
     texts = [readable(row.text, row.language) if row.language else row.text for row in examples]
-    known = {}
-    if cache and cache.exists():
-        with np.load(cache) as arrays:
-            known = dict(zip(arrays["keys"].tolist(), arrays["vectors"], strict=True))
+    known = _known(cache)
     if missing := [text for text in dict.fromkeys(texts) if digest(text) not in known]:
         known |= dict(zip(map(digest, missing), encoder.load().embed(missing), strict=True))
         if cache:

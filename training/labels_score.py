@@ -53,9 +53,8 @@ def _report(title: str, pairs: Pairs) -> None:
         print("  {}: precision {:.2f}, recall {:.2f}, F1 {:.2f}, {} positives".format(name, *flag_score(pairs, name)))
     three = _macro_f1(pairs, "sentiment", ("positive", "neutral", "negative"), lambda labels: labels.sentiment)
     two = _macro_f1(pairs, "sentiment", ("positive", "negative"), lambda x: ("negative", "positive")[x.positive >= 0.5])
-    print(
-        f"  sentiment: macro-F1 {three:.2f}, without neutral {two:.2f}, calibration error {calibration_error(pairs):.3f}"
-    )
+    error = calibration_error(pairs)
+    print(f"  sentiment: macro-F1 {three:.2f}, without neutral {two:.2f}, calibration error {error:.3f}")
     print(f"  moods: macro-F1 {_macro_f1(pairs, 'moods', MOODS, _strongest_mood):.2f}")
 
 

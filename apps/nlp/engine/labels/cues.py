@@ -13,9 +13,10 @@ CUES = (
 )
 
 # Greek typed in Latin letters follows either the sound or the look of each letter.
-_GREEK = "αβγδεζηθικλμνξοπρστυφχψω"
-_BY_SOUND = str.maketrans(dict(zip(_GREEK, ["a", "v", "g", "d", "e", "z", "i", "th", "i", "k", "l", "m", "n", "ks", "o", "p", "r", "s", "t", "i", "f", "x", "ps", "o"], strict=True)))
-_BY_LOOK = str.maketrans(dict(zip(_GREEK, ["a", "v", "g", "d", "e", "z", "h", "th", "i", "k", "l", "m", "n", "ks", "o", "p", "r", "s", "t", "u", "f", "x", "ps", "w"], strict=True)))
+_BY_SOUND = str.maketrans(
+    dict(zip("αβγδεζηικλμνοπρστυφχωθξψ", [*"avgdeziiklmnoprstifxo", "th", "ks", "ps"], strict=True))
+)
+_BY_LOOK = _BY_SOUND | str.maketrans({"η": "h", "υ": "u", "ω": "w"})
 # A shorter transliteration is too often a word of another language.
 _LEAST_TRANSLITERATED = 5
 

@@ -9,6 +9,7 @@ from importlib.resources import files
 from zipfile import BadZipFile
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..records import ALERTS, EMOTIONS, MOODS, SENTIMENTS, EngineError, Labels, Vectors
 from .features import COLUMNS, WIDTH, text_features
@@ -20,6 +21,10 @@ FLAGS = ("suggestion", "non_answer", "about_staff", *ALERTS)
 # The moods have a sixth class, for a sentence that shows none of them.
 CLASSES = {"sentiment": len(SENTIMENTS), "emotions": len(EMOTIONS), "moods": len(MOODS) + 1} | dict.fromkeys(FLAGS, 2)
 _BATCH = 4096
+
+
+def _has(inputs: Inputs, feature: str) -> NDArray[np.bool_]:
+    return inputs.sparse[:, [COLUMNS[feature]]].toarray()[:, 0] > 0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -75,13 +80,15 @@ class Heads:
         chances = {name: head.chances(inputs).astype(np.float64) for name, head in self.heads.items()}
         fired = {name: chances[name][:, 1] >= self.thresholds[name] for name in FLAGS}
         # A privacy rule rests on this flag, so a word for a teacher sets it whatever the head thinks.
-        fired["about_staff"] |= inputs.sparse[:, [COLUMNS["staff"]]].toarray()[:, 0] > 0
+        fired["about_staff"] |= _has(inputs, "staff")
         alerts: list[dict[str, float]] = [{} for _ in inputs.dense]
         for name in ALERTS:
             for row in np.flatnonzero(fired[name]):
                 alerts[row][name] = round(float(chances[name][row, 1]), 4)
             # A non-answer is left out of summaries, which must never hide a call for help.
             fired["non_answer"] &= ~fired[name]
+        # Nobody takes fourteen words to say nothing.
+        fired["non_answer"] &= ~_has(inputs, "length 14")
         fired["suggestion"] &= ~fired["non_answer"]
         sentiment = chances["sentiment"]
         good, bad = (sentiment[:, SENTIMENTS.index(name)] + 1e-12 for name in ("positive", "negative"))
