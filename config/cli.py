@@ -4,6 +4,7 @@ import os
 import sys
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 from config.folders import data_folder
@@ -17,8 +18,15 @@ def main() -> None:
     if command == "demo":
         _keep_apart()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-    if command not in ON_FILES and not command.startswith("-"):
-        settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        folder = settings.DATA_DIR
+        # The doctor looks, and changes nothing.
+        if command not in (*ON_FILES, "doctor") and not command.startswith("-"):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"Cannot use {error.filename} as the data folder: {error.strerror}. Name another in GNOMI_DATA.")
     execute_from_command_line(["gnomi", *sys.argv[1:]])
 
 

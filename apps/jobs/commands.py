@@ -3,19 +3,24 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.core.management import BaseCommand, CommandError
+from django.db import OperationalError
 from django.utils.module_loading import import_string
-from filelock import FileLock
 
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Institution
+
+from . import schema
 
 
 def readable_errors() -> tuple[type[Exception], ...]:
     """The exceptions whose messages are written for people and hold no comment text."""
     return tuple(import_string(name) for name in settings.READABLE_ERRORS)
+
+
+def first_line(error: Exception) -> str:
+    """Of a database's message. The later lines may quote a row."""
+    return str(error).strip().partition("\n")[0]
 
 
 class FileCommand(BaseCommand):
@@ -29,6 +34,8 @@ class FileCommand(BaseCommand):
             self.run(**options)
         except (*readable_errors(), OSError) as error:
             raise CommandError(str(error)) from error
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used; check DATABASE_URL. {first_line(error)}") from error
 
     def prepare(self) -> None:
         pass
@@ -41,13 +48,7 @@ class DatabaseCommand(FileCommand):
     """A command on the installation's data. It brings the database up to date first."""
 
     def prepare(self) -> None:
-        try:
-            executor = MigrationExecutor(connection)
-        except OperationalError as error:
-            raise Refusal(f"The database does not answer; check DATABASE_URL. {error}") from error
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            with FileLock(settings.DATA_DIR / "migrate.lock"):
-                call_command("migrate", verbosity=0, interactive=False)
+        schema.bring_up_to_date()
 
 
 def institution_named(slug: str) -> Institution:

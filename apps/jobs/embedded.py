@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import DatabaseError, InterfaceError, connection
+from django.db import connection
 
 from .running import run_next
 from .schedule import tick
@@ -26,7 +26,9 @@ def work(*, keep_going: Callable[[], bool]) -> None:
                 tick(shared=shared)
             if run_next(shared=shared):
                 continue
-        except (DatabaseError, InterfaceError):
-            log.exception("The database does not answer. Trying again.")
+        except Exception:
+            # Left to Python, the exception's message would be printed, and it may quote a comment.
+            log.exception("The worker could not use the database. Trying again.")
             connection.close()
+            time.sleep(settings.JOB_RETRY.total_seconds())
         time.sleep(IDLE_SECONDS)

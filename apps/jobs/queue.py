@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from . import broker
@@ -20,13 +20,17 @@ def enqueue(kind: str, *, local: bool = False, urgent: bool = False, **arguments
     """Queue a job for the current institution, unless the same one is already waiting. Arguments are plain JSON."""
     key = hashlib.blake2b(json.dumps([kind, arguments], sort_keys=True).encode(), digest_size=16).hexdigest()
     with transaction.atomic():
-        # The lock keeps a worker from starting the waiting job before the caller's changes are committed.
-        job = Job.objects.select_for_update().filter(key=key, state=Job.State.QUEUED).first()
+        # The lock keeps a worker from starting the waiting job before the caller's changes are committed. If a long
+        # import holds it, a second job is cheaper than a worker that waits.
+        job = Job.objects.select_for_update(skip_locked=True).filter(key=key, state=Job.State.QUEUED).first()
         if job is None:
             node = str(settings.NODE) if local else ""
             job = Job.objects.create(kind=kind, arguments=arguments, key=key, node=node, urgent=urgent)
             if not local:
                 transaction.on_commit(broker.wake)
+        elif not local and not any(broker.wake in hook for hook in connection.run_on_commit):
+            # Workers pass over the job for as long as it is locked.
+            transaction.on_commit(broker.wake)
     return job
 
 

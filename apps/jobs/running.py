@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from uuid import UUID
 
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection, transaction
@@ -42,18 +43,29 @@ def drain() -> None:
 
 
 def claim(*, nodes: list[str]) -> Job | None:
+    passed: list[UUID] = []
     with scopes_disabled():
-        while job := _next_in_turn(nodes):
-            now = timezone.now()
-            won = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED, attempts=job.attempts).update(
-                state=Job.State.RUNNING, attempts=F("attempts") + 1, started_at=now, heartbeat_at=now
-            )
-            if won:
-                return Job.objects.select_related("institution").get(pk=job.pk)
+        while job := _next_in_turn(nodes, passed):
+            if won := _win(job):
+                return won
+            passed.append(job.pk)
     return None
 
 
-def _next_in_turn(nodes: list[str]) -> Job | None:
+@transaction.atomic
+def _win(job: Job) -> Job | None:
+    """Start the job, unless another worker has it or its twin. It never waits for a lock that an import may hold."""
+    alike = Job.objects.filter(key=job.key, institution=job.institution_id, state__in=Job.ACTIVE)
+    held = dict(alike.select_for_update(skip_locked=True).values_list("pk", "state"))
+    if job.pk not in held or Job.State.RUNNING in held.values() or alike.exclude(pk__in=held).exists():
+        return None
+    now = timezone.now()
+    row = Job.objects.filter(pk=job.pk)
+    row.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, started_at=now, heartbeat_at=now)
+    return row.select_related("institution").get()
+
+
+def _next_in_turn(nodes: list[str], passed: list[UUID]) -> Job | None:
     """The oldest job that may start, from the institution that has waited longest for a worker."""
     active = defaultdict(set)
     for row in Job.objects.filter(state__in=Job.ACTIVE).values("institution", "kind").annotate(n=Count("pk")):
@@ -66,7 +78,7 @@ def _next_in_turn(nodes: list[str]) -> Job | None:
     ready = Job.objects.filter(~Exists(twin), state=Job.State.QUEUED, node__in=nodes, not_before__lte=timezone.now())
     for institution in turns.order_by(F("served").asc(nulls_first=True)).values_list("pk", flat=True):
         waiting = [kind for kind, handler in handlers().items() if active[institution].intersection(handler.after)]
-        own = ready.filter(~Q(kind__in=waiting), institution=institution)
+        own = ready.filter(~Q(kind__in=waiting), ~Q(pk__in=passed), institution=institution)
         if job := own.order_by("-urgent", "created_at").first():
             return job
     return None
@@ -79,6 +91,10 @@ def run(job: Job) -> None:
                 result = handlers()[job.kind].run(_progress(job), **job.arguments)
         except Stopped:
             return
+        except KeyboardInterrupt:
+            # The operator is stopping the server: that costs no attempt, and the next start need not wait for a sweep.
+            _mine(job).update(state=Job.State.QUEUED, attempts=F("attempts") - 1)
+            raise
         except readable_errors() as error:
             _mine(job).update(state=Job.State.FAILED, error=str(error), finished_at=timezone.now())
         except Exception as error:

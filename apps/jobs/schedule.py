@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.models import Institution, within
 
+from . import presence
 from .models import Job, Tick
 from .registry import periodic
 from .running import give_back
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 
 def tick(*, shared: bool = True, local: bool = True) -> None:
     """Sweep, then do whatever scheduled work is due. Any number of workers may call this at once."""
+    presence.report(shared=shared, local=local)
     due = [
         work
         for name, work in periodic().items()
@@ -46,7 +48,7 @@ def sweep() -> None:
     silent = Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=now - settings.JOB_STALE_AFTER)
     if silent.exists():
         with transaction.atomic():
-            for job in silent.select_for_update():
+            for job in silent.select_for_update(skip_locked=True):
                 give_back(job, _("The worker stopped before it finished. It may have run out of memory."))
     old = Job.objects.filter(state__in=[Job.State.DONE, Job.State.CANCELLED], finished_at__lt=now - KEEP_FINISHED)
     if old.exists():

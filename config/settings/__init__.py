@@ -109,6 +109,7 @@ JOB_MODULES = [
     "apps.nlp.trial",
     "apps.nlp.studies.jobs",
     "apps.reports.jobs",
+    "config.housekeeping",
     "config.invitations",
     "config.pipeline",
     "config.privacy.jobs",

@@ -1,4 +1,5 @@
 import os
+import signal
 from argparse import SUPPRESS, ArgumentParser
 from contextlib import suppress
 from typing import Any
@@ -6,8 +7,11 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
+from apps.accounts.errors import Refusal
 from apps.jobs import embedded
 from apps.jobs.commands import DatabaseCommand
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 class Command(DatabaseCommand):
@@ -19,18 +23,36 @@ class Command(DatabaseCommand):
         parser.add_argument("--parent", type=int, help=SUPPRESS)
 
     def run(self, **options: Any) -> None:
-        if options["embedded"] or not settings.CELERY_BROKER_URL:
-            with suppress(KeyboardInterrupt):
-                embedded.work(keep_going=lambda: options["parent"] in (None, os.getppid()))
+        if options["processes"] < 1:
+            raise Refusal("--processes must be at least 1.")
+        if settings.CELERY_BROKER_URL and not options["embedded"]:
+            _on_celery(options["processes"])
             return
-        from config.celery import app
+        if options["processes"] > 1:
+            raise Refusal("--processes needs Celery. Set REDIS_URL, or start `gnomi worker` several times.")
+        for number in STOP_SIGNALS:
+            signal.signal(number, _interrupt_once)
+        with suppress(KeyboardInterrupt):
+            embedded.work(keep_going=lambda: options["parent"] in (None, os.getppid()))
 
-        connection.close()
-        # Every worker keeps time, so none is special; the database lets only one of them do what is due.
-        app.worker_main(
-            [
-                *("worker", "--beat", "--scheduler", "celery.beat:Scheduler"),
-                *("--concurrency", str(options["processes"]), "--hostname", f"gnomi-{os.getpid()}@%h"),
-                *("--without-gossip", "--without-mingle"),
-            ]
-        )
+
+def _interrupt_once(*_: object) -> None:
+    """Ctrl+C reaches the worker twice, from the terminal and from the server, while it hands its job back."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def _on_celery(processes: int) -> None:
+    from apps.nlp.engine.encoder import threads
+    from config.celery import app
+
+    if not os.environ.get("GNOMI_THREADS"):
+        os.environ["GNOMI_THREADS"] = str(max(1, threads() // processes))
+    connection.close()
+    app.worker_main(
+        [
+            *("--quiet", "worker", "--concurrency", str(processes), "--hostname", f"gnomi-{os.getpid()}@%h"),
+            *("--without-gossip", "--without-mingle", "--without-heartbeat"),
+        ]
+    )
