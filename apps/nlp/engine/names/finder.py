@@ -113,7 +113,9 @@ class NameFinder:
             return _tutor(word, match, "a member of staff")
         if word.protected or word.plain in TITLES:
             return None
-        if own and _may_be_misspelt(word, language) and (match := own.near(word.text)):
+        # What the head is sure of is masked anyway, and two slips away it is as likely to be someone else.
+        loosely = LIKELY <= word.score < SURE and not is_ordinary(word.text, language)
+        if own and _may_be_misspelt(word, language) and (match := own.near(word.text, loosely=loosely)):
             return _tutor(word, match, "a tutor of the class")
         if word.score >= SURE and len(word.plain) > 6 and (match := self._staff_near(word.text)):
             return _tutor(word, match, "a member of staff")

@@ -33,7 +33,7 @@ class Match:
 def _short_forms() -> dict[str, set[str]]:
     """Each given name's key, with the keys of the names that the same person may go by."""
     text = files("apps.nlp.engine").joinpath("data/names/short-forms.txt").read_text(encoding="utf-8")
-    forms = defaultdict(set)
+    forms: dict[str, set[str]] = defaultdict(set)
     for line in text.splitlines():
         group = {key for name in line.split() for key in keys(name)}
         for key in group:
@@ -86,14 +86,19 @@ class Roster:
             return Match(frozenset(listed), "listed")
         return Match(frozenset(person for key in keys(word) for person in self._forms.get(key, ())), "form")
 
-    def near(self, word: str) -> Match | None:
-        """Whose name the word misspells: by one letter or swap, or by two in a long name."""
+    def near(self, word: str, *, loosely: bool = False) -> Match | None:
+        """Whose name the word misspells: by one letter or swap, or by two in a long name.
+
+        `loosely` allows two in a shorter one, for a word that already reads as a name.
+        """
         people: set[str] = set()
         for key in keys(word):
             if len(key) > 2:
-                slips = 2 if len(key) > 8 else 1
+                slips = 2 if len(key) > (5 if loosely else 8) else 1
                 for form, _, _ in process.extract_iter(key, self._keys, scorer=OSA.distance, score_cutoff=slips):
-                    people |= self._forms[form]
+                    # Three letters with another initial are another name.
+                    if form[0] == key[0] or min(len(form), len(key)) > 3:
+                        people |= self._forms[form]
         # A slip inside a pair of letters changes the sound by more than one.
         if len(plain(word)) > 4:
             for name, _, _ in process.extract_iter(

@@ -56,6 +56,11 @@ def test_an_alias_is_matched_and_the_finding_says_who_and_why():
     assert finding.reason == "name of a tutor of the class"
 
 
+def test_two_slips_in_a_short_name_need_the_heads_backing():
+    assert find("ask moralu", tutors=people("Ann Morelo")) == []
+    assert masked("ask moralu", tutors=people("Ann Morelo"), scores={"moralu": 0.15}) == "ask [tutor]"
+
+
 def test_a_possessive_keeps_its_ending():
     assert masked("Kowalczyk's notes", tutors=people("Ann Kowalczyk")) == "[tutor]'s notes"
 
