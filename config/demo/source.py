@@ -102,7 +102,7 @@ def _offering(place: University, module: Module, year: int) -> Offering:
     for number, plan in enumerate(plans, 1):
         enrolled = (plan.enrolled or 37) + (0 if plan.responses else rng.randint(-4, 4))
         count = plan.responses or round(enrolled * place.response_rate * rng.uniform(0.75, 1.25))
-        group = Class(f"{place.class_word} {number}", plan.tutors, enrolled)
+        group = Class(f"{place.class_word}{number}", plan.tutors, enrolled)
         if year not in module.silent:
             group.rows = [_student(place, module, plan, year, rng, commenter) for _ in range(count)]
         classes.append(group)
