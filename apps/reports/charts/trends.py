@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from math import ceil
+from math import ceil, floor
 from typing import Any
 
 from django.utils.html import format_html, format_html_join
@@ -14,13 +14,17 @@ LEFT, TOP, BOTTOM = 38, 12, 40
 
 
 class Frame:
-    def __init__(self, lines: Sequence[Sequence[Any]], scale: int, width: int, height: int) -> None:
+    def __init__(self, lines: Sequence[Sequence[Any]], scale: int, *, large: bool) -> None:
+        width, height = (760, 330) if large else (380, 210)
+        estimates = [point.estimate for line in lines for point in line if point.estimate]
         self.width, self.height, self.step = width, height, (width - LEFT - 8) / len(lines[0])
         if scale:
-            self.ticks = [(float(point), str(point)) for point in range(1, scale + 1, 1 + (scale - 1) // 11)]
-            self.low, self.high = 1.0, float(scale)
+            # The large chart leaves out the unused foot of the scale, so that its intervals can be told apart.
+            least = min(floor(min((one.low for one in estimates), default=1)), (scale + 1) // 2) if large else 1
+            self.ticks = [(float(point), str(point)) for point in range(least, scale + 1, 1 + (scale - 1) // 11)]
+            self.low, self.high = float(least), float(scale)
         else:
-            most = max((point.estimate.high for line in lines for point in line if point.estimate), default=1)
+            most = max((one.high for one in estimates), default=1)
             fifths = max(ceil(most * 5), 1)
             self.ticks = [(fifth / 5, f"{20 * fifth}%") for fifth in range(fifths + 1)]
             self.low, self.high = 0.0, fifths / 5
@@ -64,13 +68,13 @@ def _line(frame: Frame, points: Sequence[Any], colour: str, shift: float, number
             yield format_html('<path d="M{} {}L{} {}" stroke="{}" stroke-width="2" fill="none"/>', *ends, colour)
     for x, point in drawn:
         yield format_html(
-            '<path d="M{0} {1}V{2}" stroke="{4}" stroke-opacity=".3" stroke-width="7"/>'
+            '<path d="M{0} {1}V{2}" stroke="{4}" stroke-opacity=".3" stroke-width="12"/>'
             '<circle cx="{0}" cy="{3}" r="{5}" fill="{4}" stroke="#fff"/>'
             '<text x="{0}" y="{3}" dy="3.5" font-size="10" text-anchor="middle" fill="#fff">{6}</text>',
             x,
             *map(frame.y, (point.estimate.low, point.estimate.high, point.estimate.value)),
             colour,
-            8 if number else 5,
+            7.5 if number else 4,
             number,
         )
 
@@ -79,7 +83,7 @@ def trend(
     lines: Sequence[Sequence[Any]], scale: int, label: str, *, names: Sequence[str], first: int = 0
 ) -> SafeString:
     """Each line is a list of points. From `first`, lines are numbered; without it, there is one in a small frame."""
-    frame = Frame(lines, scale, *((760, 330) if first else (380, 210)))
+    frame = Frame(lines, scale, large=bool(first))
     apart = min(16, frame.step / (len(lines) + 1))
     shapes = [
         shape
@@ -108,14 +112,14 @@ def marker(number: int) -> SafeString:
     )
 
 
-def interval(estimate: Any, before: Any = None) -> SafeString:
+def interval(estimate: Any, before: Any = None, highest: float = 1) -> SafeString:
     """A dot on its whole scale, within its interval. An earlier figure is a ring. The row's text says the same."""
-    low, high = (1, estimate.points) if estimate.points else (0, 1)
+    low, high = (1, estimate.points) if estimate.points else (0, highest)
 
     def x(value: float) -> str:
-        return f"{6 + 128 * (value - low) / (high - low):.1f}"
+        return f"{6 + 128 * (min(value, high) - low) / (high - low):.1f}"
 
-    steps = min(estimate.points, 11) - 1 if estimate.points else 4
+    steps = min(estimate.points, 11) - 1 if estimate.points else 1
     ticks = "".join(f"M{x(low + (high - low) * step / steps)} 5v8" for step in range(steps + 1))
     ring = (
         format_html('<circle cx="{}" cy="9" r="3.5" fill="#fff" stroke="#55626f"/>', x(before.value)) if before else ""

@@ -68,10 +68,11 @@ def _beside_results(results: Results, ratings: Ratings, action: Action) -> Docum
 
 @transaction.atomic
 def save(access: Access, *, action: Action) -> None:
-    if action._state.adding and action.module_id:
+    if action._state.adding:
         # Directors read actions, so one must not tell them of results that its writer alone can see.
         seen = gate.cells(access, gate.Audience.DIRECTOR).exclude(kind=Cell.Kind.REMAINDER)
-        own = seen.filter(offering__module=action.module_id, offering__term__year=action.year_id)
+        modules = action.programme.modules.all() if action.programme else [action.module]
+        own = seen.filter(offering__module__in=modules, offering__term__year=action.year_id)
         if own.exists() and not own.filter(gate.released()).exists():
             raise Refusal(_("These results are not released yet. Directors read actions, so add this one afterwards."))
     action.save()

@@ -34,14 +34,11 @@ def document(results: Results, tones: Sequence[str]) -> Document:
         sum(said.commenters[part.cell] for part in results.parts(results.scope.keys, period))
         for period in results.calendar.columns
     ]
-    tables = [
-        {
-            "tone": tone,
-            "label": comments.TONES[tone],
-            "rows": _rows(results, results.scope.lineages, said, tone, alike=alike),
-        }
-        for tone in tones
-    ]
+    tables = []
+    for tone in tones:
+        rows = _rows(results, results.scope.lineages, said, tone, alike=alike)
+        highest = max((p.estimate.high for row in rows for p in row["points"] if p.estimate), default=1)
+        tables.append({"tone": tone, "label": comments.TONES[tone], "rows": rows, "highest": highest})
     return {"analysed_alike": alike, "commenters": commenters, "tones": tables if said.aspects else []}
 
 

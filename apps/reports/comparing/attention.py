@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import median
 from typing import NamedTuple
 
 from apps.surveys.ratings import Counts
 
 from . import actions, aspects, chance, comments, participation, series
-from .chance import Estimate
+from .chance import Change, Estimate
 from .measures import Rated, Ratings
 from .results import Results
 from .scopes import Lineage, keys_of
@@ -16,6 +18,8 @@ from .series import Document
 # However certain, a smaller share of the scale than this is not worth a director's time: 0.2 and 0.5 of 1 to 5.
 LEAST_FALL, LEAST_GAP = 1 / 20, 1 / 8
 MOVERS = 3
+# With fewer modules than this, no fall is taken to be common to them.
+FEWEST_FOR_GENERAL = 5
 
 
 class Check(NamedTuple):
@@ -28,14 +32,44 @@ class Check(NamedTuple):
     reference: float
     p: float
     least: float
+    # The part of a fall that the other modules had too.
+    general: float = 0
+
+    @property
+    def shortfall(self) -> float:
+        return (self.reference + self.general - self.value) / (self.measure.points - 1)
 
     @property
     def worrying(self) -> bool:
-        shortfall = (self.reference - self.value) / (self.measure.points - 1)
-        return self.p < chance.LEVEL and shortfall >= self.least
+        return self.p < chance.LEVEL and self.shortfall >= self.least
 
 
-def _checks(results: Results, measure: Rated) -> Iterator[Check]:
+def _changes(results: Results, measure: Rated) -> dict[Lineage, Change]:
+    return {
+        lineage: change
+        for lineage in results.scope.lineages
+        if (change := series.change(results, [lineage], measure, results.against, results.period))
+    }
+
+
+def _general_fall(results: Results, measure: Rated, changes: dict[Lineage, Change]) -> float:
+    """The middle module's fall, if most fell. A failing platform is one piece of news, not one for each module."""
+    if len(changes) < FEWEST_FOR_GENERAL:
+        return 0
+    middle = median(change.difference for change in changes.values())
+    if -middle < LEAST_FALL * (measure.points - 1):
+        return 0
+    whole = series.change(results, results.scope.lineages, measure, results.against, results.period)
+    return middle if whole and whole.verdict == "fell" else 0
+
+
+def _falls(measure: Rated, changes: dict[Lineage, Change], general: float) -> Iterator[Check]:
+    for lineage, change in changes.items():
+        p = chance.p_of_gap(replace(change.before, value=change.before.value + general), change.after)
+        yield Check(lineage, "fell", measure, change.after.value, change.before.value, p, LEAST_FALL, general)
+
+
+def _levels(results: Results, measure: Rated) -> Iterator[Check]:
     everyone = results.parts(results.scope.keys, results.period)
     totals: dict[frozenset[str], Estimate | None] = {}
     for lineage in results.scope.lineages:
@@ -43,8 +77,6 @@ def _checks(results: Results, measure: Rated) -> Iterator[Check]:
         own = measure.estimate(parts)
         if own is None:
             continue
-        if change := series.change(results, [lineage], measure, results.against, results.period):
-            yield Check(lineage, "fell", measure, change.after.value, change.before.value, change.p, LEAST_FALL)
         middle = (measure.points + 1) / 2
         yield Check(lineage, "low", measure, own.value, middle, chance.p_of_level(own, middle), LEAST_FALL)
         items = measure.items(parts)
@@ -63,12 +95,25 @@ def _without(total: Estimate | None, own: Estimate | None) -> Estimate | None:
     return chance.mean(Counts(counts), total.students - own.students)
 
 
-def reasons(results: Results, leading: Sequence[Rated]) -> dict[Lineage, list[Document]]:
-    """A reason is `sure` if it stands out even among all the checks made, and is otherwise only a sign."""
-    checks = [check for measure in leading for check in _checks(results, measure)]
-    strict = chance.strict_level([check.p for check in checks])
+def _examine(results: Results, leading: Sequence[Rated]) -> tuple[list[Check], list[Document]]:
+    """Every check of every module, and the falls that most modules share."""
+    checks: list[Check] = []
+    shared = []
+    for measure in leading:
+        changes = _changes(results, measure)
+        if general := _general_fall(results, measure, changes):
+            fell = sum(change.difference < 0 for change in changes.values())
+            shared.append({"measure": measure.label, "fall": -general, "modules": fell, "of": len(changes)})
+        checks += [*_falls(measure, changes, general), *_levels(results, measure)]
+    return checks, shared
+
+
+def _reasons(checks: Sequence[Check]) -> dict[Lineage, list[Document]]:
+    """The gravest first. A reason is `sure` if it stands out even among all the checks, and is otherwise a sign."""
+    # Good news counts among the checks made, but its certainty must not lower the bar for bad news.
+    strict = chance.strict_level([check.p if check.shortfall > 0 else 1 for check in checks])
     found: dict[Lineage, dict[tuple[str, bool], Document]] = defaultdict(dict)
-    for check in sorted(checks, key=lambda check: (check.p > strict, check.kind != "fell")):
+    for check in sorted(checks, key=lambda check: (check.p > strict, -check.shortfall)):
         if check.worrying:
             reason = {"kind": check.kind, "measure": check.measure.label, "sure": check.p <= strict}
             # Being low and being below the others are one piece of news.
@@ -79,13 +124,15 @@ def reasons(results: Results, leading: Sequence[Rated]) -> dict[Lineage, list[Do
 
 
 def document(results: Results, ratings: Ratings, measure: Rated | None) -> Document:
-    scope, flagged = results.scope, reasons(results, ratings.leading)
+    checks, shared = _examine(results, ratings.leading)
+    scope, flagged = results.scope, _reasons(checks)
     said = comments.tally(comments.cells_of(results, [results.against, results.period], keys_of(flagged)))
-    rows = [_row(results, lineage, measure, flagged.get(lineage, []), said) for lineage in scope.lineages]
+    by_module = {one: _row(results, one, measure, flagged.get(one, []), said) for one in scope.lineages}
+    rows, worrying = list(by_module.values()), [by_module[lineage] for lineage in flagged]
     moved = sorted((row for row in rows if row.get("change")), key=lambda row: row["change"].difference)
-    worrying = [row for row in rows if row["reasons"]]
     return {
         "totals": [series.standing(results, scope.lineages, total) for total in ratings.leading[:6]],
+        "general": shared,
         "attention": [row for row in worrying if row["level"] == "attention"],
         "watch": [row for row in worrying if row["level"] == "watch"],
         "falls": [row for row in moved[:MOVERS] if row["change"].difference < 0],

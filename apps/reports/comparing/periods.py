@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from uuid import UUID
 
@@ -78,10 +79,13 @@ class Calendar:
         """What the chosen period can be set against."""
         return self.with_results(self._peers[: self._peers.index(self.period)]) if self.period else []
 
-    @property
+    @cached_property
     def columns(self) -> list[Period]:
-        """The periods of a history: the latest that were offered, and the two being compared."""
-        kept = {*self.offered(self._peers)[-MOST_COLUMNS:], self.period, self.against}
+        """The periods of a history: the latest from its first results to its last, and the two being compared."""
+        offered = self.offered(self._peers)
+        shown = self.with_results(offered)
+        span = offered[offered.index(shown[0]) : offered.index(shown[-1]) + 1] if shown else []
+        kept = {*span[-MOST_COLUMNS:], self.period, self.against}
         return [period for period in self._peers if period in kept]
 
     def year(self, key: UUID, *, plus: int = 0) -> Period | None:

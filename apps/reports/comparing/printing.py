@@ -8,6 +8,8 @@ from .sheets import sheets
 
 # The spreadsheet holds them all.
 MOST_SENTENCES_ON_PAPER = 1500
+MOST_UPRIGHT_COLUMNS = 5
+WITHOUT_COLUMNS = ("attention", "sentences", "actions")
 
 
 def part(document: Document) -> str:
@@ -20,10 +22,11 @@ def _name(document: Document) -> str:
 
 def as_pdf(document: Document) -> HttpResponse:
     sentences = document.get("sentences", [])
+    wide = len(document["columns"]) > MOST_UPRIGHT_COLUMNS and document["kind"] not in WITHOUT_COLUMNS
     context = {
         "d": document,
         "part": part(document),
-        "stylesheets": ["comparisons.css"],
+        "stylesheets": ["comparisons.css", *(["comparisons-landscape.css"] if wide else [])],
         "page": sentences[:MOST_SENTENCES_ON_PAPER],
         "cut": len(sentences) > MOST_SENTENCES_ON_PAPER,
     }

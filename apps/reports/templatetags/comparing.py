@@ -6,6 +6,7 @@ from django import template
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from ..charts import trends
 from ..comparing import wording
@@ -36,10 +37,12 @@ def span(estimate: Estimate | None) -> str:
 
 @register.filter
 def difference(change: Change) -> str:
-    sign, size = "−" if change.difference < 0 else "+", abs(change.difference)
+    size = abs(change.difference)
+    sign = "" if size < 0.005 else "−" if change.difference < 0 else "+"
     if change.after.points:
         return sign + figure(size)
-    return sign + _("%(number)s points") % {"number": figure(100 * size, 0)}
+    number = int(100 * size + 0.5)
+    return sign + ngettext("%(number)d point", "%(number)d points", number) % {"number": number}
 
 
 @register.filter
@@ -64,8 +67,8 @@ def shade(estimate: Estimate | None, usual: float | None, measure: Document) -> 
 
 
 @register.simple_tag
-def interval(estimate: Estimate | None, change: Change | None = None) -> str:
-    return trends.interval(estimate, change.before if change else None) if estimate else ""
+def interval(estimate: Estimate | None, change: Change | None = None, highest: float = 1) -> str:
+    return trends.interval(estimate, change.before if change else None, highest) if estimate else ""
 
 
 def _names(points: Sequence[Point], *, marked: bool) -> list[str]:

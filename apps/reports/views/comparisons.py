@@ -79,6 +79,7 @@ def _controls(asked: Comparison) -> dict[str, Any]:
         "aspect_names": asked.aspect_names if asked.kind == "sentences" else [],
         "lineages": scope.lineages,
         "above": gate.directed_programmes(results.access).filter(modules=scope.key) if scope.kind == "module" else [],
+        "several": gate.directed_programmes(results.access).count() > 1,
         "unit": results.access.has(Role.UNIT),
     }
 
