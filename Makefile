@@ -1,7 +1,29 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+# The tests whose outcome depends on the database: its SQL, its locks and the jobs.
+DATABASE_TESTS := \
+	tests/accounts/test_audit_log.py \
+	tests/accounts/test_tenancy.py \
+	tests/config/test_privacy.py \
+	tests/jobs \
+	tests/nlp/test_review.py \
+	tests/operations/test_health.py \
+	tests/operations/test_institutions.py \
+	tests/operations/test_backups.py::test_what_is_written_during_a_backup_neither_waits_nor_gets_in \
+	tests/reports/comparing/test_comparison_figures.py \
+	tests/reports/comparing/test_comparison_privacy.py \
+	tests/reports/studies/test_api.py \
+	tests/reports/test_audiences.py \
+	tests/reports/test_pages.py \
+	tests/reports/test_release_rules.py \
+	tests/surveys/api \
+	tests/surveys/importing/test_api.py \
+	tests/surveys/importing/test_storing.py \
+	tests/surveys/sheets \
+	tests/surveys/test_rollover.py
 
-.PHONY: install demo test test-tools check
+.PHONY: install demo test test-sqlite test-postgresql test-wheel test-tools check
 
 install: .venv/installed
 	scripts/system-packages.sh run
@@ -10,8 +32,17 @@ install: .venv/installed
 demo: install
 	$(BIN)/gnomi demo
 
-test: check test-tools
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+test: check test-sqlite test-postgresql test-wheel
+
+# Everything. The tests in tests/operations start a PostgreSQL, a Redis and Celery workers for themselves.
+test-sqlite: test-tools
+	$(PYTEST)
+
+test-postgresql: test-tools
+	$(BIN)/python -m tests.servers $(PYTEST) $(DATABASE_TESTS)
+
+test-wheel: install
+	$(BIN)/python scripts/check_install.py
 
 check: .venv/installed-dev
 	$(BIN)/ruff check

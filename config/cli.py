@@ -1,5 +1,6 @@
 """The `gnomi` entry point."""
 
+import gc
 import os
 import sys
 
@@ -14,6 +15,8 @@ ON_FILES = {"annotate", "fetch_encoder", "help", "inspect", "paths", "report", "
 
 
 def main() -> None:
+    # Analysis makes millions of small objects beside large dictionaries, which the collector would walk too often.
+    gc.set_threshold(100_000)
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if command == "demo":
         _keep_apart()

@@ -136,3 +136,14 @@ def test_scheduled_work_runs_once_in_its_interval_for_each_institution(monkeypat
     schedule.tick()
     schedule.tick()
     assert sorted(seen) == ["north", "south"]
+
+
+def test_a_worker_that_is_told_to_stop_hands_its_job_back_at_no_cost(register):
+    def work(progress):
+        raise KeyboardInterrupt
+
+    register("long", work)
+    job = queue.enqueue("long")
+    with pytest.raises(KeyboardInterrupt):
+        running.drain()
+    assert (fresh(job).state, fresh(job).attempts) == ("queued", 0)

@@ -61,7 +61,9 @@ class Installation:
         self.unused = iter(self.tokens)
 
     def start_missing(self):
-        commands = {"web": ["serve", "--port", str(self.port), "--processes", "1"]} | dict.fromkeys(WORKERS, ["worker"])
+        commands = {"web": ["serve", "--port", str(self.port), "--processes", "1"]} | dict.fromkeys(
+            WORKERS, ("worker",)
+        )
         for name, arguments in commands.items():
             if name not in self.processes:
                 with (self.folder / f"{name}.log").open("a") as log:

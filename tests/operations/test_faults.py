@@ -186,12 +186,8 @@ def test_database_connections_are_dropped_while_importing_analysing_and_building
 
 def test_a_job_that_a_long_import_keeps_locked_holds_up_no_other_institution(site, slug, ends_well):
     other = next(site.unused)
-    [(job,)] = site.wait_for(
-        lambda: (
-            site.rows(other, "max(id::text)", "jobs_job", "true HAVING count(*) > 0")
-            or (site.sql("DELETE FROM jobs_tick WHERE name = 'refresh'"))
-        )
-    )
+    site.sql("DELETE FROM jobs_tick WHERE name = 'refresh'")
+    [(job,)] = site.wait_for(lambda: site.rows(other, "id", "jobs_job", "true LIMIT 1"))
     site.settle(other)
     site.sql("UPDATE jobs_job SET state = 'queued', not_before = now() + interval '3 seconds' WHERE id = %s", job)
     with site.holding(f"SELECT 1 FROM jobs_job WHERE id = '{job}' FOR UPDATE"):
