@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from apps.nlp.engine.drivers.classes import Remarks, satisfaction
+from apps.nlp.engine.drivers.classes import CLASS_SCORES, Remarks, Satisfaction
 from apps.nlp.engine.topics.corpus import Document
 
 TOPICS = ["exam", "materials", "teacher", "labs", "other"]
@@ -40,5 +40,5 @@ def classes(count, *, seed=0, tone=(0, 0, 0, 0, 0), link=0.0, spread=0.5, worry=
     ratings = []
     for level, size in zip(link * (mixes @ np.array(tone) + own), sizes, strict=True):
         points = np.rint(random.normal(2.4 + level, 1, size)).clip(0, 4).astype(int)
-        ratings.append(satisfaction([np.bincount(points, minlength=5).tolist()]))
+        ratings.append(Satisfaction(points.mean() / 4, list(CLASS_SCORES)[int(7 * (points < 3).mean())]))
     return Remarks(owners, topics, np.digitize(-feeling, [-0.3, 0.3]), emotions, moods), ratings

@@ -12,9 +12,10 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
+from apps.accounts.models import current_institution
 from apps.nlp.engine.drivers import seeded
 from apps.nlp.engine.drivers.analysis import Options, TooFewClasses, analyse, classes_needed
-from apps.nlp.engine.drivers.classes import Remarks, Satisfaction, satisfaction
+from apps.nlp.engine.drivers.classes import Remarks, Satisfaction
 from apps.nlp.engine.drivers.pls import NotEstimable
 from apps.nlp.engine.records import EMOTIONS, MOODS, SENTIMENTS
 from apps.nlp.engine.topics.corpus import Document, Integers, prepare
@@ -23,6 +24,7 @@ from apps.nlp.engine.topics.tuning import Progress, at, part
 from apps.nlp.models.studies import DriverAnalysis
 from apps.surveys import gate
 from apps.surveys.models import Answer, Cell, Question, Survey
+from apps.surveys.ratings import Counts, letter
 
 from . import evidence
 from .starting import OTHER
@@ -93,14 +95,27 @@ def _ratings(cells: Sequence[Cell], *, overall: bool) -> dict[UUID, Satisfaction
     scales = {(q.questionnaire_id, str(q.number)): q for q in questions if q.overall or not overall}
     ratings = {}
     for cell in cells:
-        histograms = []
-        for key, counts in cell.histogram.items():
-            if question := scales.get((cell.survey.questionnaire_id, key.partition("@")[0])):
-                row = [counts.get(str(point + 1), 0) for point in range(question.points or 0)]
-                histograms.append(row[::-1] if question.direction == Question.Direction.LOW else row)
-        if max(map(sum, histograms), default=0) >= LEAST_RATINGS:
-            ratings[cell.pk] = satisfaction(histograms)
+        given = [
+            Counts.of(answers, question.points or 0).best_last(question.direction)
+            for key, answers in cell.histogram.items()
+            if (question := scales.get((cell.survey.questionnaire_id, key.partition("@")[0])))
+        ]
+        if max((counts.n for counts in given), default=0) >= LEAST_RATINGS:
+            ratings[cell.pk] = satisfaction(given)
     return ratings
+
+
+def satisfaction(given: Sequence[Counts]) -> Satisfaction:
+    """Ratings on one scale are pooled, as in a report. Different scales count by their numbers of answers."""
+    lengths = sorted({len(counts.points) for counts in given if counts.n})
+    pools = [Counts.pooled(counts for counts in given if len(counts.points) == length) for length in lengths]
+    figures = np.array([(pool.mean, pool.positiveness, pool.strength) for pool in pools], dtype=float)
+    figures[:, 0] = (figures[:, 0] - 1) / (np.array(lengths) - 1)
+    answers = np.array([pool.n for pool in pools])
+    rating, positiveness, strength = (answers / answers.sum() @ figures).tolist()
+    institution = current_institution()
+    bounds, strength_bound = institution.positiveness_bounds, institution.strength_bound
+    return Satisfaction(rating, letter(positiveness, strength, bounds=bounds, strength_bound=strength_bound))
 
 
 def _sentences(cells: QuerySet[Cell], rated: Mapping[UUID, Satisfaction], progress: Progress) -> list[Said]:

@@ -8,6 +8,8 @@ from apps.nlp import cleared
 
 WITNESSES = 5
 BATCH = 2000
+PLACED = ("start", "end", "masked")
+WIDEST_SPACE = 4
 
 
 def sentences(answers: Sequence[object], *fields: str) -> Iterator[list[list[Any]]]:
@@ -25,7 +27,7 @@ def sentences(answers: Sequence[object], *fields: str) -> Iterator[list[list[Any
 
 def texts(answers: Sequence[object]) -> list[str]:
     """Each answer's masked text, which is empty if none of it may be shown."""
-    return [" ".join(masked for (masked,) in rows) for rows in sentences(answers, "masked")]
+    return [_quoted(rows) for rows in sentences(answers, *PLACED)]
 
 
 def attested(phrases: Iterable[tuple[str, Sequence[str]]]) -> set[str]:
@@ -38,8 +40,18 @@ def attested(phrases: Iterable[tuple[str, Sequence[str]]]) -> set[str]:
 
 def quotations(phrase: str, answers: Sequence[str]) -> list[str]:
     """The masked text of those answers that still hold the phrase."""
-    holding = (rows for rows in sentences(answers, "terms", "masked") if f" {phrase} " in _searchable(rows))
-    return [" ".join(masked for _, masked in rows) for rows in holding]
+    holding = (rows for rows in sentences(answers, "terms", *PLACED) if f" {phrase} " in _searchable(rows))
+    return [_quoted(rows) for rows in holding]
+
+
+def _quoted(rows: list[list[Any]]) -> str:
+    """Marks where a sentence was left out, so that two are never read as neighbours when they were not."""
+    pieces: list[str] = []
+    place = 0
+    for *_, start, end, masked in rows:
+        pieces += ["[…]", masked] if pieces and start - place > WIDEST_SPACE else [masked]
+        place = end
+    return " ".join(pieces)
 
 
 def _searchable(rows: list[list[Any]]) -> str:

@@ -12,10 +12,9 @@ from ..topics.corpus import Floats
 from . import contingency
 from .assessment import assess
 from .bootstrap import interval, resample
-from .classes import Remarks, Satisfaction, aggregate
+from .classes import CLASS_SCORES, Remarks, Satisfaction, aggregate
 from .path_model import Block, PathModel
 from .pls import Estimate, Estimator, NotEstimable
-from .quality import CLASS_SCORES
 
 AFFECT, SATISFACTION = "affect", "satisfaction"
 LEAST_CLASSES = 30

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..records import EMOTIONS, MOODS, SENTIMENTS
 from ..topics.corpus import Floats, Integers
-from .quality import CLASS_SCORES, bands, quality_class
+
+CLASS_SCORES = {"AA": 3, "A": 2, "B": 1, "C": 0, "DD": -1, "D": -2, "E": -2, "F": -2}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,13 +31,6 @@ class Satisfaction:
 
     rating: float
     quality: str
-
-
-def satisfaction(histograms: Sequence[Sequence[int]]) -> Satisfaction:
-    """From the counts of each overall rating that the class gave, each with its worst point first."""
-    points = sum(count * point / (len(counts) - 1) for counts in histograms for point, count in enumerate(counts))
-    answers = np.sum([bands(counts) for counts in histograms], axis=0)
-    return Satisfaction(float(points / answers.sum()), quality_class(answers.tolist()))
 
 
 def aggregate(

@@ -4,7 +4,7 @@ from scipy.stats import chi2_contingency
 
 from apps.nlp.engine.drivers import contingency
 from apps.nlp.engine.drivers.analysis import Options, TooFewClasses, analyse
-from apps.nlp.engine.drivers.classes import Remarks, aggregate, satisfaction
+from apps.nlp.engine.drivers.classes import Remarks, Satisfaction, aggregate
 from apps.nlp.engine.drivers.seeded import assign
 from apps.nlp.engine.topics.corpus import prepare
 from tests import planted
@@ -55,31 +55,11 @@ def test_too_few_classes_are_refused_with_both_numbers():
 def test_a_class_is_summed_as_the_equations_say():
     moods = np.array([[2, 0, 0, 2, 0], [0, 1, 0, 0, 0], [0, 0, 0, 1, 0], [0, 0, 0, 1, 0]], dtype=float)
     remarks = Remarks(np.zeros(4, int), np.array([0, 0, 0, 1]), np.array([0, 0, 1, 2]), np.array([0, 1, 2, 3]), moods)
-    ratings = [satisfaction([[0, 0, 0, 1, 3]])]
+    ratings = [Satisfaction(15 / 16, "AA")]
     shares, sums = ({k: v[0] for k, v in aggregate(remarks, ratings, "ab", published=p).items()} for p in (False, True))
     same = {"sentiment": 0.25, "emotion": -0.5, "amused": 0, "indignant": 0, "rating": 15 / 16, "quality": 3}
     assert sums == {"a": 3, "b": 1, "worried": 0.5, "sad": 1, "satisfied": 2.5, **same}
     assert shares == {"a": 0.75, "b": 0.25, "worried": 0.125, "sad": 0.25, "satisfied": 0.625, **same}
-
-
-@pytest.mark.parametrize(
-    ("histogram", "quality"),
-    [
-        ([0, 1, 2, 7], "AA"),
-        ([0, 1, 7, 2], "A"),
-        ([1, 2, 2, 5], "B"),
-        ([1, 2, 5, 2], "C"),
-        ([1, 4, 3, 2], "DD"),
-        ([4, 2, 3, 1], "D"),
-        ([2, 6, 1, 1], "E"),
-        ([8, 1, 1, 0], "F"),
-        ([0, 0, 9, 0, 0], "DD"),
-        ([0, 0, 0, 9, 0], "A"),
-        ([1, 9], "AA"),
-    ],
-)
-def test_ratings_get_their_quality_class(histogram, quality):
-    assert satisfaction([histogram]).quality == quality
 
 
 def test_a_chi_square_table_agrees_with_scipy():
