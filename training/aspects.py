@@ -1,30 +1,36 @@
 """Rebuild the weights that combine an aspect's evidence, and score them: python -m training.aspects DATA"""
 
 import argparse
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 import simplemma
 from numpy.typing import NDArray
-from sklearn.linear_model import LogisticRegression
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import f1_score
 
 from apps.nlp.engine.aspects.classifier import choose
 from apps.nlp.engine.aspects.codebook import default_codebook
-from apps.nlp.engine.aspects.evidence import Evidence
+from apps.nlp.engine.aspects.evidence import Background, Evidence
 from apps.nlp.engine.labels.linear import Floats
 from apps.nlp.engine.records import Aspect, Vectors
 
-from .labels_examples import FOLDER, Example, embed, real, real_sentences, written
+from .labels_examples import FOLDER, TRAINING_DIGITS, Example, embed, real, real_sentences, unread, written
 
 TARGET = Path(__file__).parents[1] / "apps/nlp/engine/data/heads/labels_aspects.npz"
-# The shipped aspects merged into broader ones, so that the weights are not fitted to one size of codebook.
-BROAD = ((0,), (1, 13), (2, 8), (3,), (4, 9), (5,), (6, 7), (10, 11), (12, 19, 20), (14, 16), (15, 17, 18), (21,))
 SEEDS = 5
 EXAMPLES = 200
+# What a labelled sentence counts for in the topics, beside one that the classifier labelled itself.
+LABELLED_WEIGHT = 5
+TOPIC_RIDGE = 5
+
+Embed = Callable[[Sequence[str]], Vectors]
 
 
 @dataclass(frozen=True)
@@ -37,8 +43,12 @@ class Sample:
         return Sample(self.texts[rows], self.vectors[rows], self.gold[rows])
 
     def evidence(self, source: Evidence) -> Floats:
-        words = (simplemma.simple_tokenizer(text.lower()) for text in self.texts)
-        return source.of(self.vectors, self.texts, [[simplemma.lemmatize(w, "en") for w in row] for row in words])
+        return source.of(self.vectors, self.texts, [_lemmas(text) for text in self.texts])
+
+
+@cache
+def _lemmas(text: str) -> list[str]:
+    return [simplemma.lemmatize(word, "en") for word in simplemma.simple_tokenizer(text.lower())]
 
 
 def _embed(texts: Sequence[str], cache: Path | None) -> Vectors:
@@ -58,31 +68,33 @@ def _merged(sample: Sample, groups: Sequence[Sequence[int]]) -> Sample:
     return replace(sample, gold=np.column_stack([sample.gold[:, list(group)].any(axis=1) for group in groups]))
 
 
-def _seeded(group: Sequence[int]) -> Aspect:
-    members = [default_codebook("en")[column] for column in group]
-    seeds = [seed for member in members for seed in member.seeds[: -(-SEEDS // len(members))]]
-    return Aspect(", ".join(member.name for member in members), members[0].description, tuple(seeds))
-
-
 def _taught(codebook: Sequence[Aspect], sample: Sample) -> list[Aspect]:
     return [
-        replace(aspect, examples=tuple(text for text, on in zip(sample.texts, column, strict=True) if on))
+        replace(aspect, examples=(*aspect.examples, *compress(sample.texts, column)))
         for aspect, column in zip(codebook, sample.gold.T, strict=True)
     ]
+
+
+def _codebooks() -> Iterator[tuple[str, list[Aspect], list[list[int]]]]:
+    """Codebooks of several sizes, with the shipped aspects that each of their aspects covers."""
+    shipped = [Aspect(row.name, row.description, row.seeds[:SEEDS]) for row in default_codebook("en")]
+    yield "shipped aspects", shipped, [[column] for column in range(len(shipped))]
+    rows = json.loads((FOLDER / "other-codebook.json").read_text(encoding="utf-8"))
+    other, covers = [Aspect(r["name"], r["description"], tuple(r["seeds"])) for r in rows], [r["covers"] for r in rows]
+    for name, part in (("other aspects", slice(None)), ("three aspects", slice(3, 6)), ("one aspect", slice(7, 8))):
+        yield name, other[part], covers[part]
 
 
 def trials(lender: Sample, scored: Sample) -> Iterator[tuple[str, list[Aspect], Sample]]:
     """Codebooks of each kind, with examples drawn from `lender`, and the sentences to try each on."""
     yield "shipped codebook", default_codebook("en"), scored
-    narrow = [(column,) for column in range(scored.gold.shape[1])]
-    for groups in (narrow, BROAD, BROAD[3:6], BROAD[5:6], narrow[13:14]):
-        size = f"{len(groups)} aspects" if len(groups) > 1 else f"only {_seeded(groups[0]).name}"
-        seeded, target = [_seeded(group) for group in groups], _merged(scored, groups)
-        yield f"{size}, names only", [Aspect(aspect.name) for aspect in seeded], target
-        yield f"{size}, seeds", seeded, target
-        for count in (EXAMPLES // 4, EXAMPLES, len(lender.texts)):
-            taught = _taught(seeded, _merged(lender.part(slice(count)), groups))
-            yield f"{size}, seeds and {count} labelled sentences", taught, target
+    for name, seeded, covers in _codebooks():
+        target = _merged(scored, covers)
+        yield f"{name}, names only", [Aspect(aspect.name) for aspect in seeded], target
+        yield f"{name}, seeds", seeded, target
+        for count in (EXAMPLES, len(lender.texts)):
+            taught = _taught(seeded, _merged(lender.part(slice(count)), covers))
+            yield f"{name}, seeds and {count} labelled sentences", taught, target
 
 
 def score(logits: Floats, gold: NDArray[np.bool_]) -> float:
@@ -90,27 +102,50 @@ def score(logits: Floats, gold: NDArray[np.bool_]) -> float:
     return float(f1_score(gold.ravel(), np.ravel(said)))
 
 
+def fit_weights(settings: Sequence[tuple[Sample, Sample, Background]], encode: Embed) -> Floats:
+    signs, gold = [], []
+    for lender, scored, background in settings:
+        for _, codebook, sample in trials(lender, scored):
+            signs.append(sample.evidence(Evidence(codebook, encode, background)).reshape(sample.gold.size, -1))
+            gold.append(sample.gold.ravel())
+    model = LogisticRegression(C=1, fit_intercept=False, solver="newton-cholesky")
+    return model.fit(np.concatenate(signs), np.concatenate(gold)).coef_[0]
+
+
+def with_topics(plain: Background, weights: Floats, labelled: Sample, pool: Sample, encode: Embed) -> Background:
+    """Label the pool with the shipped codebook, and regress those chances and the known labels on the vectors."""
+    source = Evidence(_taught(default_codebook("en"), labelled), encode, plain)
+    parts = (pool.part(slice(start, start + 1000)) for start in range(0, len(pool.texts), 1000))
+    targets = np.vstack([*(expit(part.evidence(source) @ weights) for part in parts), labelled.gold])
+    points = plain.points(np.vstack([pool.vectors, labelled.vectors]))
+    counts = np.repeat([1, LABELLED_WEIGHT], [len(pool.texts), len(labelled.texts)])
+    model = Ridge(TOPIC_RIDGE, fit_intercept=False).fit(points, targets - targets.mean(axis=0), sample_weight=counts)
+    return replace(plain, topics=model.coef_.T.astype(np.float32))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds real/")
     parser.add_argument("--cache", type=Path, help="a .npz file in which to keep the vectors between runs")
     options = parser.parse_args()
-    typical = embed([*written("course"), *real(options.data, "real")], options.cache).astype(np.float32)
-    mean, spread = typical.mean(axis=0), typical.std(axis=0)
-    build = partial(Evidence, embed=partial(_embed, cache=options.cache), mean=mean, spread=spread)
+    encode = partial(_embed, cache=options.cache)
     known, unseen = (_sample(options.data, source, options.cache) for source in ("real", "held-out-real"))
+    others = [*written("course"), *unread(options.data, TRAINING_DIGITS)]
+    pool = Sample([row.text for row in others], embed(others, options.cache), np.zeros((len(others), 0), bool))
+    typical = embed([*written("course"), *real(options.data, "real")], options.cache).astype(np.float32)
+    plain = Background(typical.mean(axis=0), typical.std(axis=0), np.zeros((typical.shape[1], 1), np.float32))
     halves = known.part(slice(0, None, 2)), known.part(slice(1, None, 2))
-    tried = [
-        (sample.evidence(build(book)), sample.gold)
-        for pair in (halves, halves[::-1])
-        for _, book, sample in trials(*pair)
-    ]
-    signs = np.concatenate([evidence.reshape(gold.size, -1) for evidence, gold in tried])
-    model = LogisticRegression(C=10, fit_intercept=False, solver="newton-cholesky")
-    weights = model.fit(signs, np.concatenate([gold.ravel() for _, gold in tried])).coef_[0]
-    np.savez(TARGET, mean=mean, spread=spread, weights=weights)
+    first = fit_weights([(*halves, plain)], encode)
+    settings = []
+    for turn, (lender, scored) in enumerate((halves, halves[::-1])):
+        full = with_topics(plain, first, lender, pool, encode)
+        # With half of the topics hidden, the weights also learn to serve aspects that no topic covers.
+        settings += [(lender, scored, full), (lender, scored, replace(full, topics=full.topics[:, turn::2]))]
+    weights, background = fit_weights(settings, encode), with_topics(plain, first, known, pool, encode)
+    np.savez(TARGET, mean=plain.mean, spread=plain.spread, topics=background.topics, weights=weights)
     for name, codebook, sample in trials(known, unseen):
-        print(f"{name}: micro-F1 {score(sample.evidence(build(codebook)) @ weights, sample.gold):.2f}")
+        logits = sample.evidence(Evidence(codebook, encode, background)) @ weights
+        print(f"{name}: micro-F1 {score(logits, sample.gold):.2f}")
 
 
 if __name__ == "__main__":
