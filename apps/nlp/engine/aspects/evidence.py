@@ -46,7 +46,7 @@ def _lead(scores: Floats) -> Floats:
 class Background:
     """What comments on courses are like, whatever the codebook.
 
-    `mean` and `spread` describe their vectors. `topics` maps a point to a score for each topic that they commonly raise.
+    `mean` and `spread` describe their vectors. `topics` maps a point to a score for each common topic.
     """
 
     mean: Floats
