@@ -1,0 +1,100 @@
+import re
+import subprocess
+
+import polib
+import pytest
+from django.conf import settings
+from django.utils import translation
+
+from apps.accounts.models import Role
+from tests import factories
+
+LANGUAGES = [code for code, _ in settings.LANGUAGES if code != "en"]
+PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[.\d]*[sdf%]|\{\w*\}")
+MARKUP = re.compile(r'[<>"&]')
+
+in_each_language = pytest.mark.parametrize("language", LANGUAGES)
+
+
+def path(language, suffix):
+    return str(settings.LOCALE_PATHS[0] / language / "LC_MESSAGES" / f"django.{suffix}")
+
+
+def key(entry):
+    return entry.msgctxt, entry.msgid, entry.msgid_plural
+
+
+def forms(entry):
+    return [entry.msgstr_plural[number] for number in sorted(entry.msgstr_plural)] or [entry.msgstr]
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """The strings that are marked for translation today."""
+    template = tmp_path_factory.mktemp("strings") / "django.pot"
+    subprocess.run([settings.BASE_DIR / "scripts" / "translations.sh", template], check=True)
+    return {key(entry) for entry in polib.pofile(str(template))}
+
+
+@in_each_language
+def test_every_string_of_the_source_is_translated_and_none_is_fuzzy_or_left_over(source, language):
+    catalogue = polib.pofile(path(language, "po"))
+    assert [entry.msgid for entry in catalogue if not entry.translated()] == []
+    assert {key(entry) for entry in catalogue} == source, "Run scripts/translations.sh."
+
+
+@in_each_language
+def test_a_translation_keeps_its_placeholders(language):
+    wrong = [
+        text
+        for entry in polib.pofile(path(language, "po")).translated_entries()
+        for text in forms(entry)
+        if sorted(PLACEHOLDER.findall(text)) != sorted(PLACEHOLDER.findall(entry.msgid_plural or entry.msgid))
+    ]
+    assert wrong == []
+
+
+@in_each_language
+def test_a_translation_adds_no_markup_since_templates_do_not_escape_it(language):
+    wrong = [
+        text
+        for entry in polib.pofile(path(language, "po"))
+        for text in forms(entry)
+        if not set(MARKUP.findall(text)) <= set(entry.msgid)
+    ]
+    assert wrong == []
+
+
+@in_each_language
+def test_the_compiled_catalogue_is_current(language):
+    written = {key(entry): forms(entry) for entry in polib.pofile(path(language, "po")).translated_entries()}
+    compiled = {key(entry): forms(entry) for entry in polib.mofile(path(language, "mo"))}
+    assert compiled == written, "Run scripts/translations.sh."
+
+
+@pytest.mark.parametrize(
+    ("language", "one", "many"),
+    [("el", "φοιτητής", "φοιτητές"), ("es", "estudiante", "estudiantes"), ("it", "studente", "studenti")],
+)
+def test_a_count_takes_the_right_form(language, one, many):
+    with translation.override(language):
+        said = [translation.ngettext("%(n)s student", "%(n)s students", n) % {"n": n} for n in (0, 1, 2)]
+    assert said == [f"0 {many}", f"1 {one}", f"2 {many}"]
+
+
+@pytest.mark.parametrize(
+    ("language", "heading", "empty"),
+    [
+        ("el", "Οι ενότητές μου", "Δεν σας έχει ανατεθεί ακόμη τμήμα."),
+        ("es", "Mis asignaturas", "Aún no tiene ningún grupo asignado."),
+        ("it", "I miei insegnamenti", "Non ti è ancora stata assegnata una classe."),
+    ],
+)
+def test_a_page_is_in_the_language_of_the_browser(institution, language, heading, empty):
+    browser = factories.client(factories.member(Role.TUTOR))
+    # The middleware leaves its language active in this thread, which later tests would inherit.
+    with translation.override("en"):
+        page = browser.get(factories.url("my_modules"), headers={"Accept-Language": language}).text
+    assert f'<html lang="{language}">' in page
+    assert f"<h1>{heading}</h1>" in page
+    assert empty in page
