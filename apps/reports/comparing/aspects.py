@@ -56,7 +56,7 @@ def most_criticised(results: Results, lineage: Lineage, said: Said, count: int =
 def explanation(results: Results, table: Document, count: int, each: int = 3) -> list[Document]:
     """The aspects of a table on which that tone grew most, each with some sentences. No sentence is given twice."""
     unused = comments.plainest(comments.cells_of(results, [results.period], results.scope.keys), table["tone"])
-    found = []
+    found: list[Document] = []
     for row in table["rows"]:
         if len(found) < count and row["estimate"] and row["estimate"].counts[1] >= FEWEST_STUDENTS:
             quotes = [quoted for quoted in unused if row["aspect"] in quoted.aspects][:each]

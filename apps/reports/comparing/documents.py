@@ -50,7 +50,7 @@ class Comparison:
             raise Http404
         # The pack leaves the university, so even the unit's holds only what is released, and always whole years.
         pack = kind == "pack"
-        self.results = Results(
+        self.results: Results = Results(
             access,
             scope,
             period=None if pack else self.asked["period"],

@@ -42,9 +42,8 @@ class ActionForm(forms.ModelForm[Action]):
         ratings, scope, fields = Ratings(results), results.scope, dict[str, Any](self.fields)
         choices = {"": _("The leading rating")} | {m.key: m.label for m in (*ratings.totals, *ratings.questions)}
         fields["measure"].choices = list(choices.items())
-        self.subjects: dict[str, Programme | Module] = {
-            str(one.pk): one for one in (*scope.programmes, *(lineage.module for lineage in scope.lineages))
-        }
+        subjects: list[Programme | Module] = [*scope.programmes, *(lineage.module for lineage in scope.lineages)]
+        self.subjects = {str(one.pk): one for one in subjects}
         if self.instance._state.adding:
             fields["subject"].choices = [(key, str(one)) for key, one in self.subjects.items()]
             fields["year"].queryset = AcademicYear.objects.reverse()
