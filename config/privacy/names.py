@@ -19,11 +19,14 @@ from apps.nlp.models import Rule
 from apps.nlp.studies.erasure import erase_words
 from apps.reports.building.kinds import REDACT
 from apps.reports.models import CachedPdf, Complaint, Reply
+from apps.reports.models.actions import Action
 from apps.surveys import cells, gate
 from apps.surveys.models import Answer
 
 WORD = re.compile(r"(?<!\[)\b(?:[^\W\d_][\u0300-\u036f]*)+")
 MOST_FORMS = 100
+# What staff have typed.
+FREE_TEXT = ((Reply, "text"), (Complaint, "note"), (Action, "text"), (Action, "owner"), (Action, "outcome"))
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ def erase(access: Access, words: Collection[str]) -> int:
     for answer in Answer.objects.filter(pk__in=holding).select_for_update():
         mask = MASKS.get(answer.language, MASKS["en"])["name"]
         rewriting.rewrite(answer, [rewriting.Edit(*match.span(), mask) for match in places(answer.text)])
-    for model, field in ((Reply, "text"), (Complaint, "note")):
+    for model, field in FREE_TEXT:
         for pk, text in model.objects.values_list("pk", field):
             if places(text):
                 text = WORD.sub(lambda m: MASKS["en"]["name"] if fold(m.group()) in gone else m.group(), text)

@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from apps.accounts.models import TenantModel, User
 from apps.surveys.models import Answer
@@ -77,7 +78,7 @@ class Judgement(TenantModel):
 
 class Decision(Judgement):
     class Action(models.TextChoices):
-        CLEAR = "clear", _("Clear")
+        CLEAR = "clear", pgettext_lazy("review", "Clear")
         WITHHOLD = "withhold", _("Withhold")
         MASK = "mask", _("Mask")
         UNMASK = "unmask", _("Unmask")

@@ -28,7 +28,7 @@ PARTS_OF_SPEECH = {
     "ADP": gettext_lazy("preposition"),
     "CCONJ": gettext_lazy("conjunction"),
     "SCONJ": gettext_lazy("subordinating conjunction"),
-    "NUM": gettext_lazy("number"),
+    "NUM": gettext_lazy("numeral"),
     "PART": gettext_lazy("particle"),
     "INTJ": gettext_lazy("interjection"),
     "X": gettext_lazy("foreign or unknown word"),

@@ -26,7 +26,13 @@ def _estimate(found: Estimate | None) -> Row:
 
 
 def _change_head() -> Row:
-    return [_("Before, like with like"), _("After, like with like"), _("Change"), _("Verdict"), "p"]
+    return [
+        _("Before, like with like"),
+        _("After, like with like"),
+        pgettext("difference", "Change"),
+        _("Verdict"),
+        "p",
+    ]
 
 
 def _change(found: Change | None) -> Row:
