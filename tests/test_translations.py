@@ -4,6 +4,7 @@ import subprocess
 import polib
 import pytest
 from django.conf import settings
+from django.contrib.auth.password_validation import MinimumLengthValidator
 from django.utils import translation
 
 from apps.accounts.models import Role
@@ -98,3 +99,9 @@ def test_a_page_is_in_the_language_of_the_browser(institution, language, heading
     assert f'<html lang="{language}">' in page
     assert f"<h1>{heading}</h1>" in page
     assert empty in page
+
+
+@pytest.mark.parametrize(("language", "words"), [("el", "12 χαρακτήρες"), ("it", "12 caratteri")])
+def test_a_message_that_django_leaves_in_english_is_translated(language, words):
+    with translation.override(language):
+        assert words in MinimumLengthValidator(12).get_error_message()
