@@ -2,8 +2,10 @@
 
 import os
 import signal
+import sys
 import threading
 import time
+from pathlib import Path
 from typing import Any
 
 threads = 4
@@ -15,6 +17,9 @@ loglevel = "error"
 
 
 def on_starting(server: Any) -> None:
+    # Gunicorn puts the working folder first, where a config.py would be taken for ours.
+    if sys.path[0] == server.cfg.chdir != str(Path(__file__).parents[1]):
+        del sys.path[0]
     from config.logs import Formatter
 
     for handler in server.log.error_log.handlers:

@@ -42,7 +42,7 @@ def _passes(check: Callable[[], bool]) -> bool:
 
 def readiness() -> dict[str, bool]:
     database = _passes(_database)
-    checks = {
+    checks: dict[str, Callable[[], bool]] = {
         "migrations": _migrations,
         "worker": presence.seen_lately,
         "importer": lambda: presence.seen_lately(local=True),

@@ -36,7 +36,7 @@ def serve(listener: socket.socket, *, processes: int = 2, ready: Callable[[str],
     environment = os.environ | {"GNOMI_PORT": str(port), "PYTHONPATH": path}
     web_environment = environment | {"TMPDIR": str(_empty_scratch()), "GNOMI_PARENT": str(os.getpid())}
     web_command = [
-        *(*python, "gunicorn", "config.wsgi", "--config", f"{code}/config/gunicorn.py", "--pythonpath", code),
+        *(*python, "gunicorn", "config.wsgi", "--config", f"{code}/config/gunicorn.py"),
         *("--bind", f"fd://{listener.fileno()}", "--workers", str(processes)),
     ]
     worker_command = [*python, "config", "worker", "--embedded", "--parent", str(os.getpid())]

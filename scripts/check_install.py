@@ -87,7 +87,7 @@ def check_demo(gnomi: Path, folder: Path, environment: dict[str, str], libraries
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     accounts = folder / "accounts.json"
-    command = [gnomi, "demo", "--small", "--port", str(port), "--accounts", accounts]
+    command = [str(gnomi), "demo", "--small", "--port", str(port), "--accounts", str(accounts)]
     with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL) as demo:
         try:
             while not accounts.exists():
@@ -128,7 +128,7 @@ def main() -> None:
         ours = ("PYTHONPATH", "DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL")
         environment = {key: value for key, value in os.environ.items() if key not in ours}
         environment["GNOMI_DATA"] = str(scratch / "data")
-        where = [scratch / "venv/bin/python", "-c", "import apps, config; print(apps.__file__, config.__file__)"]
+        where = [f"{scratch}/venv/bin/python", "-c", "import apps, config; print(apps.__file__, config.__file__)"]
         loaded = subprocess.check_output(where, cwd=folder, env=environment, text=True)
         require(loaded.count(str(libraries)) == 2, f"its code comes from elsewhere: {loaded}")
         check_report(scratch / "venv/bin/gnomi", folder, environment)

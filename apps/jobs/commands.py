@@ -29,10 +29,11 @@ class FileCommand(BaseCommand):
     requires_system_checks: list[str] = []
 
     def handle(self, *args: Any, **options: Any) -> None:
+        mendable: tuple[type[Exception], ...] = (*readable_errors(), OSError)
         try:
             self.prepare()
             self.run(**options)
-        except (*readable_errors(), OSError) as error:
+        except mendable as error:
             raise CommandError(str(error)) from error
         except OperationalError as error:
             raise CommandError(f"The database cannot be used; check DATABASE_URL. {first_line(error)}") from error

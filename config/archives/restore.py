@@ -102,7 +102,7 @@ def _load(reader: container.Reader, table: tables.Table) -> int:
     start = f"INSERT INTO {quote(table._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
     slots = f"({', '.join(['%s'] * len(fields))})"
     converters = [(field.attname, _converter(field)) for field in fields]
-    size = min(MOST_ROWS, database.ops.bulk_batch_size(list(fields), [None] * MOST_ROWS))  # type: ignore[list-item]
+    size = min(MOST_ROWS, database.ops.bulk_batch_size(list(fields), [None] * MOST_ROWS))
     with database.cursor() as cursor:
         for batch in _batches(reader.rows(name), size):
             try:

@@ -22,10 +22,14 @@ def links(table: Table) -> list[ForeignKey[Any, Any]]:
     return [field for field in table._meta.concrete_fields if isinstance(field, ForeignKey)]
 
 
+def target(link: ForeignKey[Any, Any]) -> Table:
+    return link.target_field.model
+
+
 def of(registry: Apps) -> list[Table]:
     """Ours, with those behind many-to-many fields. Django's groups and permissions give no access here."""
     ours = [table for table in registry.get_models(include_auto_created=True) if table._meta.app_label in APPS]
-    return sorted((t for t in ours if all(f.related_model._meta.app_label in APPS for f in links(t))), key=label)
+    return sorted((t for t in ours if all(target(f)._meta.app_label in APPS for f in links(t))), key=label)
 
 
 def rows(table: Table) -> QuerySet[Any]:
@@ -39,7 +43,7 @@ def owner(table: Table) -> str | None:
         return "pk"
     if table._meta.auto_created:
         return f"{links(table)[0].name}__institution"
-    return next((field.name for field in links(table) if label(field.related_model) == INSTITUTION), None)
+    return next((field.name for field in links(table) if label(target(field)) == INSTITUTION), None)
 
 
 def owned(table: Table, institution: int) -> QuerySet[Any]:
@@ -53,7 +57,7 @@ def named_users(registry: Apps, institution: int | None = None) -> Q:
     for table in of(registry):
         own = rows(table) if institution is None else owned(table, institution)
         for field in links(table):
-            if label(field.related_model) == USER:
+            if label(target(field)) == USER:
                 named |= Q(pk__in=own.exclude(**{field.name: None}).order_by().values(field.name))
     return named
 
