@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ NOUNS = ("NOUN", "PROPN")
 _WORD = re.compile(r"\w+")
 
 
+@lru_cache(maxsize=4096)
 def wording(text: str) -> str:
     """What two sentences share when they differ only in capitals, accents and punctuation."""
     return " ".join(_WORD.findall(fold(text))) or text
@@ -32,11 +34,12 @@ def tags(statement: Statement) -> Sequence[str]:
     return statement.tags or ("NOUN",) * len(statement.terms)
 
 
-def hash_order(statements: Sequence[Statement]) -> list[int]:
+def hash_order(statements: Sequence[Statement], purposes: Sequence[str]) -> list[int]:
     def key(position: int) -> tuple[object, ...]:
         s = statements[position]
         # One text can be read in two ways, in another batch or another language.
-        return digest(s.text), s.language, s.sentiment, s.suggestion, s.positive, s.terms, s.vector[-16:].tobytes()
+        reading = s.language, s.sentiment, s.suggestion, s.positive, s.terms, s.vector[-16:].tobytes()
+        return digest(s.text), purposes[position], reading
 
     return sorted(range(len(statements)), key=key)
 
@@ -48,21 +51,35 @@ def spread(count: int, limit: int) -> Positions:
 
 @dataclass(frozen=True, slots=True)
 class Corpus:
-    """The distinct sentences, called points, in hash order. `copies` holds the input positions behind each."""
+    """The distinct sentences, called points, in hash order.
+
+    `copies` holds the input positions behind each, and `purposes` the purpose of the question that it answers.
+    """
 
     statements: Sequence[Statement]
     points: list[Statement]
     copies: list[list[int]]
+    purposes: list[str]
 
     @classmethod
-    def of(cls, statements: Sequence[Statement]) -> "Corpus":
-        alike: dict[str, list[int]] = {}
-        for position in hash_order(statements):
-            alike.setdefault(wording(statements[position].text), []).append(position)
+    def of(cls, statements: Sequence[Statement], purpose: str | Sequence[str] = "general") -> "Corpus":
+        purposes = [purpose] * len(statements) if isinstance(purpose, str) else purpose
+        alike: dict[tuple[str, str], list[int]] = {}
+        for position in hash_order(statements, purposes):
+            alike.setdefault((wording(statements[position].text), purposes[position]), []).append(position)
         for copies in alike.values():
             if len(copies) > 1:
                 copies.sort(key=lambda position: carelessness(statements[position].text))
-        return cls(statements, [statements[copies[0]] for copies in alike.values()], list(alike.values()))
+        points = [statements[copies[0]] for copies in alike.values()]
+        return cls(statements, points, list(alike.values()), [asked for _, asked in alike])
+
+    def answers(self) -> list[list[int]]:
+        """The points of each answer that has several. A sentence that others wrote too belongs to no one answer."""
+        found: dict[tuple[int, str], list[int]] = {}
+        for point, copies in enumerate(self.copies):
+            if len(copies) == 1:
+                found.setdefault((self.points[point].author, self.purposes[point]), []).append(point)
+        return [points for points in found.values() if len(points) > 1]
 
     def positions(self, points: Iterable[int]) -> list[int]:
         return [position for point in points for position in self.copies[point]]

@@ -1,4 +1,4 @@
-"""Name each theme with a phrase that its own students wrote."""
+"""Name each theme in words that its students wrote and that several of them bear out."""
 
 import math
 import re
@@ -7,45 +7,62 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from ..lexicon import known
 from ..text import fold
 from ..tidy import spell
 from .corpus import Corpus, carelessness, wording
-from .phrases import Phrase, phrases
+from .phrases import Phrase, parse
+from .qualities import GENERAL
 from .stance import Side
-from .wordlists import POOR_NAMES
 
-# A theme is named from its most typical sentences; more would cost time and change nothing.
-READ = 150
-# A single word is always the commonest phrase, and must be much commoner to win over "late feedback".
-BY_LENGTH = {1: 0.55, 2: 1, 3: 0.7}
-SUPPORT = 0.35
-# A phrase that fewer of a theme's sentences hold is one student's turn of speech.
-COMMON = 0.2
-OBLIQUE = 0.4
+# A theme is named from its most typical sentences; more would cost time and change little.
+READ = 250
+# A lone word is always the commonest phrase, and must be much commoner to win over "late feedback".
+LONE_WORD, NAMES_MATTER, DESCRIBES, CONTRARY = 0.5, 1, 1.6, 0.4
+# A lone word that less of the theme uses gives a false idea of it.
+STANDS_FOR = 0.45
+# How fast a phrase loses by its lack of backers: if it judges the matter, and if it narrows it ("tables in the book").
+JUDGES, NARROWS = 0.35, 0.55
+# What less of a theme says, or one student only, is a turn of speech.
+SEVERAL, THIN = 0.1, 0.4
+# So is "more homework", unless it has this many times the voices of "less homework".
+CONTESTED = 2
+# A verdict that less of the theme gives would overstate its agreement, so two are listed: "exams: hard, too long".
+AGREED, HEARD = 0.3, 0.03
+# A label is in the reader's language if this share of the theme is.
+OWN_LANGUAGE = 0.2
 ACRONYM = 5
-_POOR_NAMES = frozenset().union(*POOR_NAMES.values())
+_WORD = re.compile(r"\w")
 _MASK = re.compile(r"\[[^\]]*\]")
+
+Marks = frozenset[str]
 
 
 class Label(NamedTuple):
-    """`typed` is the phrase as its sources have it, and `text` the same with its spelling and case put right."""
+    """`typed` holds the phrases behind `text`, which has their spelling and case put right.
 
-    key: tuple[str, ...]
-    typed: str
+    `backers` are the points that hold all the content words of one of them, or words of the same sense.
+    """
+
+    key: Marks
+    typed: tuple[str, ...]
     text: str
+    backers: frozenset[int]
+
+    def draws_on(self, text: str) -> bool:
+        return any(f" {wording(phrase)} " in f" {wording(text)} " for phrase in self.typed)
 
 
 def name(corpus: Corpus, sides: Sequence[Side], language: str | None) -> list[tuple[Side, Label]]:
-    """The sides with a label each, no two alike. Earlier sides choose first.
+    """The sides with a label each, no two of one stance alike. Earlier sides choose first.
 
     Two sides of one stance that are best named alike are one theme. A side with no word outside a mask is left out.
     """
-    frequency = Counter(term for point in corpus.points for term in set(point.terms))
     named: list[tuple[Side, Label]] = []
     owners: dict[object, int] = {}
-    taken: set[object] = set()
+    taken: set[tuple[str, str]] = set()
     for side in sides:
-        candidates = _candidates(corpus, side, language, frequency)
+        candidates = _candidates(corpus, side, language)
         if not (best := next(candidates, None)):
             continue
         if (owner := owners.get((side.stance, best.key))) is not None:
@@ -54,80 +71,159 @@ def name(corpus: Corpus, sides: Sequence[Side], language: str | None) -> list[tu
             named[owner] = Side(side.stance, points, corpus.students(points)), label
             continue
         for label in chain([best], candidates):
-            if taken.isdisjoint(marks := (label.key, wording(label.text))):
-                taken.update(marks)
+            if (text := (side.stance, wording(label.text))) not in taken:
+                taken.add(text)
                 owners[side.stance, best.key] = len(named)
                 named.append((side, label))
                 break
     return named
 
 
-def contains(text: str, label: str) -> bool:
-    return f" {wording(label)} " in f" {wording(text)} "
-
-
-def _candidates(corpus: Corpus, side: Side, language: str | None, frequency: Counter[str]) -> Iterator[Label]:
+def _candidates(corpus: Corpus, side: Side, language: str | None) -> Iterator[Label]:
     """Labels from the best down: in the reader's language first, and as a last resort a sentence's opening."""
     own = [point for point in side.points if corpus.points[point].language == language]
-    # One sentence in the reader's language is too little to name a large theme by.
-    enough = COMMON * min(len(side.points), 10) <= len(own) < len(side.points)
+    enough = OWN_LANGUAGE * min(len(side.points), 10) <= len(own) < len(side.points)
     for points in (own[:READ], side.points[:READ]) if enough else (side.points[:READ],):
-        yield from _ranked(corpus, points, frequency)
+        yield from _Voices(corpus, points, side.stance).labels()
     for point in side.points[:READ]:
         for stretch in _MASK.split(corpus.points[point].text):
-            if text := " ".join(stretch[:200].split()[:8]).strip(" .,;:!?·"):
-                yield Label((text,), text, text)
+            text = " ".join(stretch[:200].split()[:8]).strip(" .,;:!?·")
+            if _WORD.search(text):
+                yield Label(frozenset([text]), (text,), text, frozenset([point]))
 
 
-def _ranked(corpus: Corpus, points: Sequence[int], frequency: Counter[str]) -> Iterator[Label]:
-    inside = Counter(term for point in points for term in set(corpus.points[point].terms))
-    # How much of the theme a lemma covers, and how little it is used elsewhere.
-    telling = {term: count * math.log(1 + (len(corpus.points) + 1) / frequency[term]) for term, count in inside.items()}
-    telling |= {term: 0.15 * weight for term, weight in telling.items() if fold(term) in _POOR_NAMES}
-    uses: dict[tuple[str, ...], list[Phrase]] = {}
-    for point in points:
-        for phrase in {phrase.key: phrase for phrase in phrases(corpus.points[point])}.values():
-            uses.setdefault(phrase.key, []).append(phrase)
+class _Voices:
+    """What the students of one theme wrote. A set of students is held as the bits of a number."""
 
-    def score(key: tuple[str, ...]) -> float:
-        found = uses[key]
-        form = sum(phrase.form for phrase in found) / len(found)
-        # A qualifier or an idiom is no lemma, and counts by how often this very phrase has it.
-        weight = sum(telling.get(term, 2 * len(found)) for term in key)
-        if len(key) > 1 and all(phrase.language == "el" and _oblique(phrase.text, key) for phrase in found):
-            form *= OBLIQUE
-        rare = min(1, len(found) / (COMMON * len(points)))
-        return form * weight * rare * BY_LENGTH[len(key)] * (len(found) - 0.95) ** SUPPORT
+    def __init__(self, corpus: Corpus, points: Sequence[int], stance: str) -> None:
+        self.corpus, self.stance = corpus, stance
+        self.parses = {point: parse(corpus.points[point]) for point in points}
+        self.users: dict[str, int] = {}
+        self.uses: dict[Marks, list[tuple[Phrase, int]]] = {}
+        bits: dict[int, int] = {}
+        weights: dict[str, float] = {}
+        for point, (marks, phrases) in self.parses.items():
+            authors = {corpus.statements[position].author for position in corpus.copies[point]}
+            students = sum(1 << bits.setdefault(author, len(bits)) for author in authors)
+            for mark, weight in marks.items():
+                self.users[mark] = self.users.get(mark, 0) | students
+                weights[mark] = max(weight, weights.get(mark, 0))
+            for phrase in phrases:
+                self.uses.setdefault(phrase.marks, []).append((phrase, point))
+        self.students = len(bits)
+        self.telling = {mark: weights[mark] * (users.bit_count() - 0.7) for mark, users in self.users.items()}
 
-    for key in sorted(uses, key=score, reverse=True):
-        yield _label(key, uses[key])
+    def labels(self) -> Iterator[Label]:
+        ranked = sorted(self.uses, key=self._score, reverse=True)
+        if ranked and (listed := self._with_verdicts(ranked[0])):
+            yield listed
+        for marks in ranked:
+            phrase, point = self._best_wording(self.uses[marks])
+            yield Label(marks, (phrase.text,), self._spelt(phrase, point, phrase.text), self._backers(marks))
 
+    def _backing(self, marks: Marks) -> int:
+        students = -1
+        for mark in marks:
+            students &= self.users[mark]
+        return students.bit_count()
 
-def _label(key: tuple[str, ...], found: Sequence[Phrase]) -> Label:
-    """The commonest wording, as most of those typed it who used accents and no needless capitals."""
-    spellings = Counter(" ".join(phrase.text.split()) for phrase in found)
-    wordings = Counter(map(wording, spellings.elements()))
-    greek = found[0].language == "el"
-    typed = min(
-        spellings,
-        key=lambda text: (
-            greek and _oblique(text, key),
-            -wordings[wording(text)],
-            carelessness(text),
-            -spellings[text],
-        ),
-    )
-    text = typed.lower() if typed.isupper() and len(typed) > ACRONYM else typed
-    if greek and len(key) == 1 and _oblique(text, key):
-        text = key[0]
-    elif greek and carelessness(text)[1]:
+    def _backers(self, *phrases: Marks) -> frozenset[int]:
+        held = self.parses.items()
+        return frozenset(point for point, own in held if any(marks <= own.marks.keys() for marks in phrases))
+
+    def _anchor(self, marks: Marks) -> str:
+        return max(marks, key=lambda mark: (self.telling[mark], mark))
+
+    def _uncontested(self, marks: Marks) -> bool:
+        opposed = max(self.users.get(_opposite(mark), 0).bit_count() for mark in marks)
+        return not opposed or self._backing(marks) >= CONTESTED * opposed
+
+    def _score(self, marks: Marks) -> float:
+        found, backing = self.uses[marks], self._backing(marks)
+        merit = max(self._merit(phrase) for phrase, _ in found)
+        anchor = self._anchor(marks)
+        if len(marks) == 1:
+            support = min(1, backing / (STANDS_FOR * self.students)) ** 1.5 * (1 if backing > 1 else THIN)
+            return round(merit * self.telling[anchor] * support, 6)
+        support = (backing / self.users[anchor].bit_count()) ** (JUDGES if merit > NAMES_MATTER else NARROWS)
+        support *= 1 if backing >= max(2, SEVERAL * self.students) else THIN
+        support *= 1 if self._uncontested(marks) else THIN**2
+        matter = 0.8 * self.telling[anchor] + 0.2 * math.fsum(self.telling[mark] for mark in marks)
+        # Words that many put together in just this way are a set phrase.
+        return round(merit * matter * support * (0.8 + 0.1 * math.log(min(len(found), 8))), 6)
+
+    def _merit(self, phrase: Phrase) -> float:
+        """A phrase that says how the matter was beats one that only names it, unless it contradicts its theme."""
+        if phrase.lone or (len(phrase.marks) == 1 and not phrase.stance):
+            return phrase.form * LONE_WORD
+        if not phrase.stance or self.stance == "note":
+            says = NAMES_MATTER
+        elif phrase.stance == "either":
+            says = DESCRIBES if self.stance == "change" else NAMES_MATTER
+        else:
+            says = DESCRIBES if phrase.stance == self.stance else CONTRARY
+        return phrase.form * says * 0.9 ** max(0, len(phrase.marks) - 3)
+
+    def _with_verdicts(self, best: Marks) -> Label | None:
+        """The matter and the two commonest things said of it, where no one thing stands for the theme."""
+        matter = frozenset([self._anchor(best)])
+        judges = any(phrase.verdict for phrase, _ in self.uses[best])
+        agreed = self._backing(best) >= AGREED * self.students and not best & GENERAL
+        if matter not in self.uses or not (best == matter or (judges and not agreed)):
+            return None
+        noun, place = self._best_wording(self.uses[matter])
+        verdicts: dict[Marks, tuple[Phrase, int]] = {}
+        for marks in sorted((marks for marks in self.uses if matter < marks), key=self._backing, reverse=True):
+            if len(verdicts) == 2 or self._backing(marks) < max(2, HEARD * self.students):
+                break
+            fresh = not marks & GENERAL and all(marks & earlier == matter for earlier in verdicts)
+            found = [use for use in self.uses[marks] if self._suits(*use, noun)]
+            # "Hard, clearer" would leave the reader to guess which is the complaint and which the wish.
+            found = [use for use in found if all(_wishes(use[0]) == _wishes(other) for other, _ in verdicts.values())]
+            if found and fresh and self._uncontested(marks):
+                verdicts[marks] = self._best_wording(found)
+        if len(verdicts) < 2 or noun.form < 0.5:
+            return None
+        said = ", ".join(self._spelt(phrase, point, phrase.verdict).lower() for phrase, point in verdicts.values())
+        typed = tuple(phrase.text for phrase, _ in verdicts.values())
+        return Label(matter, typed, f"{self._spelt(noun, place, noun.text)}: {said}", self._backers(*verdicts))
+
+    def _suits(self, phrase: Phrase, point: int, noun: Phrase) -> bool:
+        """Outside English, an adjective suits only the form of the noun that it was written with."""
+        agrees = self.corpus.points[point].language == "en" or wording(phrase.noun) == wording(noun.text)
+        return bool(phrase.verdict) and agrees and self._merit(phrase) > NAMES_MATTER
+
+    def _best_wording(self, found: Sequence[tuple[Phrase, int]]) -> tuple[Phrase, int]:
+        """The best and commonest wording, as those typed it who used accents and no needless capitals."""
+        spellings = Counter(phrase.text for phrase, _ in found)
+        wordings = Counter(map(wording, spellings.elements()))
+
+        def rank(use: tuple[Phrase, int]) -> tuple[object, ...]:
+            phrase = use[0]
+            merit = round(self._merit(phrase) * wordings[wording(phrase.text)] ** JUDGES, 4)
+            spelling = spellings[phrase.text] * (1 + phrase.text.islower())
+            return bool(phrase.lemma), -merit, carelessness(phrase.text), -spelling
+
+        return min(found, key=rank)
+
+    def _spelt(self, phrase: Phrase, point: int, typed: str) -> str:
+        # The lemma of a word that the dictionary lacks is a guess, safe only if it adds or drops a final sigma.
+        sigma = fold(phrase.lemma).rstrip("σ") == fold(typed).rstrip("σ")
+        if phrase.lemma and (sigma or known(phrase.lemma.lower(), "el")):
+            return phrase.lemma
+        text = " ".join(typed.split())
+        text = text.lower() if text.isupper() and len(text) > ACRONYM else text
+        if self.corpus.points[point].language != "el" or not carelessness(text)[1]:
+            return text
         # Lemmas are always in Greek letters, so they tell Latin-letter Greek from an English term.
-        latin = text.isascii() and not any(map(str.isascii, key))
-        text = " ".join(spell(word, "el", latin)[0] if latin or not word.isascii() else word for word in text.split())
-    return Label(key, typed, text)
+        latin = text.isascii() and not all(map(str.isascii, phrase.marks))
+        return " ".join(spell(word, "el", latin)[0] if latin or not word.isascii() else word for word in text.split())
 
 
-def _oblique(text: str, key: tuple[str, ...]) -> bool:
-    """Whether a Greek phrase opens in the genitive or accusative, as "ύλης" and "συναδέλφους" do."""
-    first, lemma = fold(text.split()[0]), fold(key[0])
-    return first != lemma and (first + "σ" == lemma or first.endswith(("ων", "ου", "ουσ", "ησ", "ασ", "εωσ", "ατοσ")))
+def _wishes(phrase: Phrase) -> bool:
+    return any(mark.startswith("more>") for mark in phrase.marks) or phrase.verdict.lower().endswith("er")
+
+
+def _opposite(mark: str) -> str:
+    sense, _, word = mark.partition(">")
+    return f"less>{word}" if sense == "more" else f"more>{word}" if sense == "less" else ""

@@ -1,131 +1,255 @@
-"""The runs of a sentence's own words that could serve as a theme's label."""
+"""The runs of a sentence's own words that are well formed enough to be a theme's label.
+
+Each word is given a letter, and a run is well formed if its letters match one of its language's shapes:
+
+    N noun   A adjective   P participle   V verb   Q qualifier   x "not"   ! another negation
+    d article   g "of"   p preposition   t "to"   & "and"   c "is"   r "very"   . a stop or mask   - any other word
+"""
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..records import Statement
 from ..text import fold
 from .corpus import NOUNS, tags
-from .wordlists import JOINERS, NEGATIONS, POOR_NAMES, QUALIFIERS
+from .qualities import GENERAL, backs, quality
+from .wordlists import BROAD_NOUNS, FUNCTION_WORDS, GREEK_CASES, NEGATIONS, QUALIFIERS, VAGUE, among, stem
 
-LONGEST = 5
-MOST_TERMS = 3
+LONGEST = 6
+# How much a word can say of a theme's matter.
+NAMES, BROAD, DESCRIBES, EMPTY = 1.0, 0.6, 0.6, 0.12
+_ADJECTIVE = "(?:x?Q{0,2}[AP])"
+_ENGLISH_NOUN = "x?Q{0,2}(?:[AP](?:&?[AP])?|AtV)?N{1,3}"
+_ROMANCE = (
+    (f"x?Q?A?N(?:r?{_ADJECTIVE}(?:&A)?)?(?:[gp]d?NA?)?", 1),
+    (f"dNA?(?:gd?N)?x?cr?{_ADJECTIVE}", 0.85),
+    (f"{_ADJECTIVE}(?:&A|[gp]V)", 0.6),
+    ("x?VQ?d?NA?", 0.5),
+    (_ADJECTIVE, 0.4),
+)
+# Each shape, with how well it reads alone.
+_SHAPES = {
+    "en": (
+        (_ENGLISH_NOUN, 1),
+        (f"{_ENGLISH_NOUN}(?:[gp]d{{0,2}}[AP]?N{{1,2}})", 0.85),
+        (f"[AP]?N{{1,2}}cx?r?r?{_ADJECTIVE}(?:tV|&[AP])?", 0.85),
+        (f"{_ADJECTIVE}(?:tV|&[AP])", 0.8),
+        ("(?:Vd?)?N{1,2}Q[AP]", 0.8),
+        ("x?[VP]p?d{0,2}Q?A?N{1,2}", 0.6),
+        ("Q?[AN]tVd?N{1,2}", 0.6),
+        ("QNtV", 0.6),
+        (_ADJECTIVE, 0.5),
+    ),
+    "el": (
+        ("x?r?Q{0,2}(?:A&?A|A)?NN?(?:gA?N)?", 1),
+        ("x?r?Q?A?N(?:pd?A?N|AN|&N)", 0.85),
+        (f"dA?N(?:g?N)?x?cr?r?{_ADJECTIVE}(?:&A)?", 0.9),
+        ("dA?N(?:g?N)?x?V(?:p?d?A?N|r)?", 0.6),
+        ("x?Vr?p?d?Q?A?N(?:gN)?", 0.45),
+        (f"r?{_ADJECTIVE}&A", 0.6),
+        (f"r?{_ADJECTIVE}pd?N", 0.4),
+        (f"r?{_ADJECTIVE}", 0.35),
+    ),
+    "es": _ROMANCE,
+    "it": _ROMANCE,
+}
 # A mask, an idiom that acts as one adjective, a word, or a mark of punctuation.
 _PIECE = re.compile(
     r"(\[[^\]]*\])"
-    r"|((?:in person|in class|face to face|step by step|hands on|δια ζώσης|εξ αποστάσεως|en línea|a distan(?:cia|za)"
-    r"|in presenza)\b)"
+    r"|((?:in person|in class|face to face|step by step|hands on|real world|real life|δια ζώσης|εξ αποστάσεως|en línea"
+    r"|a distan(?:cia|za)|in presenza)\b)"
     r"|(\w[\w\u0300-\u036f]*(?:['’–/-]\w+)*)|\S",
     re.IGNORECASE,
 )
-_NONE: frozenset[str] = frozenset()
+_JUDGED = re.compile("d?(?P<before>Q{0,2}A)?(?P<noun>N)(?(before)|(?:cr*|r*)(?P<after>x?r*Q*A(?:tV)?))")
+_GREEK_OBLIQUE = ("ων", "ου", "ουσ", "ησ", "ασ", "εωσ", "οσ")
 
 
 class Phrase(NamedTuple):
-    """`key` is the same for every inflection. `form` rates how well the words would stand alone, from 0 to 1."""
+    """`marks` stand for its content words, whatever their inflection. `form` rates how well it reads, from 0 to 1.
 
-    key: tuple[str, ...]
+    `stance` is the kind of theme that it describes, or is empty if it only names a matter. `lemma` is the nominative
+    of a lone Greek noun in another case. A phrase that only judges one `noun` has a `verdict`, such as "too long".
+    """
+
+    marks: frozenset[str]
     text: str
     form: float
-    language: str
+    stance: str
+    lemma: str
+    verdict: str
+    noun: str
+
+    @property
+    def lone(self) -> bool:
+        return len(self.marks) == 1 and " " not in self.text
+
+
+class Parse(NamedTuple):
+    """`marks` gives for each content word how much it can say of a matter."""
+
+    marks: dict[str, float]
+    phrases: tuple[Phrase, ...]
 
 
 class _Word(NamedTuple):
-    """`kind` is N for a noun, A an adjective, V a verb, Q a qualifier, j a joining word, and - for any other."""
-
-    start: int
-    end: int
-    term: str
     kind: str
-    vague: bool
-    negation: bool
+    mark: str = ""
+    weight: float = 0
+    stance: str = ""
+    lemma: str = ""
+    oblique: bool = False
 
 
-def phrases(statement: Statement) -> Iterator[Phrase]:
-    """Every short run that starts on a content word or a qualifier and ends on a content word."""
-    adjective_follows = statement.language in ("es", "it")
-    text = statement.text
+def parse(statement: Statement) -> Parse:
+    return _parse(statement.text, statement.language, statement.forms, statement.terms, tuple(tags(statement)))
+
+
+# A sentence is read for its question, for all questions together, and again for its module.
+@lru_cache(maxsize=4096)
+def _parse(text: str, language: str, forms: tuple[str, ...], terms: tuple[str, ...], parts: tuple[str, ...]) -> Parse:
     # The capital that opens a sentence is no part of the word, unless the word is a name or an acronym.
-    if text[1:2].islower() and not (statement.tags[:1] == ("PROPN",) and text.startswith(statement.forms[0])):
-        text = text[0].lower()[0] + text[1:]
-    named = False
-    for clause in _clauses(statement):
-        kinds = "".join(word.kind for word in clause)
-        for first, opening in enumerate(clause):
-            if opening.kind in "j-":
-                continue
-            # A sentence tends to name its matter first.
-            start = _start(clause, first) * (0.75 if named else 1)
-            named = named or (opening.kind == "N" and not opening.vague)
-            key: tuple[str, ...] = ()
-            for last in range(first, min(first + LONGEST, len(clause))):
-                word = clause[last]
-                if word.kind == "-" or len(key) == MOST_TERMS:
-                    break
-                if word.kind != "j":
-                    key += (word.term,)
-                if word.kind in "NAV":
-                    form = start * _shape(kinds[first : last + 1], adjective_follows) * (0.3 if word.vague else 1)
-                    # "Office" is only half of "office hours".
-                    form *= 0.6 if kinds[last + 1 : last + 2] == "N" else 1
-                    yield Phrase(key, text[opening.start : word.end], form, statement.language)
+    if not text[1:2].isupper() and not (parts[:1] == ("PROPN",) and text.startswith(forms[0])):
+        text = text[:1].lower()[:1] + text[1:]
+    known = {fold(form): (term, part) for form, term, part in zip(forms, terms, parts, strict=True)}
+    words: list[_Word] = []
+    spans = []
+    previous = ""
+    backed = {}
+    for piece in _PIECE.finditer(text):
+        folded = fold(piece[0]).replace("–", "-")
+        if piece.lastindex == 3:
+            term, part = known.get(folded) or _compound(folded, known)
+            words.append(_word(folded, language, term, part, GREEK_CASES.get(previous)))
+        else:
+            words.append(_Word("A", folded.replace(" ", "-"), DESCRIBES) if piece.lastindex == 2 else _Word("."))
+        # Italian "all'esame" is named "esame".
+        spans.append((piece.start() + (folded.rfind("'") + 1 if language == "it" else 0), piece.end()))
+        previous = folded
+        if mark := backs(folded):
+            backed[mark] = DESCRIBES
+    marks = backed | _bind_qualifiers(words) | {word.mark: word.weight for word in words if word.mark}
+    return Parse(marks, tuple(_phrases(text, language, words, spans)))
 
 
-def _start(clause: Sequence[_Word], first: int) -> float:
-    if any(word.negation for word in clause[max(0, first - 2) : first]):
-        return 0.2
-    inside = first and clause[first - 1].kind in "NA" and not clause[first - 1].vague
-    # "Great lectures" is a fair name, and "liked lectures" is not.
-    return (0.4 if clause[first].vague and clause[first].kind != "A" else 1) * (0.7 if inside else 1)
+def _bind_qualifiers(words: list[_Word]) -> dict[str, float]:
+    """Mark each qualifier with the words that it governs: "more time for homework" does not back "more homework"."""
+    marks = {}
+    for place, word in enumerate(words):
+        if word.kind in "Qx":
+            ahead = takewhile(lambda other: other.kind in "NAPVQrcd", words[place + 1 : place + 5])
+            governed = [f"{word.mark}>{other.mark}" for other in ahead if other.kind in "NAPV"]
+            marks |= dict.fromkeys(governed, EMPTY)
+            words[place] = word._replace(mark=governed[0] if governed else "")
+    return marks
 
 
-def _shape(kinds: str, adjective_follows: bool) -> float:
-    """Noun phrases read best, then "easy to follow" and "work at my own pace", then a lone verb."""
-    if "V" not in kinds and (kinds[-1] == "N" or (adjective_follows and kinds.endswith("NA"))):
-        return 1
-    if kinds[-1] == "N":
-        return 0.7 if "V" not in kinds[1:] else 0.4
-    return 0.6 if kinds in ("AjV", "AjA", "QA") else 0.45 if kinds == "A" else 0.25
-
-
-def _clauses(statement: Statement) -> Iterator[list[_Word]]:
-    """Stretches of words that no mask or punctuation interrupts."""
-    qualifiers, joiners, vague, negations = (
-        lists.get(statement.language, _NONE) for lists in (QUALIFIERS, JOINERS, POOR_NAMES, NEGATIONS)
-    )
-    terms = {
-        fold(form): (term, "N" if tag in NOUNS else "V" if tag == "VERB" else "A")
-        for form, term, tag in zip(statement.forms, statement.terms, tags(statement), strict=True)
-    }
-    clause: list[_Word] = []
-    for piece in _PIECE.finditer(statement.text):
-        if piece.lastindex in (2, 3):
-            word = fold(piece[0])
-            if piece.lastindex == 2:
-                term, kind = word.replace(" ", "-"), "A"
-            elif word in qualifiers or word in joiners:
-                term, kind = word, "Q" if word in qualifiers else "j"
-            else:
-                term, kind = terms.get(word) or _compound(word, terms)
-                if "-" in word or "–" in word:
-                    term = word.replace("–", "-")
-            # Italian "all'esame" is named "esame".
-            elided = piece[0].replace("’", "'").rfind("'") + 1 if statement.language == "it" else 0
-            clause.append(
-                _Word(piece.start() + elided, piece.end(), term, kind, kind != "Q" and word in vague, word in negations)
-            )
-        elif clause:
-            yield clause
-            clause = []
-    if clause:
-        yield clause
-
-
-def _compound(word: str, terms: dict[str, tuple[str, str]]) -> tuple[str, str]:
+def _compound(word: str, known: dict[str, tuple[str, str]]) -> tuple[str, str]:
     """The tokeniser splits "self-paced" and "l'esame", which a label keeps whole."""
-    if word.isalnum():
-        return "", "-"
     if "'" in word:
-        return terms.get(word.rpartition("'")[2], ("", "-"))
-    return (word, "A") if any(part in terms for part in re.split("[–/-]", word)) else ("", "-")
+        return known.get(word.rpartition("'")[2], ("", ""))
+    return (word, "ADJ") if not word.isalnum() and known.keys() & re.split("[/-]", word) else ("", "")
+
+
+@lru_cache(maxsize=50_000)
+def _word(folded: str, language: str, term: str, part: str, governed: bool | None) -> _Word:
+    """`governed` is what a Greek article before the word says of its case."""
+    if sense := next((sense for sense, words in QUALIFIERS.items() if among(folded, words, language)), ""):
+        return _Word("x" if sense == "not" else "Q", sense, EMPTY)
+    if among(folded, NEGATIONS, language):
+        return _Word("!")
+    if kind := next((kind for kind, words in FUNCTION_WORDS.items() if among(folded, words, language)), ""):
+        return _Word(kind)
+    lemma = fold(term)
+    greek_verb = language == "el" and lemma.endswith(("ω", "μαι"))
+    if not greek_verb and (found := quality(folded, language)):
+        weight = EMPTY if f"={found.name}" in GENERAL else DESCRIBES
+        return _Word("A", f"={found.name}", weight, found.stance, oblique=language == "el" and _genitive(folded, lemma))
+    if not term:
+        return _Word("-")
+    kind = "N" if part in NOUNS else "V" if part == "VERB" and (greek_verb or language != "el") else "A"
+    if kind == "V" and language == "en" and folded.endswith(("ed", "ing")):
+        kind = "P"
+    weight = DESCRIBES if kind != "N" else BROAD if among(lemma, BROAD_NOUNS, language) else NAMES
+    if among(lemma, VAGUE, language) or among(folded, VAGUE, language):
+        weight = EMPTY
+    oblique = False
+    if language == "el" and kind != "V" and governed is not False:
+        inflected = folded != lemma or folded.endswith("σ")
+        oblique = _genitive(folded, lemma) or (kind == "N" and (folded + "σ" == lemma or bool(governed and inflected)))
+    nominative = term if oblique and folded != lemma else ""
+    return _Word(kind, stem(lemma) if folded.isalnum() else lemma, weight, "", nominative, oblique)
+
+
+def _genitive(word: str, lemma: str) -> bool:
+    """Whether a Greek word is in the genitive or the masculine plural accusative, as "ύλης" and "συναδέλφους" are."""
+    return word != lemma and word.endswith(_GREEK_OBLIQUE if lemma else _GREEK_OBLIQUE[:3])
+
+
+@lru_cache(maxsize=50_000)
+def _shapes(kinds: str, language: str) -> tuple[tuple[int, float], ...]:
+    """The length and form of each well-formed run at the start of these letters."""
+    shapes = _SHAPES.get(language, _SHAPES["en"])
+    forms = (
+        next((form for shape, form in shapes if re.fullmatch(shape, kinds[:length])), 0)
+        for length in range(1, len(kinds) + 1)
+    )
+    return tuple((length, form) for length, form in enumerate(forms, 1) if form)
+
+
+def _phrases(text: str, language: str, words: Sequence[_Word], spans: Sequence[tuple[int, int]]) -> Iterator[Phrase]:
+    def typed(start: int, end: int) -> str:
+        return text[spans[start][0] : spans[end - 1][1]] if start < end else ""
+
+    kinds = "".join(word.kind for word in words) + "."
+    negated = False
+    for first, opening in enumerate(words):
+        for length, form in _shapes(kinds[first : first + LONGEST].partition(".")[0].partition("-")[0], language):
+            end = first + length
+            run = words[first:end]
+            stance = _stance(run)
+            marks = frozenset(word.mark for word in run if word.mark)
+            # "I did not find the videos helpful" says nothing of helpful videos.
+            if marks and not (stance and negated):
+                form *= _start(run, kinds[max(0, first - 3) : first]) * _end(run, kinds[end], language)
+                judged = _JUDGED.fullmatch(kinds, first, end) if stance else None
+                verdict = typed(*judged.span("before" if judged["before"] else "after")) if judged else ""
+                noun = typed(*judged.span("noun")) if judged else ""
+                yield Phrase(marks, typed(first, end), form, stance, opening.lemma * (length == 1), verdict, noun)
+        negated = opening.kind in "x!" or (negated and opening.kind != ".")
+
+
+def _stance(run: Sequence[_Word]) -> str:
+    """A qualifier or a negation suits either side: "not engaging", "no exams", "more examples"."""
+    if any(word.kind in "Qx" for word in run):
+        return "either"
+    return next((word.stance for word in run if word.stance), "")
+
+
+def _start(run: Sequence[_Word], before: str) -> float:
+    """Less for a run that starts in the middle of a phrase, in the wrong case, or with "liked"."""
+    opening, last = run[0], before[-1:] or "."
+    form = 0.3 if last in "Qx" and opening.kind != "N" else 0.8 if last in "NAQ" and opening.kind != "d" else 1
+    # In "the size of the classes was fine", "classes was fine" has lost its subject.
+    if before.rstrip("d").endswith(tuple("pgtNAP&")) and any(word.kind == "c" for word in run):
+        form *= 0.3
+    head = next((word for word in run if word.kind == "N"), opening)
+    if opening.kind != "V" and (opening.oblique or head.oblique) and not (len(run) == 1 and opening.lemma):
+        return form * (0.6 if opening.kind == "Q" else 0.15)
+    return 0.3 * form if opening.kind in "VP" and opening.weight == EMPTY and run[-1].kind == "N" else form
+
+
+def _end(run: Sequence[_Word], after: str, language: str) -> float:
+    """Less for a run that breaks off: "office" is only half of "office hours"."""
+    last = run[-1]
+    if last.kind == "N":
+        lone = 1 if len(run) > 1 or (last.weight == NAMES and len(last.mark) > 1) else 0.3
+        return lone * (0.6 if after == "N" else 0.7 if after == "g" and last.weight < NAMES else 1)
+    if last.kind in "AP":
+        if len(run) == 1 and (last.stance or last.kind == "P" or last.weight == EMPTY):
+            return 0.1
+        return 0.1 if after == "N" and language in ("en", "el") else 0.5 if after in "tg" else 1
+    return 1 if after in ".&" or (language == "en" and after not in "dNA") else 0.3

@@ -1,7 +1,7 @@
 """Choose quotations that cover the themes in proportion to the students behind them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,19 +14,21 @@ from .wordlists import LEANING, among
 
 CANDIDATES = 40
 RANK_COST = 0.1
+BACKS = 0.15
 # A theme's second quote must wait for themes a quarter of its size to have their first.
 REPEAT = 3
 # An opinion teaches more than a remark.
 NOTE = 0.75
 
 
-def best_first(corpus: Corpus, side: Side, space: Space, language: str | None) -> Side:
-    """Of a theme's most typical sentences, put first those that read best, rather than a bare "lectures"."""
-    points = np.array(side.points[:CANDIDATES])
-    merit = space.between(points, points).mean(axis=1)
-    merit += [_fitness(corpus.points[point], side.stance, language) for point in points]
-    ranked = points[np.argsort(-merit.round(4), kind="stable")].tolist()
-    return replace(side, points=ranked + side.points[CANDIDATES:])
+def best_first(corpus: Corpus, side: Side, backers: Collection[int], space: Space, language: str | None) -> Side:
+    """Of a theme's most typical sentences, put first those that bear out its label and read well."""
+    points = side.points[:CANDIDATES]
+    points += [point for point in side.points[CANDIDATES:] if point in backers][:CANDIDATES]
+    merit = space.between(np.array(points), np.array(points)).mean(axis=1)
+    merit += [_fitness(corpus.points[point], side.stance, language) + BACKS * (point in backers) for point in points]
+    ranked = [points[place] for place in np.argsort(-merit.round(4), kind="stable")]
+    return replace(side, points=list(dict.fromkeys(ranked + side.points)))
 
 
 def choose(sides: Sequence[Side], space: Space, count: int) -> list[int]:

@@ -1,7 +1,7 @@
 """Tell praise from complaint within one matter, so that neither cancels the other and each count is true."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..records import Statement
@@ -10,6 +10,11 @@ from .corpus import NOUNS, Corpus
 STANCES = ("keep", "change", "note")
 # How sure the sentiment must be to count as an opinion.
 SURE = 0.85
+# And how sure to join an opinion that others gave on the same matter.
+LEANS = 0.65
+PLAIN_PRAISE = 0.95
+# The odds of praise start from so many answers on each side, are capped, and from `ONE_SIDED` settle bare mentions.
+DOUBT, MOST_ODDS, ONE_SIDED = 3, 5, 3
 FRAGMENT = 4
 # So many neutral remarks on one matter are a theme of their own.
 STANDS_ALONE = 8
@@ -24,44 +29,68 @@ class Side:
     students: int
 
 
-def opinion(statement: Statement) -> str:
-    """What a sentence says by itself. A few nouns only name a matter, whatever the sentiment head makes of them."""
+def opinion(statement: Statement, odds: float = 1, sure: float = SURE) -> str:
+    """What a sentence says by itself, given the `odds` of praise against complaint among the answers around it.
+
+    A few nouns only name a matter, whatever the sentiment head makes of them.
+    """
     if statement.tags and statement.text.count(" ") < FRAGMENT and set(statement.tags) <= set(NOUNS):
         return "change" if statement.suggestion else "note"
-    if statement.suggestion or (statement.sentiment == "negative" and 1 - statement.positive >= SURE):
+    positive = odds * statement.positive / (odds * statement.positive + 1 - statement.positive)
+    # Amid praise, "I liked that we could ask questions" is no request, whatever its "could" suggests.
+    asks = statement.suggestion and not (odds > 1 and statement.sentiment == "positive" and positive >= PLAIN_PRAISE)
+    if asks or (statement.sentiment == "negative" and 1 - positive >= sure):
         return "change"
-    return "keep" if statement.sentiment == "positive" and statement.positive >= SURE else "note"
+    return "keep" if statement.sentiment == "positive" and positive >= sure else "note"
 
 
-def stance(statement: Statement, purpose: str) -> str:
+def stance(statement: Statement, purpose: str, odds: float) -> str:
     """A bare "the videos" is praise under "what did you like?" and a complaint under "what should change?"."""
+    if purpose == "general":
+        return opinion(statement, odds)
     said = opinion(statement)
-    if purpose == "positive" and (said == "note" or statement.sentiment == "positive"):
-        return "keep"
-    return "change" if purpose in ("negative", "suggestion") and said == "note" else said
+    if purpose == "positive":
+        return "keep" if said == "note" or statement.sentiment == "positive" else said
+    return "change" if said == "note" else said
 
 
-def sides(corpus: Corpus, group: Sequence[int], purpose: str) -> list[Side]:
-    """Split a group by stance, so that nobody is counted on a side that they did not take.
+def sides(corpus: Corpus, groups: Iterable[Sequence[int]]) -> Iterator[Side]:
+    """Split each group by stance, so that nobody is counted on a side that they did not take."""
+    odds = _odds(corpus)
+    for group in groups:
+        stances = {point: stance(corpus.points[point], corpus.purposes[point], odds) for point in group}
+        if len(set(stances.values())) > 1:
+            stances = _settled(corpus, stances, odds)
+        yield from (side for side in _split(corpus, stances) if side.points)
 
-    Where no opinion stands out, the group stays whole, as a matter to note.
-    """
 
-    def side(name: str) -> Side:
-        points = [point for point in group if stances[point] == name]
-        return Side(name, points, corpus.students(points))
+def _odds(corpus: Corpus) -> float:
+    """A question of no stated purpose often has one all the same, and its answers show which."""
+    asked = zip(corpus.points, corpus.purposes, strict=True)
+    counts = Counter(opinion(point) for point, purpose in asked if purpose == "general")
+    return min(max((counts["keep"] + DOUBT) / (counts["change"] + DOUBT), 1 / MOST_ODDS), MOST_ODDS)
 
-    stances = {point: stance(corpus.points[point], purpose) for point in group}
-    if len(taken := set(stances.values())) == 1:
-        return [side(*taken)]
-    keep, change, note = map(side, STANCES)
-    weaker, stronger = sorted((keep, change), key=lambda found: found.students)
-    if note.students < STANDS_ALONE and weaker.students < 2:
-        if stronger.students < max(2, note.students):
-            return [Side("note", list(group), corpus.students(group))]
-        # Amid three complaints about the exam, a bare "the exam" is a fourth.
-        stances |= dict.fromkeys(note.points, stronger.stance)
-    return [found for found in map(side, STANCES) if found.points]
+
+def _split(corpus: Corpus, stances: dict[int, str]) -> list[Side]:
+    taken = {name: [point for point, own in stances.items() if own == name] for name in STANCES}
+    return [Side(name, points, corpus.students(points)) for name, points in taken.items()]
+
+
+def _settled(corpus: Corpus, stances: dict[int, str], odds: float) -> dict[int, str]:
+    """Remarks join the opinion that they lean to. Where no opinion stands out, the group is one matter to note."""
+    held = set(stances.values())
+    for point, own in stances.items():
+        if own == "note" and (leaning := opinion(corpus.points[point], odds, LEANS)) in held:
+            stances[point] = leaning
+    keep, change, note = _split(corpus, stances)
+    weaker, stronger = sorted((keep, change), key=lambda side: side.students)
+    prevails = (odds if stronger is keep else 1 / odds) >= ONE_SIDED
+    if weaker.students < 2 and stronger.students < (2 if prevails else max(2, note.students)):
+        return dict.fromkeys(stances, "note") if stronger.students < STANDS_ALONE else stances
+    # Amid three complaints about the exam, a bare "the exam" is a fourth.
+    if prevails or (weaker.students < 2 and note.students < STANDS_ALONE):
+        return stances | dict.fromkeys(note.points, stronger.stance)
+    return stances
 
 
 def sentiment(statements: Iterable[Statement]) -> str:
