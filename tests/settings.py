@@ -20,4 +20,6 @@ _on_sqlite = "sqlite" in DATABASES["default"]["ENGINE"]
 DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3") if _on_sqlite else f"gnomi_test_{os.getpid()}"}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Otherwise every test client would index all the static files.
+WHITENOISE_AUTOREFRESH = True
 JOB_RETRY = timedelta(0)

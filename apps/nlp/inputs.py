@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
 from importlib.resources import files
 from uuid import UUID
@@ -46,7 +46,9 @@ def install_defaults() -> None:
                 least_words=rules.least_words,
                 least_characters=rules.least_characters,
             )
-            Rule.objects.bulk_create(Rule(rule_set=rule_set, **asdict(entry)) for entry in set(rules.entries))
+            Rule.objects.bulk_create(
+                Rule(rule_set=rule_set, kind=e.kind, text=e.text, value=e.value) for e in set(rules.entries)
+            )
         if not CodebookEntry.objects.exists():
             CodebookEntry.objects.bulk_create(
                 CodebookEntry(
@@ -74,7 +76,10 @@ class Inputs:
 
     @cached_property
     def rule_digests(self) -> dict[str, str]:
-        return {language: digest(repr(rules)) for language, rules in self.rules.languages.items()}
+        return {
+            language: digest([(e.kind, e.text, e.value) for e in rules.entries], repr(replace(rules, entries=())))
+            for language, rules in self.rules.languages.items()
+        }
 
     @cached_property
     def codebook_digest(self) -> str:
@@ -97,10 +102,10 @@ def current() -> Inputs:
     install_defaults()
     institution = current_institution()
     entries = defaultdict(list)
-    for rule_set, *entry in sorted(Rule.objects.values_list("rule_set", "kind", "text", "value")):
-        entries[rule_set].append(Entry(*entry))
+    for language, *entry in sorted(Rule.objects.values_list("rule_set__language", "kind", "text", "value")):
+        entries[language].append(Entry(*entry))
     rules = {
-        s.language: Rules(tuple(entries[s.pk]), tuple(s.keep_pos), s.least_words, s.least_characters, s.model)
+        s.language: Rules(tuple(entries[s.language]), tuple(s.keep_pos), s.least_words, s.least_characters, s.model)
         for s in RuleSet.objects.all()
     }
     staff = {

@@ -34,7 +34,7 @@ def by_reader(offering: Offering, reports: Iterable[Report]) -> list[Reader]:
     readers = [
         Reader(
             tutor.name,
-            Role.TUTOR.label,
+            str(Role.TUTOR.label),
             tutor.user is not None and access_for(tutor.user).has(Role.TUTOR),
             built_for(Audience.TUTOR, Audience.COLLEAGUES, tutor=tutor),
         )
@@ -42,7 +42,7 @@ def by_reader(offering: Offering, reports: Iterable[Report]) -> list[Reader]:
     ]
     directors = [str(user) for user in _directors(offering)]
     name = ", ".join(directors) or str(Audience.DIRECTOR.label)
-    return [*readers, Reader(name, Role.DIRECTOR.label, bool(directors), built_for(Audience.DIRECTOR))]
+    return [*readers, Reader(name, str(Role.DIRECTOR.label), bool(directors), built_for(Audience.DIRECTOR))]
 
 
 def _directors(offering: Offering) -> Iterable[User]:

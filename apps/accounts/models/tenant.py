@@ -94,6 +94,6 @@ class TenantModel(models.Model):
             raise ScopeError(f"This {type(self).__name__} belongs or links to another institution.")
         for field in self._meta.concrete_fields if look_up else ():
             if isinstance(field, models.ForeignKey) and not field.is_cached(self):
-                target, key = field.related_model, getattr(self, field.attname)
+                target, key = field.remote_field.model, getattr(self, field.attname)
                 if key and issubclass(target, TenantModel) and not target.objects.filter(pk=key).exists():
                     raise ScopeError(f"This {type(self).__name__} links to a row outside its institution.")

@@ -28,7 +28,7 @@ def lemmas(sentences: QuerySet[Sentence], language: str) -> list[Lemma]:
     listed = {fold(text): kind for text, kind in rules.values_list("text", "kind")}
     used = sentences.filter(state=Sentence.State.CLEAR, language=language, dropped="").order_by("pk")
     counts: Counter[tuple[str, str]] = Counter()
-    kept = set()
+    kept: set[tuple[str, str]] = set()
     for words, terms, tags in used.values_list("words", "terms", "tags")[:MOST_SENTENCES].iterator():
         counts.update((lemma.lower(), pos) for lemma, pos in words)
         kept.update(zip(map(str.lower, terms), tags, strict=True))
