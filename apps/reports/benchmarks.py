@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef
@@ -39,8 +40,8 @@ def _fix(programme: Programme, term: Term) -> None:
     cells = list(Cell.objects.filter(gate.released(), offering__term=term, offering__module__programmes=programme))
     teachings = Teaching.objects.filter(status=Teaching.Status.CONFIRMED, class_group__responses__cell__in=cells)
     tutors = defaultdict(set)
-    for cell, tutor in teachings.values_list("class_group__responses__cell", "tutor").distinct():
-        tutors[cell].add(tutor)
+    for key, tutor in teachings.values_list("class_group__responses__cell", "tutor").distinct():
+        tutors[key].add(tutor)
     surveys = loading.questions_by_survey(cells)
 
     def totals(some: list[Cell]) -> list[dict[str, Any]]:
@@ -49,7 +50,7 @@ def _fix(programme: Programme, term: Term) -> None:
         return [row for row in ratings(Material(questions, 0, tallies))["dimensions"] if row["n"]]
 
     # A scale or a dimension that few tutors' questionnaires have would tell on those few.
-    behind = defaultdict(set)
+    behind: dict[tuple[str, int], set[UUID]] = defaultdict(set)
     for cell in cells:
         for row in totals([cell]):
             behind[row["key"], row["points"]] |= tutors[cell.pk]

@@ -1,5 +1,6 @@
 """Listing and opening reports. Every page, PDF, spreadsheet, endpoint and e-mail comes through here."""
 
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -21,7 +22,7 @@ _LINKS = Report.cells.through.objects
 
 def _within(cells: QuerySet[Cell]) -> Q:
     """All of a report's cells are among these."""
-    inside = _LINKS.filter(Exists(cells.filter(pk=OuterRef("cell"))), report=OuterRef("pk"))
+    inside: QuerySet[Any, Any] = _LINKS.filter(Exists(cells.filter(pk=OuterRef("cell"))), report=OuterRef("pk"))
     return Q(cell_count=Subquery(inside.values("report").annotate(n=Count("pk")).values("n")))
 
 

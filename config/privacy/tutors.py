@@ -3,7 +3,7 @@
 So it holds results only as the tutor may see them. What is held back is counted, for the unit to weigh.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -19,7 +19,7 @@ from apps.reports.spreadsheets import Sheets
 from apps.surveys import gate
 from apps.surveys.models import Cell, Tutor
 
-Rows = Iterator[list[object]]
+Rows = Iterator[Sequence[object]]
 
 
 def dossier(access: Access, tutor: Tutor) -> Sheets:

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 
 from apps.accounts.access import Access
 from apps.surveys import gate
-from apps.surveys.models import Module
+from apps.surveys.models import Module, Offering, Programme, Term
 
 from .. import waiting
 from ..models import Sentence
@@ -22,7 +22,7 @@ ALERT = 2
 
 
 def reviewable(
-    access: Access, *, programme: object = None, term: object = None, offering: object = None
+    access: Access, *, programme: Programme | None = None, term: Term | None = None, offering: Offering | None = None
 ) -> QuerySet[Sentence]:
     found = Sentence.objects.filter(answer__in=gate.unmasked_answers(access)).defer("reading", "vector")
     if programme:

@@ -47,15 +47,15 @@ def _back(request: TenantRequest) -> HttpResponse:
 def listing(request: TenantRequest) -> HttpResponse:
     share, view = _share(request), request.GET.get("view", "")
     groups = queue.groups(share)
+    listed: Any = groups
     if view in VIEWS:
         found = share.filter(VIEWS[view])
         if words := request.GET.get("q", "").replace("\0", "").strip()[:200]:
             found = found.filter(masked__iregex=re.escape(words))
         if rule := request.GET.get("dropped", "").replace("\0", ""):
             found = found.filter(dropped=rule)
-        page = Paginator(found.order_by("-risk", "pk").values_list("pk"), PAGE).get_page(request.GET.get("page"))
-    else:
-        page = Paginator(groups, PAGE).get_page(request.GET.get("page"))  # type: ignore[arg-type]
+        listed = found.order_by("-risk", "pk").values_list("pk")
+    page = Paginator(listed, PAGE).get_page(request.GET.get("page"))
     cards, last = queue.cards(share, list(page)), _last_step(request)
     if cards:
         answers = {sentence.answer_id.hex for card in cards for sentence in (card.sentence, *card.others)}

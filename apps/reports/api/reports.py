@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 from uuid import UUID
 
 from django.db.models import BooleanField, Case, QuerySet, When
@@ -8,6 +8,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import generics, negotiation, serializers, views
 from rest_framework.response import Response
 
+from apps.accounts.access import TenantRequest
 from apps.accounts.models import Role
 from apps.surveys.gate import Audience
 
@@ -52,7 +53,9 @@ class ReportList(generics.ListAPIView[Report]):
     def get_queryset(self) -> QuerySet[Report]:
         wanted = Filters(data=self.request.query_params)
         wanted.is_valid(raise_exception=True)
-        current = reading.visible(self.request.access).filter(state__in=[Report.State.DRAFT, Report.State.ISSUED])
+        current = reading.visible(cast(TenantRequest, self.request).access).filter(
+            state__in=[Report.State.DRAFT, Report.State.ISSUED]
+        )
         return _with_release(current.filter(**wanted.validated_data)).order_by("pk")
 
 

@@ -45,10 +45,10 @@ class Subject(NamedTuple):
         return ":".join(self)
 
     def offerings(self) -> QuerySet[Offering]:
-        of_term = Offering.objects.filter(term=self.term)
+        of_term = Offering.objects.filter(term=UUID(self.term))
         if self.programme == INSTITUTION:
             return of_term
-        return of_term.filter(module__in=Module.objects.filter(programmes=self.programme))
+        return of_term.filter(module__in=Module.objects.filter(programmes=UUID(self.programme)))
 
     def cells(self, *, comments: bool = False) -> Q:
         shown = Q(withdrawn_at=None) if self.audience == Audience.UNIT else gate.released(comments=comments)

@@ -14,7 +14,7 @@ FONT = "Noto Sans, sans-serif"
 def svg(chart: Any, label: str) -> SafeString:
     """`label` says what the chart shows, for those who cannot see it."""
     spec = chart.to_dict(validate=False)
-    spec["config"] = {"font": FONT, "aria": False} | spec.get("config", {})
+    spec["config"] = {"font": FONT, "aria": False, "mark": {"aria": False}} | spec.get("config", {})
     if not (get_language() or "en").startswith("en"):
         spec["config"]["locale"] = {"number": {"decimal": ",", "thousands": ".", "grouping": [3], "currency": ["", ""]}}
     return format_html('<div class="chart" role="img" aria-label="{}">{}</div>', label, _drawn(json.dumps(spec)))

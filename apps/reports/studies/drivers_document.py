@@ -5,11 +5,13 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from apps.accounts.models import current_institution
 from apps.nlp.models.studies import DriverAnalysis
 from apps.nlp.studies import evidence
 from apps.nlp.studies.starting import OTHER
 from apps.nlp.studies.visibility import Sight
 from apps.surveys.models import AcademicYear
+from apps.surveys.ratings import LETTERS
 
 from . import names
 from .lookup import standing
@@ -23,6 +25,8 @@ Document = dict[str, Any]
 def document(sight: Sight, analysis: DriverAnalysis) -> Document:
     options, state = analysis.options, standing(sight, analysis)
     called = {key: str(name) for key, name in names.NAMES.items()}
+    if not current_institution().show_letters:
+        called |= {name: _("Level %(n)d (1 is best)") % {"n": n} for n, name in enumerate(LETTERS, 1)}
     called |= {topic["key"]: topic["name"] for topic in options["topics"] if "name" in topic}
     return {
         **state,

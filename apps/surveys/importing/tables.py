@@ -8,13 +8,13 @@ import unicodedata
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 from xml.parsers.expat import ExpatError
 
 import charset_normalizer
@@ -152,7 +152,8 @@ def _sheet_rows(opener: Opener, name: str, excel: bool, title: str) -> Iterator[
         merges = {top: bottom[0] for top, bottom in merged if bottom[0] > top[0]}
         left, tops = sheet.start[1] if sheet.start else 0, {row for row, _column in merges}
         spanning: dict[int, tuple[int, Covered]] = {}
-        for number, values in enumerate(sheet.iter_rows(preserve_errors=True) if sheet.height else ()):
+        rows: Iterable[list[Any]] = sheet.iter_rows(preserve_errors=True) if sheet.height else ()
+        for number, values in enumerate(rows):
             row = [cell if isinstance(cell, str) else _as_text(cell) for cell in values]
             spanning = {at: span for at, span in spanning.items() if span[0] >= number}
             for at, (_last, covered) in spanning.items():

@@ -70,7 +70,7 @@ def analyse(
     moods = [name for name in MOODS if options.published or name != options.reference_mood]
     model, steady = _model(columns, modelled, moods, options.scheme)
     estimator = Estimator(model)
-    table = np.column_stack([columns[name] for name in model.indicators])
+    table = np.column_stack([columns[name] for name in model.indicators]).astype(float)
     estimate = estimator.fit(table)
     draws = resample(estimator, table, samples=options.samples, seed=options.seed, tick=progress)
     qualities = np.array([list(CLASS_SCORES).index(rating.quality) for rating in ratings])

@@ -22,8 +22,8 @@ def table(rows: Integers, columns: Integers, row_names: Sequence[str], column_na
     statistic = float((residuals**2).sum())
     freedom = (len(used_rows) - 1) * (len(used_columns) - 1)
     return {
-        "rows": [row_names[row] for row in used_rows],
-        "columns": [column_names[column] for column in used_columns],
+        "rows": [row_names[row] for row in used_rows.tolist()],
+        "columns": [column_names[column] for column in used_columns.tolist()],
         "observed": observed.tolist(),
         "residuals": residuals.tolist(),
         "contributions": (residuals**2 / (statistic or 1)).tolist(),
