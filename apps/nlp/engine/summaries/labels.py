@@ -18,11 +18,11 @@ from .stance import Side
 # A theme is named from its most typical sentences; more would cost time and change little.
 READ = 250
 # A lone word is always the commonest phrase, and must be much commoner to win over "late feedback".
-LONE_WORD, NAMES_MATTER, DESCRIBES, CONTRARY = 0.5, 1, 1.6, 0.4
+LONE_WORD, NAMES_MATTER, DESCRIBES, CONTRARY = 0.5, 1.0, 1.6, 0.4
 # A lone word that less of the theme uses gives a false idea of it.
 STANDS_FOR = 0.45
 # How fast a phrase loses by its lack of backers: if it judges the matter, and if it narrows it ("tables in the book").
-JUDGES, NARROWS = 0.35, 0.55
+JUDGES, NARROWS = 0.35, 0.7
 # What less of a theme says, or one student only, is a turn of speech.
 SEVERAL, THIN = 0.1, 0.4
 # So is "more homework", unless it has this many times the voices of "less homework".
@@ -172,21 +172,26 @@ class _Voices:
         if matter not in self.uses or not (best == matter or (judges and not agreed)):
             return None
         noun, place = self._best_wording(self.uses[matter])
+        # "Hard, clearer" would leave the reader to guess which is the complaint and which the wish.
+        pairs = [found for wishes in (False, True) if len(found := self._verdicts(matter, noun, wishes)) == 2]
+        if not pairs or noun.form < 0.5:
+            return None
+        verdicts = max(pairs, key=lambda pair: sum(map(self._backing, pair)))
+        said = ", ".join(self._spelt(phrase, point, phrase.verdict).lower() for phrase, point in verdicts.values())
+        typed = tuple(phrase.text for phrase, _ in verdicts.values())
+        return Label(matter, typed, f"{self._spelt(noun, place, noun.text)}: {said}", self._backers(*verdicts))
+
+    def _verdicts(self, matter: Marks, noun: Phrase, wishes: bool) -> dict[Marks, tuple[Phrase, int]]:
+        """Up to two different things said of the matter: how it was or, for `wishes`, how it should be."""
         verdicts: dict[Marks, tuple[Phrase, int]] = {}
         for marks in sorted((marks for marks in self.uses if matter < marks), key=self._backing, reverse=True):
             if len(verdicts) == 2 or self._backing(marks) < max(2, HEARD * self.students):
                 break
             fresh = not marks & GENERAL and all(marks & earlier == matter for earlier in verdicts)
-            found = [use for use in self.uses[marks] if self._suits(*use, noun)]
-            # "Hard, clearer" would leave the reader to guess which is the complaint and which the wish.
-            found = [use for use in found if all(_wishes(use[0]) == _wishes(other) for other, _ in verdicts.values())]
+            found = [use for use in self.uses[marks] if self._suits(*use, noun) and _wishes(use[0]) == wishes]
             if found and fresh and self._uncontested(marks):
                 verdicts[marks] = self._best_wording(found)
-        if len(verdicts) < 2 or noun.form < 0.5:
-            return None
-        said = ", ".join(self._spelt(phrase, point, phrase.verdict).lower() for phrase, point in verdicts.values())
-        typed = tuple(phrase.text for phrase, _ in verdicts.values())
-        return Label(matter, typed, f"{self._spelt(noun, place, noun.text)}: {said}", self._backers(*verdicts))
+        return verdicts
 
     def _suits(self, phrase: Phrase, point: int, noun: Phrase) -> bool:
         """Outside English, an adjective suits only the form of the noun that it was written with."""

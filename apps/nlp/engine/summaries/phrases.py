@@ -137,7 +137,7 @@ def _parse(text: str, language: str, forms: tuple[str, ...], terms: tuple[str, .
 
 def _bind_qualifiers(words: list[_Word]) -> dict[str, float]:
     """Mark each qualifier with the words that it governs: "more time for homework" does not back "more homework"."""
-    marks = {}
+    marks: dict[str, float] = {}
     for place, word in enumerate(words):
         if word.kind in "Qx":
             ahead = takewhile(lambda other: other.kind in "NAPVQrcd", words[place + 1 : place + 5])
@@ -234,7 +234,7 @@ def _start(run: Sequence[_Word], before: str) -> float:
     opening, last = run[0], before[-1:] or "."
     form = 0.3 if last in "Qx" and opening.kind != "N" else 0.8 if last in "NAQ" and opening.kind != "d" else 1
     # In "the size of the classes was fine", "classes was fine" has lost its subject.
-    if before.rstrip("d").endswith(tuple("pgtNAP&")) and any(word.kind == "c" for word in run):
+    if before.rstrip("d").endswith(tuple("pgtNAPV&")) and any(word.kind == "c" for word in run):
         form *= 0.3
     head = next((word for word in run if word.kind == "N"), opening)
     if opening.kind != "V" and (opening.oblique or head.oblique) and not (len(run) == 1 and opening.lemma):

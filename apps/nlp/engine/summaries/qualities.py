@@ -168,6 +168,7 @@ def _spellings(word: str) -> list[str]:
     return [word, *(word[: len(word) - ending] + "*" for ending in range(min(LONGEST_ENDING, len(word))))]
 
 
+@lru_cache(maxsize=50_000)
 def quality(word: str, language: str) -> Quality | None:
     """`word` is folded."""
     return next((_WORDS[language, form] for form in _spellings(word) if (language, form) in _WORDS), None)

@@ -113,7 +113,7 @@ def _context(corpus: Corpus, stems: Sequence[dict[str, float]], alike: Floats) -
         leaning = [point for point in answer if _points_back(corpus.points[point], stems[point])]
         others = np.array([point for point in answer if point not in leaning])
         if leaning and len(others) and len(answer) <= SHORT_ANSWER:
-            mix[leaning, others[alike[np.ix_(leaning, others)].argmax(axis=1)]] = 1
+            mix[leaning, others[alike[leaning][:, others].argmax(axis=1)]] = 1
     return mix
 
 

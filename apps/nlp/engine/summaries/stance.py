@@ -1,23 +1,28 @@
 """Tell praise from complaint within one matter, so that neither cancels the other and each count is true."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..records import Statement
-from .corpus import NOUNS, Corpus
+from .corpus import NOUNS, Corpus, wording
+from .qualities import quality
+from .wordlists import JUDGING, NEGATIONS, QUALIFIERS
 
 STANCES = ("keep", "change", "note")
 # How sure the sentiment must be to count as an opinion.
 SURE = 0.85
 # And how sure to join an opinion that others gave on the same matter.
 LEANS = 0.65
-PLAIN_PRAISE = 0.95
+SURELY_PRAISE = 0.95
 # The odds of praise start from so many answers on each side, are capped, and from `ONE_SIDED` settle bare mentions.
 DOUBT, MOST_ODDS, ONE_SIDED = 3, 5, 3
 FRAGMENT = 4
 # So many neutral remarks on one matter are a theme of their own.
 STANDS_ALONE = 8
+_HEADING = re.compile(r"(?!what a |during|\w*thing)(?:how|what|when|why|that|the|\w{3,}ing)\b", re.IGNORECASE)
+_JUDGING = JUDGING["en"].union(NEGATIONS["en"], *(words.get("en", ()) for words in QUALIFIERS.values()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +41,24 @@ def opinion(statement: Statement, odds: float = 1, sure: float = SURE) -> str:
     """
     if statement.tags and statement.text.count(" ") < FRAGMENT and set(statement.tags) <= set(NOUNS):
         return "change" if statement.suggestion else "note"
+    if _only_a_heading(statement):
+        return "note"
     positive = odds * statement.positive / (odds * statement.positive + 1 - statement.positive)
     # Amid praise, "I liked that we could ask questions" is no request, whatever its "could" suggests.
-    asks = statement.suggestion and not (odds > 1 and statement.sentiment == "positive" and positive >= PLAIN_PRAISE)
+    asks = statement.suggestion and not (odds > 1 and statement.sentiment == "positive" and positive >= SURELY_PRAISE)
     if asks or (statement.sentiment == "negative" and 1 - positive >= sure):
         return "change"
     return "keep" if statement.sentiment == "positive" and positive >= sure else "note"
+
+
+def _only_a_heading(statement: Statement) -> bool:
+    """English such as "How the bridge collapsed" or "Setting breakpoints" names a subject, however grim or bidding."""
+    if statement.language != "en" or not _HEADING.match(statement.text):
+        return False
+    words = wording(statement.text).split()
+    if words[0] == "the" and "VERB" in statement.tags:
+        return False
+    return _JUDGING.isdisjoint(words) and not any(quality(word, "en") for word in words)
 
 
 def stance(statement: Statement, purpose: str, odds: float) -> str:

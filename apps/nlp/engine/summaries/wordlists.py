@@ -87,11 +87,16 @@ BROAD_NOUNS = _words(
     en="week end day time hour minute semester year program problem question point change work material content topic "
     "concept information subject matter idea issue experience amount number level type kind area section people "
     "structure format style knowledge understanding learning ability opportunity answer review term effort "
-    "value law line system process",
+    "read value law line system process",
     el="τέλος αρχή μέρα ημέρα εβδομάδα χρονιά χρόνος έτος ώρα λεπτό εξάμηνο φορά λόγος θέμα τρόπος πρόγραμμα επίπεδο "
     "σημείο μέρος πρόβλημα δουλειά άνθρωπος σχέση έννοια αντικείμενο περίπτωση",
     es="día vez gracia fin tiempo hora semana tema forma manera parte problema nivel",
     it="giorno volta grazie tempo ora settimana argomento modo parte problema livello",
+)
+# English words that show a statement or an opinion, where a heading has none. "Isn't" and "it's" leave "t" and "s".
+JUDGING = _words(
+    en="would should could can will please wish need needs needed must like liked love loved enjoy enjoyed hate hated "
+    "help helps helped confused challenging best worst lack lacking is was are were has had gave made feel felt t s",
 )
 # A sentence that opens with one of these, and names little, is about whatever its writer had just named.
 POINTING = _words(

@@ -164,6 +164,15 @@ def test_a_doubtful_complaint_amid_praise_is_not_counted_as_one():
     assert [theme.stance for theme in summarise(praise + doubtful).themes] == ["keep", "note"]
 
 
+@pytest.mark.parametrize(
+    ("text", "stance"),
+    [("How the bridge collapsed", "note"), ("Setting breakpoints", "note"), ("Setting deadlines was unfair", "change")],
+)
+def test_a_heading_takes_no_side_whatever_the_heads_read_into_it(text, stance):
+    statements = [made(text, author, 0, "negative", suggestion=True) for author in range(2)]
+    assert [theme.stance for theme in summarise(statements).themes] == [stance]
+
+
 def test_only_the_largest_themes_of_a_stance_are_listed():
     praise = [(6 if matter < 15 else 4, f"{matter}praise", matter, "positive") for matter in range(20)]
     themes = summarise(crowd(*praise, (4, "exams", 20, "negative"))).themes
