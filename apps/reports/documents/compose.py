@@ -19,6 +19,9 @@ HIGHLIGHTS = 5
 # How many of a theme's sentences a document keeps when it does not hold every comment.
 EXAMPLES = 30
 
+# The purpose of one question, or of the question that each sentence answers.
+Purposes = str | tuple[str, ...]
+
 
 def _said(lines: Iterable[Line]) -> list[Statement]:
     return [line.statement for line in lines if line.statement]
@@ -70,7 +73,7 @@ class Composer:
     def __init__(self, options: Options) -> None:
         self.options = options
         self._texts: dict[object, tuple[Document, list[str]]] = {}
-        self._summaries: dict[tuple[str, tuple[Line, ...]], Summary] = {}
+        self._summaries: dict[tuple[Purposes, tuple[Line, ...]], Summary] = {}
         self._extracts: dict[tuple[Line, ...], list[int]] = {}
 
     def compose(self, heading: Document, material: Material, *, every_comment: bool) -> tuple[Document, list[str]]:
@@ -102,8 +105,9 @@ class Composer:
         asked = [question for question in material.questions if not question.is_rating]
         sections = [self._section(q, by_question[q.key], material, sentences, every_comment) for q in asked]
         used = [line for q in asked for comment in by_question[q.key] for line in comment.lines if line.used]
+        purposes = tuple(q.purpose for q in asked for c in by_question[q.key] for line in c.lines if line.used)
         summarised = _students(used) >= FEWEST_TO_SUMMARISE
-        themes = self._across(sections, used, sentences, every_comment) if summarised else []
+        themes = self._across(sections, used, purposes, sentences, every_comment) if summarised else []
         aspects = self._aspects(used, sentences) if summarised else []
         text = {
             "commenters": _students(used),
@@ -154,7 +158,7 @@ class Composer:
         }
         return section | {"summary": synopsis(section, self.options.language)}
 
-    def _summary(self, used: Sequence[Line], purpose: str) -> Summary:
+    def _summary(self, used: Sequence[Line], purpose: Purposes) -> Summary:
         key = (purpose, tuple(used))
         if key not in self._summaries:
             self._summaries[key] = summarise(
@@ -168,13 +172,13 @@ class Composer:
         return self._summaries[key]
 
     def _across(
-        self, sections: list[Document], used: list[Line], sentences: Sentences, every_comment: bool
+        self, sections: list[Document], used: list[Line], purposes: Purposes, sentences: Sentences, every_comment: bool
     ) -> list[Document]:
         """The leading themes of all questions together, in which a student who says a thing twice counts once."""
         answered = [section for section in sections if section["mode"] != "none"]
         if len(answered) == 1:
             return answered[0]["themes"]
-        themes = self._summary(used, "general").themes
+        themes = self._summary(used, purposes).themes
         leading = [t for stance in ("keep", "change") for t in [t for t in themes if t.stance == stance][:HIGHLIGHTS]]
         return [_theme(theme, used, sentences, every_comment) for theme in leading]
 

@@ -1,9 +1,17 @@
 """Taking withheld and erased text out of a frozen document. Its numbers stay as they were."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+
+from apps.nlp.engine.text import fold
 
 from .format import synopsis
 from .material import Document
+
+
+def _stems(texts: Iterable[str]) -> set[str]:
+    """A label may put a student's word in another case or spelling, so words are compared by their beginnings."""
+    return {word[:5] for text in texts for word in re.findall(r"\w+", fold(text))}
 
 
 def redact(document: Document, texts: Sequence[str | None]) -> bool:
@@ -12,6 +20,7 @@ def redact(document: Document, texts: Sequence[str | None]) -> bool:
     touched = {ref for ref, entry in enumerate(sentences) if entry and entry["text"] != texts[ref]}
     if not touched:
         return False
+    gone = _stems(sentences[ref]["text"] for ref in touched)
     for ref in touched:
         sentences[ref] = sentences[ref] | {"text": texts[ref]} if texts[ref] else None
 
@@ -19,9 +28,14 @@ def redact(document: Document, texts: Sequence[str | None]) -> bool:
         return [ref for ref in refs if sentences[ref]]
 
     def themes(before: list[Document]) -> list[Document]:
-        # A label stands only while a sentence that holds its words stands unchanged.
-        kept = ((theme, [ref for ref in theme["label_refs"] if ref not in touched]) for theme in before)
-        return [theme | {"refs": remaining(theme["refs"]), "label_refs": refs} for theme, refs in kept if refs]
+        """A theme goes with its label, which stands only while sentences that remain hold each of its words."""
+        kept = []
+        for theme in before:
+            refs, sources = remaining(theme["refs"]), [ref for ref in theme["label_refs"] if ref not in touched]
+            lost = (_stems([theme["label"]]) & gone) - _stems(sentences[ref]["text"] for ref in (*refs, *sources))
+            if sources and (not lost or touched.isdisjoint([*theme["refs"], *theme["label_refs"]])):
+                kept.append(theme | {"refs": refs, "label_refs": sources})
+        return kept
 
     document["keep"], document["change"] = themes(document["keep"]), themes(document["change"])
     for aspect in document["aspects"]:
