@@ -35,6 +35,7 @@ ACTIONS = {
     "driver_analysis.delete": _("Deleted an analysis of satisfaction"),
     "driver_analysis.run": _("Ran an analysis of satisfaction"),
     "export.history": _("Exported their history"),
+    "export.institution": _("Exported all of the institution’s data"),
     "export.pdf": _("Downloaded a report as a PDF"),
     "export.portfolio": _("Downloaded a teaching portfolio"),
     "export.sheet": _("Exported a list"),

@@ -24,7 +24,7 @@ from apps.accounts.errors import Refusal
 from apps.accounts.models import current_institution
 from apps.jobs import queue
 from apps.jobs.models import Job
-from apps.jobs.registry import Progress
+from apps.jobs.registry import Progress, Stopped
 from apps.surveys import gate
 from apps.surveys.models import Batch
 from apps.surveys.models.uploads import Upload
@@ -183,7 +183,9 @@ def store(upload: Upload, progress: Progress, *, dry_run: bool = False, final: b
 
     def record(outcome: Outcome) -> None:
         kept = outcome if final else {name: outcome[name] for name in (*COUNTS, "batch")}
-        Upload.objects.filter(pk=upload.pk).update(outcome=kept)
+        # Another attempt may have stored it meanwhile. Stopping here rolls this one back.
+        if not Upload.objects.filter(pk=upload.pk, outcome__isnull=True).update(outcome=kept):
+            raise Stopped
 
     try:
         if upload.outcome is None:

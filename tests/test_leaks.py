@@ -1,0 +1,198 @@
+"""Every route, as every kind of user, before and after release: each finds exactly the markers that are theirs."""
+
+import re
+from urllib.parse import urlencode
+from uuid import uuid4
+
+import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from apps.accounts.access import access_for
+from apps.accounts.models import ApiToken, Institution, Role, within
+from apps.accounts.tokens import issue_token
+from apps.jobs.models import Job
+from apps.nlp import trial
+from apps.nlp.models import Decision, Sentence
+from apps.nlp.models.studies import DriverAnalysis, FrozenModel, Phrase, TopicStudy
+from apps.nlp.review.deciding import decide
+from apps.reports import pdf
+from apps.reports.comparing.documents import KINDS
+from apps.reports.models import Complaint, Report
+from apps.reports.models.actions import Action
+from apps.surveys import models as m
+from apps.surveys.importing import uploads
+from tests import factories as f
+from tests import studied
+from tests.reports.scenes import approve, teacher, work
+from tests.walking import Walker, addresses, all_routes
+
+# Ratings are on a long scale here, so that each class's mean is a figure that appears nowhere else.
+MARKERS = {
+    name: re.compile(pattern, re.IGNORECASE)
+    for name, pattern in {
+        "ann's class": "pelican",
+        "ann's rating": r"\b71[.,]1[67]",
+        "said of bob": "walrus",
+        "bob's rating": r"\b83[.,]1[34]",
+        "tiny class": "otter",
+        "tiny rating": r"\b91[.,]3[34]",
+        "other programme": "giraffe",
+        "other rating": r"\b66[.,]1[12]",
+        "unreleased": "penguin",
+        "unreleased rating": r"\b77[.,]2[89]",
+        "withheld": "sardine",
+        "a name": "Oakhurst",
+        "a name in uma's class": "Fairweather",
+        "an upload": "flamingo",
+    }.items()
+}
+ANN, BOB, OTHER = (
+    {"ann's class", "ann's rating"},
+    {"said of bob", "bob's rating"},
+    {"other programme", "other rating"},
+)
+FOR_THE_UNIT = ANN | BOB | {"tiny class", "tiny rating", "withheld", "a name"}
+BEFORE = {"uma": FOR_THE_UNIT}
+AFTER = {"ann": ANN, "director": ANN | BOB, "uma": FOR_THE_UNIT | OTHER}
+# These answer 404 to everyone until the operator sets them up. tests/accounts and tests/operations do that.
+NEVER_REACHED = {"oidc_authentication_init", "oidc_authentication_callback", "metrics"}
+
+
+def evaluated(offering, tutors, size, point, extra, *comments):
+    rows = [{1: point + (place < extra), 2: 4, 3: 4} for place in range(size)]
+    for row, comment in zip(rows, comments, strict=False):
+        row.update(comment)
+    f.respond(f.class_group(offering, *tutors), rows)
+
+
+class World:
+    def __init__(self):
+        f.questionnaire().questions.filter(number=1).update(points=99)
+        ann, bob = teacher("Ann Quimby"), teacher("Bob Vantongeren")
+        director, uma = teacher("Dan Whitlock", Role.DIRECTOR), teacher("Uma Castellane", Role.UNIT)
+        m.Directorship.objects.create(user=director.user, programme=f.programme())
+        self.shared, self.other, self.waiting = f.offering(), f.offering(programmes=[f.programme("Q")]), f.offering()
+        said = [{4: "The pelican slides were good."}, {4: "Mr Oakhurst helped."}, {5: "I own a sardine farm."}]
+        evaluated(self.shared, [ann], 6, 71, 1, *said)
+        evaluated(self.shared, [bob], 7, 83, 1, {6: "He talked about a walrus too often."})
+        evaluated(self.shared, [f.tutor("Cid Marlowe")], 3, 91, 1, {4: "The otter project was fun."})
+        evaluated(self.other, [uma], 9, 66, 1, {4: "The giraffe notes were good."}, {4: "Ms Fairweather helped."})
+        evaluated(self.waiting, [director, uma], 7, 77, 2, {4: "The penguin quiz was good."})
+        # Enough classes and text for a topic study and for the drivers of satisfaction.
+        self.large = studied.evaluate(f.offering(in_term=f.term(2020), programmes=[]), 40, asides=True)
+        Institution.objects.update(logo=b"a logo")
+        self.unit = f.access(Role.UNIT)
+        self.users = {"ann": ann.user, "director": director.user, "uma": uma.user, "admin": f.member(Role.ADMIN)}
+        self.tokens = {name: issue_token(user=user, name="walk") for name, user in self.users.items()}
+        with within(f.institution("south")):
+            self.users["outsider"] = f.member(*Role)
+            self.tokens["outsider"] = issue_token(user=self.users["outsider"], name="walk")
+        self.users["nobody"] = self.tokens["nobody"] = None
+        work()
+        self.add_the_units_work()
+
+    def add_the_units_work(self):
+        unit, browser = self.unit, f.client(self.unit.user)
+        flagged = Sentence.objects.filter(state="flagged").exclude(masked__contains="sardine")
+        decide(unit, sentences=flagged, action="clear")
+        decide(unit, sentences=Sentence.objects.filter(masked__contains="sardine"), action="withhold", reason="other")
+        Complaint.objects.create(answer=m.Answer.objects.get(text__contains="giraffe"), user=self.users["uma"])
+        content = b"Module,Term,Overall,Comments\nM9,2024-2025,4,The flamingo reading was long.\n"
+        uploads.start_check(uploads.receive(unit, [SimpleUploadedFile("late.csv", content)]))
+        m.Batch.objects.create(name="earlier.csv")
+        Action.objects.create(module=self.shared.module, year=self.shared.term.year, text="Act", due=f.day(9))
+        trial.request(unit.user, text="A typed sentence.", purpose="general")
+        page = studied.start(browser, "new_study", most_topics=2)
+        browser.post(f"{page}students/change/", {"action": "freeze", "name": "Kept"})
+        browser.post(f"{page}students/labelling/", {"action": "sample", "percent": 10})
+        studied.start(browser, "new_drivers")
+        work()
+
+    def arguments(self, route, argument):
+        """What to put into a route's argument. A route with an argument that is not listed here fails the test."""
+        if argument == "object_id":
+            return keys(apps.get_model(*route.removeprefix("admin:").split("_")[:2]).objects.order_by("pk")[:1])
+        marked = Sentence.objects.filter(masked__regex="pelican|walrus|giraffe|penguin|sardine")
+        table = {
+            r"(api_)?report(_\w+)?:pk": Report.objects.exclude(term=self.large.term),
+            r"report_complain:ref": [0],
+            r"(term_zip|release_term|release_change_term):pk": [self.shared.term],
+            r"release_(change_)?offering:pk": m.Offering.objects.all(),
+            r"review_(decide|labels):pk": marked,
+            r"review_step:step": Decision.objects.values_list("step", flat=True),
+            r"settle_complaint:pk": Complaint.objects.all(),
+            r"(api_import|import_\w+):pk": m.uploads.Upload.objects.all(),
+            r"(api_batch|batch_\w+):pk": m.Batch.objects.all(),
+            r"(api_)?study([_-]\w+)?:pk": TopicStudy.objects.all(),
+            r"study_\w+:audience": ["students"],
+            r"study_phrase:key": Phrase.objects.all()[:1],
+            r"discard_frozen:pk": FrozenModel.objects.all(),
+            r"(api_drivers-\w+|driver_analysis|drivers_\w+):pk": DriverAnalysis.objects.all(),
+            r"(api|change)_job:pk": Job.objects.all()[:2],
+            r"change_action:pk": Action.objects.all(),
+            r"admin:tried_sentence:pk": Job.objects.filter(kind=trial.TRY),
+            r"revoke_token:pk": ApiToken.objects.all(),
+            r"password_reset_confirm:\w+": [uuid4().hex],
+        }
+        found = [values for pattern, values in table.items() if re.fullmatch(pattern, f"{route}:{argument}")]
+        assert found, f"The leak test does not know what to put into <{argument}> of the route {route}."
+        return keys(found[0])
+
+    def addresses(self):
+        """Comparisons take their subject from the query, so each is asked for the modules and for their programme."""
+        subjects = [offering.module for offering in (self.shared, self.other, self.waiting)]
+        aspect = Sentence.objects.get(masked__contains="penguin").aspects[0]
+        compared = [
+            (
+                route,
+                f"{f.url(route)}?{urlencode({'of': subject.pk, 'kind': key, 'aspect': aspect, 'measure': 'tutor-99'})}",
+            )
+            for key, kind in KINDS.items()
+            for route, asked in ((kind.route, [*subjects[1:], f.programme()]), ("api_comparisons", subjects))
+            for subject in asked
+        ]
+        return (
+            addresses("north", self.arguments)
+            + compared
+            + [("add_action", f"{f.url('add_action')}?of={subjects[0].pk}")]
+        )
+
+    def walk(self):
+        listed = self.addresses()
+        form = {"name": "Oakhurs Fairweathe", "tutor": m.Tutor.objects.get(name__startswith="Uma").pk, "months": 1}
+        form |= {"action": "clear", "day": "2020-01-01"}
+        return {name: Walker("north", user, self.tokens[name]).walk(listed, form) for name, user in self.users.items()}
+
+
+def keys(rows):
+    return [getattr(row, "pk", row) for row in rows]
+
+
+def check(walkers, expected):
+    for name, walker in walkers.items():
+        found, allowed = walker.found(MARKERS), expected.get(name, set())
+        assert {marker: at for marker, at in found.items() if marker not in allowed} == {}, f"leaked to {name}"
+        assert allowed - found.keys() == set(), f"{name} never found these, so the walk proves too little"
+
+
+@pytest.mark.usefixtures("institution")
+def test_every_route_gives_each_user_only_their_own_markers(monkeypatch):
+    # A PDF holds what its HTML holds, and laying out some hundreds of them would take minutes.
+    monkeypatch.setattr(pdf, "render", lambda template, context: pdf.standalone(template, context).encode())
+    world = World()
+    check(world.walk(), BEFORE)
+    approve(world.shared, world.other, by=world.unit)
+    walkers = world.walk()
+    check(walkers, AFTER)
+
+    # Whoever holds every role shows that the markers can be found, and that every route was really entered.
+    everyone = world.unit.user
+    for role in (Role.TUTOR, Role.DIRECTOR, Role.ADMIN):
+        everyone.memberships.create(role=role)
+    assert access_for(everyone).roles == set(Role)
+    insider = Walker("north", everyone, issue_token(user=everyone, name="walk"))
+    insider.walk(world.addresses(), {"action": "undo", "name": "Fairweather"}, once=True)
+    assert "an upload" in insider.found(MARKERS)
+    reached = insider.reached.union(*(walker.reached for walker in walkers.values()))
+    assert sorted({name for name, _ in all_routes("north")} - reached - NEVER_REACHED) == []
