@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 # The tests whose outcome depends on the database: its SQL, its locks and the jobs.
 DATABASE_TESTS := \
 	tests/accounts/test_audit_log.py \

@@ -44,9 +44,7 @@ def run(folder: Path, path: Path, workers: int) -> tuple[Installation, float, fl
     with installation.workers(workers):
         outcome = installation.step("wait")
     end = time.perf_counter()
-    say(
-        f"  {folder.name}: {end - start:.0f} s, of which import {imported - start:.0f}; {installation.cpu:.0f} s of CPU;"
-    )
+    say(f"  {folder.name}: {end - start:.0f} s ({imported - start:.0f} to import), {installation.cpu:.0f} s of CPU")
     say(f"  largest process {installation.peak_mb} MB; {outcome}")
     return installation, end - start, end - imported
 
