@@ -11,12 +11,14 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from apps.nlp.engine import encoder
 from apps.nlp.engine.names import head
+from apps.nlp.engine.names.dictionary import is_common
 from apps.nlp.engine.names.finder import NameFinder
 from apps.nlp.engine.names.titles import TITLES
 from apps.nlp.engine.records import LANGUAGES, Token
@@ -27,8 +29,9 @@ from apps.nlp.engine.tokens import word_spans
 from training import names_examples as sources
 from training.names_examples import OTHER, PERSON, Example
 from training.names_network import Sentence, averaged, fit
-from training.names_people import name_list
+from training.names_people import name_list, names
 from training.names_places import place_list
+from training.names_web import variants
 
 SEED = 7
 NETWORKS = 3
@@ -80,6 +83,36 @@ def rough_examples(data: Path, examples: Sequence[Example]) -> Iterator[Example]
         yield sources.mistyped(fragment, chance) if chance.random() < 0.4 else fragment
 
 
+def wider_examples(data: Path) -> Iterator[Example]:
+    """Sign-offs, people and places that no list has, and ordinary nouns where a name might stand."""
+    chance = random.Random(SEED)
+    for example in islice(sources.marked_english(data), sources.WEB_SENTENCES):
+        yield from variants(example, chance)
+    yield from sources.filled("en", "signed", 24, chance)
+    yield from sources.filled("en", "elsewhere", 24, chance)
+    yield from sources.filled("el", "things", 40, chance)
+    yield from sources.filled("it", "things", 30, chance)
+
+
+def word_lists() -> dict[str, set[str]]:
+    """What the head's signs know as given names, surnames and places."""
+    written = [
+        place
+        for language in LANGUAGES
+        for slot in ("L", "Lf", "Ln", "Lm")
+        for place in sources.slots(language).get(slot, [])
+    ]
+    given, family = (
+        {
+            fold(name)
+            for name in sources.slots("en")[slot] + names("en", kind)
+            if name.isalpha() and not is_common(name, "en")
+        }
+        for slot, kind in (("given", "first"), ("family", "last"))
+    )
+    return {"given": name_list("first") | given, "family": name_list("last") | family, "places": place_list(written)}
+
+
 def read(examples: Sequence[Example]) -> list[Sentence]:
     sentences = []
     for start in range(0, len(examples), 1000):
@@ -90,9 +123,7 @@ def read(examples: Sequence[Example]) -> list[Sentence]:
         for example, words, result in zip(part, spans, encoded, strict=True):
             labels = example.labels()
             signs = head.signs(example.text, words, example.language)
-            sentences.append(
-                (result.states.astype(np.float16), signs, np.array([labels[at] for at, _ in words], np.int8))
-            )
+            sentences.append((result.states, signs, np.array([labels[at] for at, _ in words], np.int8)))
     return sentences
 
 
@@ -103,7 +134,7 @@ def held_out_examples(data: Path) -> list[Example]:
     return [
         *written,
         *(Example(example.pieces, example.language, f"careless-{example.language}") for example in careless),
-        *filter(is_held_out, sources.marked_english(data)),
+        *filter(is_held_out, islice(sources.marked_english(data), sources.WEB_SENTENCES, None)),
     ]
 
 
@@ -117,7 +148,7 @@ def evaluate(examples: Sequence[Example], sentences: Sequence[Sentence]) -> dict
     for example, (states, _, _) in zip(examples, sentences, strict=True):
         text, count, start = example.text, counts[example.source], 0
         spans = word_spans(text, example.language)
-        scores = head.score(text, spans, states.astype(np.float32), example.language)
+        scores = head.score(text, spans, states, example.language)
         tokens = [Token(text[left:right], left, right, "", "") for left, right in spans]
         findings = [each for each in finder.find(text, tokens, scores, example.language) if each.kind != "contact"]
         for piece, label in example.pieces:
@@ -139,16 +170,12 @@ def main() -> None:
     parser.add_argument("--without", nargs="*", default=[], metavar="NAME")
     options = parser.parse_args()
     without = set(map(fold, options.without))
-    written = [
-        place
-        for language in LANGUAGES
-        for slot in ("L", "Lf", "Ln", "Lm")
-        for place in sources.slots(language).get(slot, [])
-    ]
-    for file, listed in (("given", name_list("first")), ("family", name_list("last")), ("places", place_list(written))):
+    for file, listed in word_lists().items():
         (SHIPPED / f"names/{file}.txt").write_text("\n".join(sorted(listed - without)) + "\n", encoding="utf-8")
     examples = list(training_examples(options.data))
     examples += list(rough_examples(options.data, examples))
+    examples += wider_examples(options.data)
+    examples = [sources.doubted(each) if each.source in ("web-en", "tweets-en") else each for each in examples]
     examples = [each for each in examples if without.isdisjoint(re.findall(r"\w+", fold(each.text)))]
     sentences = [sentence for sentence in read(examples) if len(sentence[2])]
     weights = averaged([fit(sentences, SEED + number) for number in range(NETWORKS)])

@@ -12,13 +12,25 @@ from pathlib import Path
 
 from apps.nlp.engine.names.dictionary import is_common
 from apps.nlp.engine.text import fold
-from training.names_people import greek_person, in_greek_letters, latin_letter_greek, name_list, names, person
-from training.names_places import place_slots
+from training.names_people import (
+    familiar,
+    greek_person,
+    in_greek_letters,
+    initials,
+    latin_letter_greek,
+    name_list,
+    names,
+    person,
+    stranger,
+)
+from training.names_places import brand, place_list, place_slots, towns
 
 EXAMPLES = Path(__file__).parent / "examples/names"
 OTHER, PERSON, UNKNOWN = 0, 1, -1
 # The English file has Universal NER's web text first, and WNUT's tweets after it.
 WEB_SENTENCES = 2001
+# The share of each kind of template that is typed carelessly, where it is more than usual.
+CARELESS = {"comments": 0.45, "short": 0.45, "things": 0.8}
 # Each Greek slot's case, and the words before a man and before a woman.
 GREEK_SLOTS = {
     "ο": ("nom", "ο ", "η "),
@@ -132,6 +144,12 @@ def _slot(
         return [(chance.choice(lists[slot]), OTHER)]
     if slot == "F":
         return [(chance.choice(names("en_US", "last")), OTHER)]
+    if slot in ("W", "Z", "M"):
+        other = chance.choice(towns()) if slot == "W" else brand(chance)
+        return [(f"office@{other.lower()}.example", UNKNOWN) if slot == "M" else (other, OTHER)]
+    if slot in ("G", "Y", "Q", "I"):
+        given, family = stranger(lists, chance)
+        return [({"G": given, "Y": family, "Q": f"{given} {family}", "I": initials(chance)}[slot], PERSON)]
     if slot == "X":
         return [(in_greek_letters(chance.choice(slots(chance.choice(("en", "es", "it")))["L"]), chance), OTHER)]
     if slot in ("P", "T", "Latin"):
@@ -150,8 +168,9 @@ def filled(language: str, section: str, times: int, chance: random.Random) -> It
             for place, part in enumerate(re.split(r"\{(\w+)\}", template)):
                 pieces += _slot(part, language, section == "other", lists, chance) if place % 2 else [(part, OTHER)]
             (first, label), *rest = [piece for piece in pieces if piece[0]]
-            example = Example(((first[0].upper() + first[1:], label), *rest), language, f"{section}-{language}")
-            careless = chance.random() < (0.45 if section in ("comments", "short") else 0.15)
+            opening = first if section == "signed" else first[0].upper() + first[1:]
+            example = Example(((opening, label), *rest), language, f"{section}-{language}")
+            careless = chance.random() < CARELESS.get(section, 0.15)
             yield carelessly(example, chance) if turn and careless else example
 
 
@@ -176,6 +195,22 @@ def marked_english(data: Path) -> Iterator[Example]:
             for inner, piece in enumerate(re.split(r"([@#]\w+)", part))
         ]
         yield Example(tuple(pieces), "en", "tweets-en" if number >= WEB_SENTENCES else "web-en")
+
+
+def doubted(example: Example) -> Example:
+    """The corpora miss about one person in ten, so an unmarked given name is taught neither way."""
+    pieces = tuple(
+        (part, UNKNOWN if label == OTHER and part.istitle() and fold(part) in _only_given() else label)
+        for piece, label in example.pieces
+        for part in re.split(r"(\w+)", piece)
+    )
+    return Example(pieces, example.language, example.source)
+
+
+@cache
+def _only_given() -> set[str]:
+    given = {fold(name) for name in names("en_US", "first") + familiar(greek=False)}
+    return {name for name in given - place_list(slots("en")["L"]) if not is_common(name, "en")}
 
 
 def swapped(example: Example, chance: random.Random) -> Example:

@@ -7,12 +7,13 @@ from scipy.linalg import block_diag
 from apps.nlp.engine.names.head import LISTED_SIGNS, REACH, SIGNS, Matrix
 
 WORD_UNITS, WINDOW_UNITS = 64, 48
-EPOCHS, BATCH, RATE, DECAY = 6, 48, 2e-3, 0.1
-STATE_DROPOUT, UNIT_DROPOUT, LIST_DROPOUT = 0.45, 0.15, 0.35
+EPOCHS, BATCH, RATE, DECAY = 4, 48, 2e-3, 0.5
+STATE_DROPOUT, UNIT_DROPOUT, LIST_DROPOUT = 0.65, 0.15, 0.35
+DROPOUT_ROWS = 8000
 # A missed name costs more than a masked word.
-NAME_WEIGHT = 2.0
+NAME_WEIGHT = 1.25
 
-Sentence = tuple[NDArray[np.float16], Matrix, NDArray[np.int8]]
+Sentence = tuple[Matrix, Matrix, NDArray[np.int8]]
 Weights = dict[str, Matrix]
 
 
@@ -21,10 +22,12 @@ def _keep(shape: tuple[int, ...], dropout: float, chance: np.random.Generator) -
 
 
 def _gradients(
-    weights: Weights, batch: list[Sentence], mean: Matrix, scale: Matrix, chance: np.random.Generator
+    weights: Weights, batch: list[Sentence], mean: Matrix, kept: Matrix, chance: np.random.Generator
 ) -> Weights:
     states, signs, labels = (np.concatenate(parts) for parts in zip(*batch, strict=True))
-    states = (states - mean) * scale * _keep(states.shape, STATE_DROPOUT, chance)
+    first = chance.integers(len(kept) - len(states))
+    states -= mean
+    states *= kept[first : first + len(states)]
     # The templates' people all come from the name lists, and real ones often do not.
     signs[chance.random(len(signs)) < LIST_DROPOUT, :LISTED_SIGNS] = 0
     # Sentences lie end to end with empty rows between, so that no window reaches into the next.
@@ -59,9 +62,11 @@ def _gradients(
 def fit(sentences: list[Sentence], seed: int) -> Weights:
     """AdamW with a falling rate. The weights returned read raw states."""
     chance = np.random.default_rng(seed)
-    sample = np.concatenate([states for states, _, _ in sentences[::10]]).astype(np.float32)
+    sample = np.concatenate([states for states, _, _ in sentences[::10]])
     # Scaled down, or a thousand states would drown the signs.
     mean, scale = sample.mean(axis=0), 0.25 / sample.std(axis=0)
+    # Each batch takes a slice of this, which is much quicker than drawing its own dropout.
+    kept = scale * _keep((DROPOUT_ROWS, len(mean)), STATE_DROPOUT, chance)
     shapes = {
         "states": (len(mean), WORD_UNITS),
         "signs": (SIGNS, WORD_UNITS),
@@ -76,7 +81,7 @@ def fit(sentences: list[Sentence], seed: int) -> Weights:
     batches = np.array_split(order, len(order) // BATCH)
     for step, batch in enumerate(batches, 1):
         rate = RATE * min(step / 100, 1 - step / len(batches))
-        for name, gradient in _gradients(weights, [sentences[row] for row in batch], mean, scale, chance).items():
+        for name, gradient in _gradients(weights, [sentences[row] for row in batch], mean, kept, chance).items():
             momentum[name] += 0.1 * (gradient - momentum[name])
             spread[name] += 0.01 * (gradient**2 - spread[name])
             weights[name] -= rate * (momentum[name] / (np.sqrt(spread[name]) + 1e-6) + DECAY * weights[name])

@@ -16,6 +16,22 @@ ABROAD = (
     *("en_US", "en_GB", "es_ES", "it_IT", "de_DE", "fr_FR", "pt_BR", "nl_NL", "pl_PL", "tr_TR", "hr_HR", "sv_SE"),
     *("en_IN", "en_PK", "en_KE", "ro_RO", "id_ID", "zh_CN", "ja_JP"),
 )
+# Kept off the lists of names, so that the head also meets people whom no list has.
+FURTHER = (
+    "az_AZ",
+    "cs_CZ",
+    "de_AT",
+    "et_EE",
+    "fi_FI",
+    "fr_BE",
+    "fr_DZ",
+    "hu_HU",
+    "sl_SI",
+    "sw",
+    "tw_GH",
+    "uz_UZ",
+    "yo_NG",
+)
 SHORT_FORMS = Path(__file__).parents[1] / "apps/nlp/engine/data/names/short-forms.txt"
 _TO_GREEK = (
     *(("sch|sh", "σ"), ("tch|ch|cz", "τσ"), ("th", "θ"), ("ph", "φ"), ("ck|q", "κ"), ("oo|ou|u", "ου"), ("ee", "ι")),
@@ -100,6 +116,21 @@ def person(language: str, chance: random.Random, *, full: float, surname: bool =
     if chance.random() < (0.3 if language == "es" else 0.04):
         family += (" " if language == "es" else "-") + chance.choice(names(locale, "last"))
     return family if surname and chance.random() < 0.8 else _arrange(given, family, chance, full)
+
+
+def stranger(written: dict[str, list[str]], chance: random.Random) -> tuple[str, str]:
+    """A given name and a surname from anywhere. `written` has those of the regions that Faker lacks."""
+    draw = chance.random()
+    if draw < 0.15:
+        return chance.choice(written["given"]), chance.choice(written["family"])
+    locale = chance.choice(FURTHER if draw < 0.35 else ABROAD if draw < 0.5 else HOME["en"])
+    given = chance.choice(familiar(greek=False) if draw > 0.85 else names("en" if draw > 0.7 else locale, "first"))
+    return given, chance.choice(names(locale, "last"))
+
+
+def initials(chance: random.Random) -> str:
+    letters = "".join(chance.choice(names("en_US", kind))[0] for kind in ("first", "last"))
+    return chance.choice((letters, letters, letters.lower(), letters.title()))
 
 
 def greek_person(case: str, male: bool, chance: random.Random, *, full: float, foreign: list[str]) -> str:

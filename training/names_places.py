@@ -1,7 +1,10 @@
 """Places from Faker's lists, which look like people's names and are not."""
 
 import importlib
+import random
 from functools import cache
+
+from faker.providers import geo
 
 from apps.nlp.engine.text import fold
 
@@ -22,6 +25,18 @@ def _listed(locale: str, field: str) -> list[str]:
 def places(language: str) -> list[str]:
     locale, fields = _LISTS[language]
     return [name for field in fields for name in _listed(locale, field)]
+
+
+@cache
+def towns() -> list[str]:
+    """Towns all over the world, and the cities that its time zones are named after."""
+    found = {name for _, _, town, _, zone in geo.Provider.land_coords for name in (town, zone.rpartition("/")[2])}
+    return sorted(name for name in found if name.isalpha() and name.isascii())
+
+
+def brand(chance: random.Random) -> str:
+    endings = ("ex", "tech", "ify", "co", "ia", "on", "ix", "soft", "net", "ica", "via", "corp", "ly", "Link", "gen")
+    return chance.choice(towns())[: chance.randint(3, 5)] + chance.choice(endings)
 
 
 def place_slots(language: str) -> dict[str, list[str]]:

@@ -5,7 +5,14 @@ from functools import lru_cache
 from ..greeklish import to_greek
 from ..lexicon import LONGEST_WORD, accentings, bare, dictionary
 from ..records import LANGUAGES
-from .spelling import is_greek
+from .spelling import is_greek, plain_set
+
+# What students type that the dictionary lacks. Alone in an answer, it looks like the initials of someone signing off.
+SHORTHAND = plain_set(
+    "na nil idk dk ok okay thx thnx tks ty pls plz np lol omg tbh imo btw fyi asap etc ps nb alot meh hmm ugh yup "
+    "hw hws cw ppt pdf qa faq gpa ai ml os db pc tv cv hr ui ux uk eu "
+    "δξ δα δγ οκ κλπ λπ πχ γε τπτ δλδ nc ns ntp xd boh nn cmq"
+)
 
 
 def _entries(word: str, language: str, capital: bool) -> list[str]:

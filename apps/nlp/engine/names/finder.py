@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise, repeat
@@ -10,8 +10,8 @@ from typing import Literal
 
 from ..records import Finding, Person, Token
 from ..rules import RuleBook
-from .dictionary import is_common, is_ordinary, is_proper
-from .head import is_listed_name
+from .dictionary import SHORTHAND, is_common, is_ordinary, is_proper
+from .head import is_listed_name, is_listed_place
 from .masking import join, merge
 from .patterns import contacts
 from .roster import PARTICLES, Match, Roster, class_roster
@@ -19,16 +19,20 @@ from .spelling import WORD, is_greek, plain, plain_set
 from .titles import FUNCTION_WORDS, HONORIFICS, ROLES, TITLES, UNSURE
 from .words import Word, read_words
 
-# The head's scores: enough to back a strong sign, to back a weak one, to mask on its own, and to need no review.
+# The head's scores: enough to back a strong sign, to back a tutor's name that is an ordinary word, to back a weak
+# sign, to mask on its own, to do so in English, and to need no review.
 HINT = 0.02
+FAINT = 0.05
 LIKELY = 0.1
 MASK = 0.25
+UNAIDED = 0.45
 SURE = 0.6
 
 _WITHIN_NAME = re.compile(r"[ \u00a0]{1,2}|[-‐'’]")
 _AFTER_INITIAL = re.compile(r" ?\. ?")
 _ARTICLES = plain_set("ο η τον την τη του της στον στην στη o h i ton tin thn tou tis ths")
 _PREFIXES = plain_set("o d dell dall l")
+_CONJUNCTIONS = plain_set("and or και κι kai y e ed")
 _ET_CETERA = plain_set("λπ τλ lp tl")
 _REASONS = {"listed": "name", "form": "form of the name", "misspelt": "misspelt name"}
 
@@ -61,7 +65,7 @@ class NameFinder:
         found = list(contacts(text))
         own = class_roster(tuple(tutors))
         entities = list(extra)
-        if not (entities or max(scores, default=0) >= HINT or self._may_hold_name(text, language, own)):
+        if not (entities or max(scores, default=0) >= FAINT or self._may_hold_name(text, language, own)):
             return merge(found) if found else found
         words = read_words(text, tokens, scores)
         phrases = self._protect(words)
@@ -157,7 +161,7 @@ def _means_tutor(word: Word, match: Match, language: str) -> bool:
     if not is_ordinary(word.text, language):
         return len(word.plain) > 2 or match.how == "listed" or word.score >= HINT
     exact = match.how == "listed" or is_greek(word.text)
-    return word.score >= (HINT if exact and not word.lowered else LIKELY)
+    return word.score >= (MASK if word.lowered else FAINT if exact else LIKELY)
 
 
 def _means_staff(word: Word, match: Match, language: str) -> bool:
@@ -216,11 +220,14 @@ def _is_honorific(words: Sequence[Word], place: int, gap: str) -> bool:
 
 
 def _least_score(word: Word, language: str) -> float:
-    """The head's word alone goes further for a known name, and less far for an ordinary word without a capital."""
+    """The head's word alone goes further for a known name, and less far for a place or an ordinary word."""
     listed, ordinary = is_listed_name(word.text), is_ordinary(word.text, language)
-    if listed and not ordinary:
-        return LIKELY
-    return SURE if ordinary and not listed and not word.text.istitle() else MASK
+    place = is_listed_place(word.text)
+    if not listed and (place or (ordinary and not word.text.istitle())):
+        return SURE
+    # Only in English has the head learnt from real marked text, so elsewhere it gets the benefit of more doubt.
+    known, other = (MASK, UNAIDED) if language == "en" else (LIKELY, MASK)
+    return known if listed and not place and (word.capital or not ordinary) else other
 
 
 def _guessed(word: Word, language: str, entities: Sequence[Sequence[int]]) -> Finding | None:
@@ -233,7 +240,7 @@ def _guessed(word: Word, language: str, entities: Sequence[Sequence[int]]) -> Fi
     if any(start < word.end and word.start < end for start, end, *_ in entities):
         finding = _finding(word, "name", "pipeline", max(word.score, 0.5), "a person to the spaCy pipeline")
         return replace(finding, doubtful=word.score < LIKELY)
-    if word.score >= LIKELY and word.score >= _least_score(word, language):
+    if word.score >= LIKELY and word.plain not in SHORTHAND and word.score >= _least_score(word, language):
         return replace(_finding(word, "name", "head", word.score, "reads as a name"), doubtful=word.score < SURE)
     return None
 
@@ -259,9 +266,32 @@ def _continues(word: Word, name: Word, gap: str, language: str) -> bool:
         return word.capital or word.score >= LIKELY
     if word.plain in FUNCTION_WORDS:
         return False
-    if word.capital or ("." in gap and word.text.istitle() and bool(name.title)):
+    # A signature has a capital to every word, so there the surname's does not stand out.
+    surname = word.score >= HINT and word.start > name.start and word.text.istitle() and name.text.istitle()
+    if word.capital or surname or ("." in gap and word.text.istitle() and bool(name.title)):
         return word.score >= LIKELY or gap == "-" or not (word.protected or is_ordinary(word.text, language))
-    return word.score >= (MASK if is_ordinary(word.text, language) else HINT)
+    if not is_ordinary(word.text, language):
+        return word.score >= HINT
+    # Whoever gave the name a capital would have given the rest of it one.
+    return word.score >= (SURE if word.lowered and name.text.istitle() and not is_listed_name(word.text) else MASK)
+
+
+def _coordinated(words: Sequence[Word]) -> Iterator[tuple[Word, Word]]:
+    """The words on each side of "and", "or", an ampersand or a slash."""
+    for place, (before, word) in enumerate(pairwise(words), 1):
+        if word.gap.strip() in ("&", "/"):
+            yield before, word
+        elif word.plain in _CONJUNCTIONS and place + 1 < len(words):
+            yield before, words[place + 1]
+
+
+def _may_be_companion(word: Word) -> bool:
+    return (
+        word.score >= LIKELY
+        and word.text.istitle()
+        and not word.protected
+        and word.plain not in TITLES | FUNCTION_WORDS
+    )
 
 
 def _extend(words: Sequence[Word], language: str) -> None:
@@ -272,6 +302,10 @@ def _extend(words: Sequence[Word], language: str) -> None:
     for word in words:
         if not word.finding and not word.protected and word.capital and (finding := known.get(word.text)):
             word.finding = replace(finding, start=word.start, end=word.end)
+    for first, second in _coordinated(words):
+        for source, word in ((first, second), (second, first)):
+            if source.finding and not word.finding and _may_be_companion(word):
+                word.finding = replace(_finding(word, "name", "head", word.score, "listed with a name"), doubtful=True)
     pairs = [(before, after) for before, after in pairwise(words) if _adjoin(before, after)]
     steps = [(before, after, after.gap) for before, after in pairs]
     steps += [(after, before, after.gap) for before, after in reversed(pairs)]

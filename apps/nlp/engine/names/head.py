@@ -34,6 +34,10 @@ def is_listed_name(word: str) -> bool:
     return plain(word) in _listed("given") or plain(word) in _listed("family")
 
 
+def is_listed_place(word: str) -> bool:
+    return plain(word) in _listed("places")
+
+
 @cache
 def _weights() -> dict[str, Matrix]:
     with files("apps.nlp.engine").joinpath("data/heads/names.npz").open("rb") as file, np.load(file) as arrays:

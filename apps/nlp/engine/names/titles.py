@@ -20,7 +20,7 @@ UNSURE = plain_set("ms miss don ta κ κα κας κον k ka kas ko kou")
 # Greek nouns for staff, which stand where a name would and decline like one.
 POSTS = plain_set(
     "διδάσκων διδάσκοντα διδάσκοντας διδάσκοντος διδάσκουσα διδάσκουσας συντονιστής συντονιστή συντονίστρια "
-    "didaskon didaskwn didaskonta didaskousa"
+    "τιούτορας τιούτορα didaskon didaskwn didaskonta didaskousa tutoras tutora"
 )
 TITLES = HONORIFICS | ROLES | UNSURE | POSTS
 SHORTENED = HONORIFICS | UNSURE | plain_set("prof profa profssa")

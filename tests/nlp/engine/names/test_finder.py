@@ -145,7 +145,7 @@ def test_the_never_mask_list_holds_in_every_language_but_hides_no_tutor():
 
 
 def test_a_middling_score_is_masked_and_marked_doubtful():
-    findings = find("ask Ola or Bea or Kit", scores={"Ola": 0.9, "Bea": 0.4, "Kit": 0.05})
+    findings = find("ask Ola or Bea or Kit", scores={"Ola": 0.9, "Bea": 0.5, "Kit": 0.05})
     assert [(finding.start, finding.doubtful) for finding in findings] == [(4, False), (11, True)]
 
 
@@ -175,3 +175,19 @@ def test_findings_lie_in_order_inside_any_text(text, language):
 def test_accents_typed_as_separate_marks_are_masked_with_their_letters():
     text = unicodedata.normalize("NFD", "με τον Παππά μόνο")
     assert masked(text, "el", tutors=people("Νίκος Παππάς")) == unicodedata.normalize("NFD", "με τον [tutor] μόνο")
+
+
+def test_a_faint_score_is_enough_for_a_word_listed_with_a_name():
+    assert masked("ask Anouk and Zephyr", scores={"Anouk": 0.9, "Zephyr": 0.15}) == "ask [name] and [name]"
+    assert masked("ask Anouk about Zephyr", scores={"Anouk": 0.9, "Zephyr": 0.15}) == "ask [name] about Zephyr"
+
+
+def test_a_signature_is_masked_whole_but_an_ordinary_word_after_a_name_stays():
+    assert masked("Anouk Cloud", scores={"Anouk": 0.9, "Cloud": 0.15}) == "[name]"
+    assert masked("the Anouk slides", scores={"Anouk": 0.9, "slides": 0.4}) == "the [name] slides"
+
+
+def test_shorthand_is_not_taken_for_initials_and_a_place_needs_a_sure_score():
+    assert find("HW", scores={"HW": 0.9}) == []
+    assert masked("JK", scores={"JK": 0.9}) == "[name]"
+    assert find("we flew to Portugal", scores={"Portugal": 0.5}) == []
