@@ -180,7 +180,9 @@ def main() -> None:
     sentences = [sentence for sentence in read(examples) if len(sentence[2])]
     weights = averaged([fit(sentences, SEED + number) for number in range(NETWORKS)])
     np.savez_compressed(
-        SHIPPED / "heads/names.npz", **{name: array.astype(np.float16) for name, array in weights.items()}
+        SHIPPED / "heads/names.npz",
+        allow_pickle=False,
+        **{name: array.astype(np.float16) for name, array in weights.items()},
     )
     print(f"Fitted on {len(examples)} sentences.")
     held_out = held_out_examples(options.data)

@@ -301,7 +301,7 @@ def reviews(data: Path) -> Iterator[Example]:
     listed = name_list("first") | name_list("last")
     for text in sentences(data / "real/course-reviews.csv", "comment"):
         titled = re.search(r"(?i)\b(prof|dr|instructor|ta|lectur|taught|teach)", text)
-        pieces = []
+        pieces: list[tuple[str, int]] = []
         for part in re.split(r"([^\W\d_]+)", text):
             unusual = part.istitle() and not is_common(part, "en")
             unsure = fold(part) in listed or unusual or (titled and part.istitle() and pieces[1:])
