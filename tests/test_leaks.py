@@ -56,7 +56,19 @@ FOR_THE_UNIT = ANN | BOB | {"tiny class", "tiny rating", "withheld", "a name"}
 BEFORE = {"uma": FOR_THE_UNIT}
 AFTER = {"ann": ANN, "director": ANN | BOB, "uma": FOR_THE_UNIT | OTHER}
 # These answer 404 to everyone until the operator sets them up. tests/accounts and tests/operations do that.
-NEVER_REACHED = {"oidc_authentication_init", "oidc_authentication_callback", "metrics"}
+NOT_SET_UP = {"oidc_authentication_init", "oidc_authentication_callback", "metrics"}
+SHUT_TO_ALL = {
+    *(f"admin:{model}_add" for model in ("accounts_apitoken", "accounts_institution", "nlp_ruleset")),
+    *(f"admin:{model}_delete" for model in ("accounts_apitoken", "accounts_institution", "nlp_ruleset")),
+    *(f"admin:{model}_delete" for model in ("accounts_membership", "surveys_teaching")),
+}
+ACTIONS = {
+    **dict.fromkeys(["change_job", "drivers_act", "study_act"], "cancel"),
+    **dict.fromkeys(["release_change_offering", "release_change_term"], "date"),
+    "review_decide": "clear",
+    "review_step": "undo",
+    "study_change": "freeze",
+}
 
 
 def evaluated(offering, tutors, size, point, extra, *comments):
@@ -82,7 +94,7 @@ class World:
         # Enough classes and text for a topic study and for the drivers of satisfaction.
         self.large = studied.evaluate(f.offering(in_term=f.term(2020), programmes=[]), 40, asides=True)
         Institution.objects.update(logo=b"a logo")
-        self.unit = f.access(Role.UNIT)
+        self.unit, self.uma = f.access(Role.UNIT), uma
         self.users = {"ann": ann.user, "director": director.user, "uma": uma.user, "admin": f.member(Role.ADMIN)}
         self.tokens = {name: issue_token(user=user, name="walk") for name, user in self.users.items()}
         with within(f.institution("south")):
@@ -152,17 +164,20 @@ class World:
             for route, asked in ((kind.route, [*subjects[1:], f.programme()]), ("api_comparisons", subjects))
             for subject in asked
         ]
-        return (
-            addresses("north", self.arguments)
-            + compared
-            + [("add_action", f"{f.url('add_action')}?of={subjects[0].pk}")]
-        )
+        queries = {"add_action": {"of": subjects[0].pk}}
+        queries["admin:autocomplete"] = {"app_label": "surveys", "model_name": "offering", "field_name": "module"}
+        asked = [(route, f"{f.url(route)}?{urlencode(query)}") for route, query in queries.items()]
+        return addresses("north", self.arguments) + compared + asked
+
+    def form(self, route):
+        names = {"name": "Oakhurs Fairweathe", "tutor": self.uma.pk}
+        return names | {"months": 1, "day": "2020-01-01", "action": ACTIONS.get(route, "")}
 
     def walk(self):
         listed = self.addresses()
-        form = {"name": "Oakhurs Fairweathe", "tutor": m.Tutor.objects.get(name__startswith="Uma").pk, "months": 1}
-        form |= {"action": "clear", "day": "2020-01-01"}
-        return {name: Walker("north", user, self.tokens[name]).walk(listed, form) for name, user in self.users.items()}
+        return {
+            name: Walker("north", user, self.tokens[name]).walk(listed, self.form) for name, user in self.users.items()
+        }
 
 
 def keys(rows):
@@ -192,7 +207,7 @@ def test_every_route_gives_each_user_only_their_own_markers(monkeypatch):
         everyone.memberships.create(role=role)
     assert access_for(everyone).roles == set(Role)
     insider = Walker("north", everyone, issue_token(user=everyone, name="walk"))
-    insider.walk(world.addresses(), {"action": "undo", "name": "Fairweather"}, once=True)
+    insider.walk(world.addresses(), world.form, once=True)
     assert "an upload" in insider.found(MARKERS)
     reached = insider.reached.union(*(walker.reached for walker in walkers.values()))
-    assert sorted({name for name, _ in all_routes("north")} - reached - NEVER_REACHED) == []
+    assert sorted({name for name, _ in all_routes("north")} - reached) == sorted(NOT_SET_UP | SHUT_TO_ALL)

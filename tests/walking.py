@@ -78,13 +78,16 @@ class Walker:
         return response
 
     def walk(self, listed, form, *, once=False):
-        """With `once`, a route is left as soon as it has answered. One link of each kind of query is followed."""
+        """`form` gives what to post to a route. With `once`, a route is left as soon as it has answered.
+
+        One link of each kind of query is followed too.
+        """
         waiting, followed = list(listed), set()
         while waiting:
             name, address = waiting.pop(0)
             if address in self.texts or (once and name in self.reached):
                 continue
-            response = self.ask(address, form)
+            response = self.ask(address, form(name))
             if response.status_code not in (401, 404) and "/accounts/login/?" not in response.get("Location", ""):
                 self.reached.add(name)
             self.texts[address] = text = readable(response.getvalue())

@@ -95,10 +95,10 @@ def main() -> None:
         say(f"the year: {seconds / bare:.2f} times the bare encoder's {bare:.0f} s for {len(sentences)} sentences")
         if "tenth" in parts:
             say(f"the year costs {seconds / tenth:.1f} times a tenth of it")
-        if "rerun" in parts:
-            rerun(installation, seconds)
         if "readers" in parts:
             readers(installation, options.demo)
+        if "rerun" in parts:
+            rerun(installation, seconds)
 
 
 if __name__ == "__main__":

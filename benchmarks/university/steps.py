@@ -73,6 +73,7 @@ def readers() -> list[dict[str, object]]:
     found = []
     reports = Report.objects.filter(reading.is_released(), audience="tutor").defer("document", "sources")
     for report in reports.select_related("tutor", "institution").order_by("title", "term")[:READERS]:
+        report.tutor.refresh_from_db()
         if report.tutor.user is None:
             report.tutor.user = User.objects.create_user(report.tutor.pk.hex)
             report.tutor.save()

@@ -1,5 +1,6 @@
 from django import template
 from django.template.defaultfilters import floatformat
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
 from apps.surveys.models import Question
@@ -27,3 +28,9 @@ def dimension(key: str) -> str:
 @register.filter
 def sentiment(key: str) -> str:
     return {"positive": _("Positive"), "negative": _("Negative"), "neutral": _("Neutral"), "mixed": _("Mixed")}[key]
+
+
+@register.filter
+def after(sentence: str) -> str:
+    """What follows a sentence within its comment. One with no closing mark stood on a line of its own."""
+    return mark_safe("<br>") if sentence[-1:].isalnum() else " "
