@@ -7,13 +7,13 @@ from typing import NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q
 
 from apps.accounts.models import current_institution
 from apps.jobs import queue
 from apps.jobs.registry import Progress
 from apps.surveys import cells
-from apps.surveys.models import Answer
+from apps.surveys.models import Answer, Class, Response
 
 from . import cleared, inputs, judging, rewriting, storing
 from .engine import records
@@ -49,18 +49,20 @@ def plan() -> bool:
     return queue.enqueue_items(ANALYSE, items, limit=CHUNK)
 
 
-def _answers_of(items: Sequence[str]) -> QuerySet[Answer]:
+def _answers_of(items: Sequence[str]) -> Iterator[Waiting]:
     """An item names an offering and one of its equal ranges of keys, which are random and so evenly filled."""
-    wanted = Q(pk__in=[])
-    whole = []
+    offerings = defaultdict(list)
     for subject, part, parts in (item.split("/") for item in items):
-        if subject != NO_MODULE and parts == "1":
-            whole.append(subject)
-            continue
-        low, high = (2**128 * edge // int(parts) for edge in (int(part), int(part) + 1))
-        offering = None if subject == NO_MODULE else subject
-        wanted |= Q(**{OFFERING: offering}, pk__range=(UUID(int=low), UUID(int=high - 1)))
-    return Answer.objects.filter(wanted | Q(**{f"{OFFERING}__in": whole}), analysed="")
+        offerings[subject == NO_MODULE, int(part), int(parts)].append(subject)
+    for (no_module, place, count), subjects in offerings.items():
+        # Asked by way of the classes, or SQLite would go through every waiting answer for each chunk.
+        where = Q(class_group=None) if no_module else Q(class_group__in=Class.objects.filter(offering__in=subjects))
+        answers = Answer.objects.filter(response__in=Response.objects.filter(where), analysed="")
+        if count > 1:
+            low, high = (2**128 * edge // count for edge in (place, place + 1))
+            answers = answers.filter(pk__range=(UUID(int=low), UUID(int=high - 1)))
+        fields = ("pk", "text", "question__purpose", "response__class_group", OFFERING)
+        yield from map(Waiting._make, answers.values_list(*fields))
 
 
 _last: dict[str, Analyser] = {}
@@ -79,9 +81,8 @@ def analyser(current: inputs.Inputs) -> Analyser:
 
 def analyse(progress: Progress, items: Sequence[str]) -> None:
     current = inputs.current()
-    fields = ("pk", "text", "question__purpose", "response__class_group", OFFERING)
-    chunk = _answers_of(items)
-    answers = [Waiting(*row) for row in chunk.values_list(*fields)]
+    answers = list(_answers_of(items))
+    chunk = [answer.pk for answer in answers]
     progress(0, len(answers))
     decisions, corrections = _judgements(Decision, chunk), _judgements(Correction, chunk)
     before: dict[UUID, list[Sentence]] = defaultdict(list)
@@ -114,7 +115,8 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
 
     with transaction.atomic():
         # An answer that someone decided on, erased or analysed meanwhile keeps waiting, or keeps that result.
-        texts = dict(chunk.select_for_update(of=["self"]).order_by("pk").values_list("pk", "text"))
+        locked = Answer.objects.filter(pk__in=chunk).select_for_update().order_by("pk")
+        texts = {pk: text for pk, text, stamp in locked.values_list("pk", "text", "analysed") if not stamp}
         decided, corrected = _judgements(Decision, chunk), _judgements(Correction, chunk)
         known = {row.pk for rows in before.values() for row in rows}
         stored = Sentence.objects.filter(answer__in=chunk).values_list("pk", "answer")
@@ -132,7 +134,7 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
         cells.touch(answer.offering_id for answer in untouched if answer.pk in changed or not before[answer.pk])
 
 
-def _judgements(model: type[J], answers: QuerySet[Answer]) -> dict[UUID, list[J]]:
+def _judgements(model: type[J], answers: list[UUID]) -> dict[UUID, list[J]]:
     found = defaultdict(list)
     for judgement in model.objects.filter(answer__in=answers).order_by("created_at", "pk"):
         found[judgement.answer_id].append(judgement)

@@ -11,6 +11,7 @@ from django.db.models import Q
 from apps.accounts.models import current_institution
 from apps.nlp import inputs, storing
 from apps.nlp.engine.records import Statement
+from apps.nlp.engine.summaries.similarity import EMBEDDING
 from apps.nlp.models import RuleSet, Sentence
 from apps.surveys.cells import Histogram
 from apps.surveys.models import Answer, Cell, Question, Survey
@@ -126,7 +127,7 @@ def _statement(
     suggestion: bool,
     aspects: list[str],
 ) -> Statement:
-    # A university's year holds millions of words but few different ones.
+    # A university's year holds millions of words but few different ones, and summaries read half of each vector.
     return Statement(
         text=text,
         author=author >> 66,
@@ -134,7 +135,7 @@ def _statement(
         terms=tuple(map(intern, terms)),
         forms=tuple(map(intern, forms)),
         tags=tuple(map(intern, tags)),
-        vector=storing.vector(vector),
+        vector=storing.vector(vector)[-EMBEDDING:].copy(),
         sentiment=sentiment,
         positive=positive,
         suggestion=suggestion,

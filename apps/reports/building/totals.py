@@ -77,7 +77,9 @@ def current_stamps(offerings: QuerySet[Offering]) -> dict[str, str]:
 def plan() -> None:
     resting = Build.objects.filter(rest_until__gt=timezone.now()).values_list("subject", flat=True)
     due = set(stamps.outdated(current_stamps(Offering.objects.all()))) - {*resting, *queue.failed_items(BUILD_TOTALS)}
-    queue.enqueue_items(BUILD_TOTALS, ((subject, 1) for subject in sorted(due)), limit=1)
+    # The institution's report takes longest, so it starts first and other workers do the programmes beside it.
+    widest_first = sorted(due, key=lambda subject: (not subject.endswith(INSTITUTION), subject))
+    queue.enqueue_items(BUILD_TOTALS, ((subject, 1) for subject in widest_first), limit=1)
 
 
 def build(progress: Progress, items: Sequence[str]) -> None:

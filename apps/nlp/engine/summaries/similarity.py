@@ -23,6 +23,7 @@ ASPECT, GREEK_ASPECT = 0.6, 1.4
 # A longer answer ranges over many matters.
 SHORT_ANSWER = 4
 DENSE = 200
+BLOCK = 10_000
 # Sentences in two languages share no lemma, so meaning alone decides, scaled to compare with pairs in one language.
 FOREIGN = 0.82
 
@@ -31,8 +32,16 @@ def unit(rows: Floats) -> Floats:
     return rows / np.maximum(np.sqrt(np.einsum("...i,...i", rows, rows))[..., None], np.float32(1e-6))
 
 
+def _blocks(rows: Floats) -> list[Floats]:
+    """Views to work on in place: each temporary copy of a large university's embeddings takes 200 MB."""
+    return [rows[start : start + BLOCK] for start in range(0, len(rows), BLOCK)]
+
+
 def embeddings(statements: Sequence[Statement]) -> Floats:
-    return unit(np.array([statement.vector[-EMBEDDING:] for statement in statements], dtype=np.float32))
+    rows = np.array([statement.vector[-EMBEDDING:] for statement in statements], dtype=np.float32)
+    for block in _blocks(rows):
+        block[:] = unit(block)
+    return rows
 
 
 def lemma_sets(statements: Sequence[Statement]) -> sparse.csr_array:
@@ -97,7 +106,9 @@ def _matter(plain: Floats) -> Floats:
     """Embeddings less what all the comments share, and less the manner in which they are put."""
     # The mean of a handful is mostly the handful itself, and removing it all would set like against like.
     rows = plain - plain.sum(axis=0) / (len(plain) + 4)
-    return unit(rows - rows @ _manner().T @ _manner())
+    for block in _blocks(rows):
+        block[:] = unit(block - block @ _manner().T @ _manner())
+    return rows
 
 
 def _points_back(point: Statement, stems: dict[str, float]) -> bool:
