@@ -107,7 +107,8 @@ def _matter(plain: Floats) -> Floats:
     # The mean of a handful is mostly the handful itself, and removing it all would set like against like.
     rows = plain - plain.sum(axis=0) / (len(plain) + 4)
     for block in _blocks(rows):
-        block[:] = unit(block - block @ _manner().T @ _manner())
+        block -= block @ _manner().T @ _manner()
+        block[:] = unit(block)
     return rows
 
 
