@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.access import TenantRequest
@@ -26,12 +26,5 @@ ENTRIES = [
 
 @register.simple_tag
 def navigation(request: TenantRequest) -> list[dict[str, Any]]:
-    entries = []
-    for route, label, roles in ENTRIES:
-        try:
-            url = reverse(route)
-        except NoReverseMatch:
-            continue
-        if request.access.has(*roles):
-            entries.append({"url": url, "label": label, "current": request.path.startswith(url)})
-    return entries
+    shown = ((reverse(route), label) for route, label, roles in ENTRIES if request.access.has(*roles))
+    return [{"url": url, "label": label, "current": request.path.startswith(url)} for url, label in shown]
