@@ -13,7 +13,10 @@ import openpyxl
 from django.db import transaction
 from django.test import Client
 from django.urls import Resolver404, resolve, reverse
+from django_scopes import scopes_disabled
 
+from apps.accounts import downloads
+from apps.accounts.models import AuditEntry
 from apps.accounts.routing import routes
 from tests import factories as f
 
@@ -58,6 +61,22 @@ def readable(content):
     return " ".join(readable(archive.read(name)) for name in archive.namelist())
 
 
+@scopes_disabled()
+def exports():
+    return AuditEntry.objects.filter(action__startswith="export.").count()
+
+
+def logged_if_a_file(request, address, *form):
+    before = exports()
+    response = request(address, *form)
+    if (
+        "attachment" in response.get("Content-Disposition", "")
+        or response.get("Content-Type") in downloads.TYPES.values()
+    ):
+        assert exports() == before + 1, f"{address} sent a file without apps.accounts.downloads.send, which logs it."
+    return response
+
+
 class Walker:
     def __init__(self, slug, user=None, token=None):
         self.slug = slug
@@ -69,10 +88,10 @@ class Walker:
         """GET it or, if it only takes that, POST to it. Whatever the request changes is rolled back, but for PDFs."""
         browser = self.browser
         browser.cookies = deepcopy(self.session)
-        response = browser.get(address)
+        response = logged_if_a_file(browser.get, address)
         if response.status_code == 405:
             with transaction.atomic():
-                response = browser.post(address, form)
+                response = logged_if_a_file(browser.post, address, form)
                 transaction.set_rollback(True)
         assert response.status_code != 500, address
         return response

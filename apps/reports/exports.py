@@ -1,4 +1,4 @@
-"""An opened report as a PDF or a workbook, and a term's reports as a zip. Every export is logged."""
+"""An opened report as a PDF or a workbook, and a term's reports as a zip."""
 
 import hashlib
 import json
@@ -10,11 +10,12 @@ from uuid import UUID
 from zipfile import ZipFile
 
 from django.db import transaction
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponseBase
 from django.utils import translation
 
-from apps.accounts import audit
+from apps.accounts import downloads
 from apps.accounts.access import Access, access_for
+from apps.accounts.downloads import File
 from apps.accounts.models import current_institution, within
 
 from . import pdf, reading, spreadsheets
@@ -45,16 +46,19 @@ def pdf_of(report: Report) -> bytes:
     return rendered
 
 
-def pdf_response(access: Access, pk: UUID) -> HttpResponse:
-    report = reading.open_report(access, pk)
-    audit.record(access.user, "export.pdf", name_of(report), report=str(report.pk))
-    return pdf.response(pdf_of(report), name_of(report))
+def send(access: Access, report: Report, what: File | dict[str, Any], action: str) -> HttpResponseBase:
+    return downloads.send(access, what, action, name_of(report), report=str(report.pk))
 
 
-def spreadsheet_response(access: Access, pk: UUID) -> HttpResponse:
+def pdf_response(access: Access, pk: UUID) -> HttpResponseBase:
     report = reading.open_report(access, pk)
-    audit.record(access.user, "export.spreadsheet", name_of(report), report=str(report.pk))
-    return spreadsheets.response(numbers.sheets(report.document), name_of(report))
+    return send(access, report, File(name_of(report), "pdf", pdf_of(report)), "export.pdf")
+
+
+def spreadsheet_response(access: Access, pk: UUID) -> HttpResponseBase:
+    report = reading.open_report(access, pk)
+    workbook = spreadsheets.workbook(numbers.sheets(report.document))
+    return send(access, report, File(name_of(report), "xlsx", workbook), "export.spreadsheet")
 
 
 class _Pipe(RawIOBase):
@@ -80,8 +84,8 @@ def zipped(access: Access, keys: list[UUID], language: str) -> Iterator[bytes]:
             with within(access.institution), translation.override(language), suppress(Http404):
                 report = reading.open_report(access_for(access.user), key)
                 name = f"{number:04} {report.title}"
-                archive.writestr(f"{report.scope}/{pdf.file_name(name, 'pdf')}", pdf_of(report))
+                archive.writestr(f"{report.scope}/{downloads.file_name(name, 'pdf')}", pdf_of(report))
                 workbook = spreadsheets.workbook(numbers.sheets(report.document))
-                archive.writestr(f"{report.scope}/{pdf.file_name(name, 'xlsx')}", workbook)
+                archive.writestr(f"{report.scope}/{downloads.file_name(name, 'xlsx')}", workbook)
             yield pipe.take()
     yield pipe.take()

@@ -6,11 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from django.contrib.staticfiles import finders
-from django.http import HttpResponse
 from django.template.loader import render_to_string
-from django.utils.http import content_disposition_header
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django_scopes import get_scope
 
@@ -44,16 +41,3 @@ def render(template: str, context: dict[str, Any]) -> bytes:
     # All that a page needs is inside it, so no file or host is ever fetched.
     fetcher = URLFetcher(allowed_protocols={"data"})
     return HTML(string=standalone(template, context | {"pdf": True}), url_fetcher=fetcher).write_pdf()
-
-
-def file_name(name: str, extension: str) -> str:
-    return f"{slugify(name, allow_unicode=True)[:100] or 'report'}.{extension}"
-
-
-def download(content: bytes, name: str, extension: str, content_type: str) -> HttpResponse:
-    disposition = content_disposition_header(True, file_name(name, extension))
-    return HttpResponse(content, content_type=content_type, headers={"Content-Disposition": disposition})
-
-
-def response(content: bytes, name: str) -> HttpResponse:
-    return download(content, name.removesuffix(".pdf"), "pdf", "application/pdf")

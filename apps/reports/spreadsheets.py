@@ -5,11 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO
 
 import xlsxwriter
-from django.http import HttpResponse
 
-from .pdf import download
-
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 Sheets = Mapping[str, Iterable[Sequence[object]]]
 
 
@@ -29,7 +25,3 @@ def workbook(sheets: Sheets) -> bytes:
                         sheet.write_string(row, column, str(value), None if row else bold)
             sheet.autofit(420)
     return output.getvalue()
-
-
-def response(sheets: Sheets, name: str) -> HttpResponse:
-    return download(workbook(sheets), name, "xlsx", XLSX)

@@ -2,14 +2,14 @@
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
-from apps.accounts import audit
+from apps.accounts import downloads
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
@@ -73,12 +73,12 @@ def erase_name(request: TenantRequest) -> HttpResponse:
 
 @requires(Role.UNIT)
 @require_POST
-def gather(request: TenantRequest) -> HttpResponse:
+def gather(request: TenantRequest) -> HttpResponseBase:
     tutor = cleaned(Whom(request.POST))["tutor"]
     if tutor.user == request.user:
         raise Refusal(_("Ask a colleague to gather what is held about you."))
-    audit.record(request.user, "export.tutor", tutor)
-    return spreadsheets.response(tutors.dossier(request.access, tutor), tutor.name)
+    file = downloads.File(tutor.name, "xlsx", spreadsheets.workbook(tutors.dossier(request.access, tutor)))
+    return downloads.send(request.access, file, "export.tutor", tutor)
 
 
 urlpatterns = [

@@ -1,11 +1,10 @@
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import views
-from rest_framework.response import Response
 
 from apps.accounts.models import Role
 
@@ -44,10 +43,11 @@ class ComparisonDetail(views.APIView):
     content_negotiation_class = AnyAccept
 
     @extend_schema(operation_id="comparisons_document", parameters=PARAMETERS, responses=OpenApiTypes.OBJECT)
-    def get(self, request: Any) -> HttpResponse:
+    def get(self, request: Any) -> HttpResponseBase:
         """A comparison across modules and years, summed from the results that you may see."""
         query = request.query_params
         if query.get("as", "pdf") not in printing.FILES:
             raise Http404
         document = Comparison(request.access, query.get("kind", "attention"), query).document()
-        return printing.FILES[query["as"]](document) if "as" in query else Response(_plain(document))
+        what = printing.FILES[query["as"]](document) if "as" in query else _plain(document)
+        return printing.send(request.access, document, what)

@@ -2,17 +2,17 @@ from typing import Any, cast
 from uuid import UUID
 
 from django.db.models import BooleanField, Case, QuerySet, When
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, negotiation, serializers, views
-from rest_framework.response import Response
 
+from apps.accounts import downloads
 from apps.accounts.access import TenantRequest
 from apps.accounts.models import Role
 from apps.surveys.gate import Audience
 
-from .. import exports, reading, spreadsheets
+from .. import exports, reading
 from ..models import Report
 from ..presenting.beside import beside
 
@@ -63,11 +63,12 @@ class ReportDetail(views.APIView):
     roles = READERS
 
     @extend_schema(operation_id="reports_document", responses=OpenApiTypes.OBJECT)
-    def get(self, request: Any, pk: UUID) -> Response:
+    def get(self, request: Any, pk: UUID) -> HttpResponseBase:
         """The report's document, with its benchmark and the tutors' responses."""
         report = reading.open_report(request.access, pk)
         released = Report.objects.filter(reading.is_released(), pk=pk).exists()
-        return Response({"id": report.pk, "released": released, **report.document, **beside(report)})
+        document = {"id": report.pk, "released": released, **report.document, **beside(report)}
+        return exports.send(request.access, report, document, "export.document")
 
 
 class AnyAccept(negotiation.DefaultContentNegotiation):
@@ -82,11 +83,11 @@ class ReportPdf(views.APIView):
     content_negotiation_class = AnyAccept
 
     @extend_schema(responses={(200, "application/pdf"): OpenApiTypes.BINARY})
-    def get(self, request: Any, pk: UUID) -> HttpResponse:
+    def get(self, request: Any, pk: UUID) -> HttpResponseBase:
         return exports.pdf_response(request.access, pk)
 
 
 class ReportSpreadsheet(ReportPdf):
-    @extend_schema(responses={(200, spreadsheets.XLSX): OpenApiTypes.BINARY})
-    def get(self, request: Any, pk: UUID) -> HttpResponse:
+    @extend_schema(responses={(200, downloads.TYPES["xlsx"]): OpenApiTypes.BINARY})
+    def get(self, request: Any, pk: UUID) -> HttpResponseBase:
         return exports.spreadsheet_response(request.access, pk)

@@ -1,6 +1,10 @@
 """A comparison as a file."""
 
-from django.http import HttpResponse
+from django.http import HttpResponseBase
+
+from apps.accounts import downloads
+from apps.accounts.access import Access
+from apps.accounts.downloads import File
 
 from .. import pdf, spreadsheets
 from .series import Document
@@ -17,10 +21,10 @@ def part(document: Document) -> str:
 
 
 def _name(document: Document) -> str:
-    return f"{document['scope']['name']} {document['title']} {document['period'] or ''}"
+    return f"{document['scope']['name']} {document['title']} {document['period'] or ''}".strip()
 
 
-def as_pdf(document: Document) -> HttpResponse:
+def as_pdf(document: Document) -> File:
     sentences = document.get("sentences", [])
     wide = len(document["columns"]) > MOST_UPRIGHT_COLUMNS and document["kind"] not in WITHOUT_COLUMNS
     context = {
@@ -30,11 +34,15 @@ def as_pdf(document: Document) -> HttpResponse:
         "page": sentences[:MOST_SENTENCES_ON_PAPER],
         "cut": len(sentences) > MOST_SENTENCES_ON_PAPER,
     }
-    return pdf.response(pdf.render("comparisons/paper.html", context), _name(document))
+    return File(_name(document), "pdf", pdf.render("comparisons/paper.html", context))
 
 
-def as_spreadsheet(document: Document) -> HttpResponse:
-    return spreadsheets.response(sheets(document), _name(document))
+def as_spreadsheet(document: Document) -> File:
+    return File(_name(document), "xlsx", spreadsheets.workbook(sheets(document)))
 
 
 FILES = {"pdf": as_pdf, "xlsx": as_spreadsheet}
+
+
+def send(access: Access, document: Document, what: File | Document) -> HttpResponseBase:
+    return downloads.send(access, what, "export.comparison", _name(document))

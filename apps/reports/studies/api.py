@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers, status, viewsets
 from rest_framework.decorators import action
 from rest_framework.response import Response
 
-from apps.accounts import audit
+from apps.accounts import audit, downloads
 from apps.accounts.models import Role
 from apps.nlp.engine.drivers.path_model import SCHEMES
 from apps.nlp.engine.records import LANGUAGES, MOODS
@@ -90,7 +90,8 @@ class Analyses(viewsets.GenericViewSet):
     form: type[StudyForm | DriversForm]
     asked: type[serializers.Serializer]
     document: Callable[..., dict[str, Any]]
-    printed: Callable[..., HttpResponse]
+    printed: Callable[..., HttpResponseBase]
+    export: str
     serializer_class = AnalysisState
     lookup_value_converter = "uuid"
 
@@ -108,13 +109,16 @@ class Analyses(viewsets.GenericViewSet):
         return self.state(request, form.start().pk, status.HTTP_202_ACCEPTED)
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
-    def retrieve(self, request: Any, pk: UUID) -> Response:
+    def retrieve(self, request: Any, pk: UUID) -> HttpResponseBase:
         sight = Sight(request.access)
         analysis = lookup.find(sight, self.kind, pk)
         document = self.document(sight, analysis)
         if document.get("audiences"):
             audit.record(request.user, "topic_study.read", analysis)
-        return Response(document)
+        # Until there are results, a client is only asking how far the work has come.
+        return (
+            downloads.send(request.access, document, self.export, analysis) if document["ready"] else Response(document)
+        )
 
     def destroy(self, request: Any, pk: UUID) -> Response:
         starting.delete(request.access, lookup.changeable(request.access, self.kind, pk))
@@ -122,7 +126,7 @@ class Analyses(viewsets.GenericViewSet):
 
     @extend_schema(responses={(200, "application/pdf"): OpenApiTypes.BINARY})
     @action(detail=True)
-    def pdf(self, request: Any, pk: UUID) -> HttpResponse:
+    def pdf(self, request: Any, pk: UUID) -> HttpResponseBase:
         return self.printed(request.access, pk)
 
     @extend_schema(request=None)
@@ -147,7 +151,7 @@ class TopicStudies(Analyses):
     """Topic studies, for the evaluation unit."""
 
     roles = (Role.UNIT,)
-    kind, form, asked = TopicStudy, StudyForm, StudyRequest
+    kind, form, asked, export = TopicStudy, StudyForm, StudyRequest, "export.study"
     document, printed = staticmethod(topic_document.document), staticmethod(printing.study_pdf)
 
     @extend_schema(request=TopicCount, responses={202: AnalysisState})
@@ -181,5 +185,5 @@ class Drivers(Analyses):
     """What goes with satisfaction, for the evaluation unit and for directors of programmes."""
 
     roles = (Role.UNIT, Role.DIRECTOR)
-    kind, form, asked = DriverAnalysis, DriversForm, DriversRequest
+    kind, form, asked, export = DriverAnalysis, DriversForm, DriversRequest, "export.drivers"
     document, printed = staticmethod(drivers_document.document), staticmethod(printing.drivers_pdf)

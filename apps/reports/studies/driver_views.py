@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
 
@@ -52,5 +52,5 @@ def analysis(request: TenantRequest, pk: UUID) -> HttpResponse:
 
 @requires(Role.UNIT, Role.DIRECTOR)
 @require_GET
-def pdf(request: TenantRequest, pk: UUID) -> HttpResponse:
+def pdf(request: TenantRequest, pk: UUID) -> HttpResponseBase:
     return printing.drivers_pdf(request.access, pk)

@@ -3,9 +3,9 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponseBase
 
-from apps.accounts import audit
+from apps.accounts import audit, downloads
 from apps.accounts.access import Access
 from apps.nlp.models.studies import DriverAnalysis, TopicStudy
 from apps.nlp.studies.visibility import Sight
@@ -15,18 +15,21 @@ from . import diagram, drivers_document, lookup, topic_document
 from .charts import with_charts
 
 
-def study_pdf(access: Access, key: UUID) -> HttpResponse:
+def study_pdf(access: Access, key: UUID) -> HttpResponseBase:
     sight = Sight(access)
     study = lookup.find(sight, TopicStudy, key)
     document = _ready(topic_document.document(sight, study))
     audit.record(access.user, "topic_study.read", study)
-    return _reply("studies/study_paper.html", document, audiences=[*map(with_charts, document["audiences"])])
+    file = _file("studies/study_paper.html", document, audiences=[*map(with_charts, document["audiences"])])
+    return downloads.send(access, file, "export.study", study)
 
 
-def drivers_pdf(access: Access, key: UUID) -> HttpResponse:
+def drivers_pdf(access: Access, key: UUID) -> HttpResponseBase:
     sight = Sight(access)
-    document = _ready(drivers_document.document(sight, lookup.find(sight, DriverAnalysis, key)))
-    return _reply("studies/drivers_paper.html", document, diagram=diagram.layout(document["result"]))
+    analysis = lookup.find(sight, DriverAnalysis, key)
+    document = _ready(drivers_document.document(sight, analysis))
+    file = _file("studies/drivers_paper.html", document, diagram=diagram.layout(document["result"]))
+    return downloads.send(access, file, "export.drivers", analysis)
 
 
 def _ready(document: dict[str, Any]) -> dict[str, Any]:
@@ -35,6 +38,6 @@ def _ready(document: dict[str, Any]) -> dict[str, Any]:
     return document
 
 
-def _reply(template: str, document: dict[str, Any], **context: Any) -> HttpResponse:
+def _file(template: str, document: dict[str, Any], **context: Any) -> downloads.File:
     content = pdf.render(template, {"document": document, "stylesheets": ["studies.css"], **context})
-    return pdf.response(content, document["name"])
+    return downloads.File(document["name"], "pdf", content)

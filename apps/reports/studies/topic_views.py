@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -64,7 +64,7 @@ def study(request: TenantRequest, pk: UUID) -> HttpResponse:
 
 @requires(Role.UNIT)
 @require_GET
-def pdf(request: TenantRequest, pk: UUID) -> HttpResponse:
+def pdf(request: TenantRequest, pk: UUID) -> HttpResponseBase:
     return printing.study_pdf(request.access, pk)
 
 

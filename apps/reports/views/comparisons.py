@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -41,14 +41,14 @@ def programmes(request: TenantRequest) -> HttpResponse:
 
 @requires(*READERS)
 @require_GET
-def comparison(request: TenantRequest, kind: str) -> HttpResponse:
+def comparison(request: TenantRequest, kind: str) -> HttpResponseBase:
     asked = Comparison(request.access, kind, request.GET)
     form = request.GET.get("as")
     if form and form not in printing.FILES:
         raise Http404
     document = asked.document()
     if form:
-        return printing.FILES[form](document)
+        return printing.send(request.access, document, printing.FILES[form](document))
     context = {"d": document, "part": printing.part(document), **_controls(asked)}
     if "sentences" in document:
         context["page"] = Paginator(document["sentences"], 100).get_page(request.GET.get("page"))

@@ -6,14 +6,13 @@ from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Case, Q, When
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.translation import get_language, gettext_lazy, pgettext_lazy
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from apps.accounts import audit
+from apps.accounts import downloads
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
@@ -21,7 +20,7 @@ from apps.surveys import gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Term
 
-from .. import exports, feedback, pdf, reading
+from .. import exports, feedback, reading
 from ..models import Complaint, Reply, Report
 from ..presenting import comments as presented
 from ..presenting import page
@@ -91,25 +90,22 @@ def comments(request: TenantRequest, pk: UUID) -> HttpResponse:
 
 
 @requires(*READERS)
-def as_pdf(request: TenantRequest, pk: UUID) -> HttpResponse:
+def as_pdf(request: TenantRequest, pk: UUID) -> HttpResponseBase:
     return exports.pdf_response(request.access, pk)
 
 
 @requires(*READERS)
-def as_spreadsheet(request: TenantRequest, pk: UUID) -> HttpResponse:
+def as_spreadsheet(request: TenantRequest, pk: UUID) -> HttpResponseBase:
     return exports.spreadsheet_response(request.access, pk)
 
 
 @requires(Role.UNIT)
-def term_zip(request: TenantRequest, pk: UUID) -> StreamingHttpResponse:
+def term_zip(request: TenantRequest, pk: UUID) -> HttpResponseBase:
     term = get_object_or_404(Term.objects, pk=pk)
     found = reading.visible(request.access).filter(term=term, audience=Audience.UNIT).order_by("title")
-    audit.record(request.user, "export.term", term)
-    return StreamingHttpResponse(
-        exports.zipped(request.access, list(found.values_list("pk", flat=True)), get_language()),
-        content_type="application/zip",
-        headers={"Content-Disposition": content_disposition_header(True, pdf.file_name(term.name, "zip"))},
-    )
+    keys = list(found.values_list("pk", flat=True))
+    file = downloads.File(term.name, "zip", exports.zipped(request.access, keys, get_language()))
+    return downloads.send(request.access, file, "export.term", term, reports=len(keys))
 
 
 @requires(Role.TUTOR)

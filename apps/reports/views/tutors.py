@@ -1,11 +1,11 @@
 """Where a tutor lands, and their history."""
 
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from apps.accounts import audit
+from apps.accounts import downloads
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.models import Role
 from apps.surveys.models import Tutor
@@ -27,23 +27,23 @@ def history(request: TenantRequest) -> HttpResponse:
 
 
 @requires(Role.TUTOR)
-def portfolio(request: TenantRequest) -> HttpResponse:
+def portfolio(request: TenantRequest) -> HttpResponseBase:
     past = own_results.history(request.access)
     opened = (reading.open_report(request.access, row["pk"]) for row in reversed(past["rows"]))
     reports = [page.context(report.document, request.institution, beside(report)) for report in opened]
     tutor = Tutor.objects.filter(user=request.user).first() or request.user
     context = past | {"tutor": tutor, "reports": reports, "stylesheets": ["report.css"]}
-    audit.record(request.user, "export.portfolio")
-    return pdf.response(pdf.render("reports/portfolio.html", context), _("Teaching portfolio"))
+    file = downloads.File(_("Teaching portfolio"), "pdf", pdf.render("reports/portfolio.html", context))
+    return downloads.send(request.access, file, "export.portfolio")
 
 
 @requires(Role.TUTOR)
-def history_spreadsheet(request: TenantRequest) -> HttpResponse:
+def history_spreadsheet(request: TenantRequest) -> HttpResponseBase:
     figures = [_("Dimension"), _("Points on the scale"), _("Answers"), _("Mean"), _("Standard deviation")]
     rows = [[pgettext("semester", "Term"), _("Class"), _("Responses"), *figures]]
     for row in own_results.history(request.access)["rows"]:
         for (key, points), total in row["figures"].items():
             numbers = [points, total["n"], total["mean"], total["sd"]]
             rows.append([row["term"], row["title"], row["responses"], dimension(key), *numbers])
-    audit.record(request.user, "export.history")
-    return spreadsheets.response({_("My history"): rows}, _("My history"))
+    file = downloads.File(_("My history"), "xlsx", spreadsheets.workbook({_("My history"): rows}))
+    return downloads.send(request.access, file, "export.history")

@@ -9,16 +9,15 @@ from django import forms
 from django.contrib import messages
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core import signing
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import path, reverse
-from django.utils.http import content_disposition_header
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from apps.accounts import audit
+from apps.accounts import audit, downloads
 from apps.accounts.access import Access
 from apps.accounts.admin.base import TenantAdmin
 from apps.accounts.errors import Refusal
@@ -29,7 +28,6 @@ from ..sheets import files
 from ..sheets.outcome import Outcome, attempt
 from ..sheets.resource import Sheet
 
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # Between the preview and its confirmation the rows wait in the page, not on the server.
 MOST_CARRIED = 2 * 2**20
 CARRIED_SECONDS = 3600
@@ -91,7 +89,7 @@ class CatalogueAdmin(TenantAdmin):
         rows = sheet.get_queryset().filter(pk__in=queryset.values("pk")).order_by(*queryset.query.order_by)
         return sheet.get_export_headers(), [sheet.export_resource(row) for row in rows]
 
-    def export_view(self, request: Any) -> HttpResponse:
+    def export_view(self, request: Any) -> HttpResponseBase:
         """The rows that the list shows, with its search and filters."""
         if not self.has_module_permission(request):
             raise Http404
@@ -100,11 +98,9 @@ class CatalogueAdmin(TenantAdmin):
         except IncorrectLookupParameters:
             raise Http404 from None
         headings, rows = self.exported(request.access, queryset)
-        response = HttpResponse(files.workbook(headings, rows), content_type=XLSX)
-        name = f"{request.institution.slug} {self.opts.verbose_name_plural}.xlsx"
-        response["Content-Disposition"] = content_disposition_header(True, name) or ""
-        audit.record(request.user, "export.sheet", capfirst(self.opts.verbose_name_plural), rows=len(rows))
-        return response
+        things = self.opts.verbose_name_plural
+        file = downloads.File(f"{request.institution.slug} {things}", "xlsx", files.workbook(headings, rows))
+        return downloads.send(request.access, file, "export.sheet", capfirst(things), rows=len(rows))
 
     def import_view(self, request: Any) -> HttpResponse:
         if not self.has_module_permission(request):

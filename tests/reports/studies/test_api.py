@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from apps.accounts.models import Role
+from apps.accounts.models import AuditEntry, Role
 from apps.accounts.tokens import issue_token
 from apps.jobs.running import drain
 from tests import factories as f
@@ -36,6 +36,12 @@ def test_both_analyses_run_over_the_api_for_the_unit_alone(institution):
     assert post(unit, f"{study}freeze/", {"audience": "students", "name": "Kept"}).json()["name"] == "Kept"
     assert unit.get(drivers).json()["result"]["classes"] == 30
     assert unit.get(f"{drivers}pdf/").getvalue().startswith(b"%PDF")
+    taken = AuditEntry.objects.filter(action__startswith="export.").values_list("action", "subject", "detail__format")
+    assert sorted(taken) == [
+        ("export.drivers", "B", "json"),
+        ("export.drivers", "B", "pdf"),
+        ("export.study", "A", "json"),
+    ]
     assert [director.get(path).status_code for path in (STUDIES, study, drivers, f"{drivers}pdf/")] == [404] * 4
     assert [len(client.get(DRIVERS).json()["results"]) for client in (unit, director)] == [1, 0]
     assert (director.delete(drivers).status_code, unit.delete(drivers).status_code) == (404, 204)
