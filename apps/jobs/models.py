@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from apps.accounts.models import TenantModel
+from apps.accounts.models import Erase, Place, TenantModel, peoples_text
 
 
 class Job(TenantModel):
@@ -19,7 +19,7 @@ class Job(TenantModel):
 
     kind = models.CharField(max_length=40)
     # `items`, if given, lists independent pieces: when the job keeps failing, each is tried on its own.
-    arguments = models.JSONField(default=dict)
+    arguments = peoples_text(models.JSONField(default=dict), Place.JOBS, Erase.ROW, at=("text",))
     # A digest of the kind and the arguments. Jobs that share it never run at the same time.
     key = models.CharField(max_length=32, db_index=True)
     # Set when the job needs a file in one data folder.
@@ -31,8 +31,8 @@ class Job(TenantModel):
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
     note = models.CharField(max_length=200, blank=True)
-    error = models.TextField(blank=True)
-    result = models.JSONField(null=True)
+    error = peoples_text(models.TextField(blank=True), Place.JOBS)
+    result = peoples_text(models.JSONField(null=True), Place.JOBS, Erase.ROW)
     created_at = models.DateTimeField(default=timezone.now)
     not_before = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True, db_index=True)

@@ -1,4 +1,5 @@
 from .audit import AuditEntry
+from .declarations import Erase, Place, peoples_text
 from .institutions import Institution
 from .people import ApiToken, Membership, Role, User
 from .tenant import TenantModel, current_institution, within
@@ -6,11 +7,14 @@ from .tenant import TenantModel, current_institution, within
 __all__ = [
     "ApiToken",
     "AuditEntry",
+    "Erase",
     "Institution",
     "Membership",
+    "Place",
     "Role",
     "TenantModel",
     "User",
     "current_institution",
+    "peoples_text",
     "within",
 ]

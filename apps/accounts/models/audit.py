@@ -2,6 +2,7 @@ from typing import Any, ClassVar, NoReturn
 
 from django.db import models
 
+from .declarations import Erase, Place, peoples_text
 from .tenant import InScope, TenantManager, TenantModel, TenantQuerySet
 
 
@@ -26,10 +27,10 @@ class AuditEntry(TenantModel):
     """Who did what. The actor is a name, not a key, so that the entry outlives the account."""
 
     at = models.DateTimeField(auto_now_add=True, db_index=True)
-    actor = models.CharField(max_length=150, blank=True)
+    actor = peoples_text(models.CharField(max_length=150, blank=True), Place.LOG, Erase.NEVER)
     action = models.CharField(max_length=40)
-    subject = models.CharField(max_length=300, blank=True)
-    detail = models.JSONField(default=dict)
+    subject = peoples_text(models.CharField(max_length=300, blank=True), Place.LOG, Erase.APART)
+    detail = peoples_text(models.JSONField(default=dict), Place.LOG, Erase.NEVER)
 
     objects: ClassVar[AppendOnlyManager] = AppendOnlyManager()
 

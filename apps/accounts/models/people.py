@@ -6,6 +6,7 @@ from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 from django_scopes import scopes_disabled
 
+from .declarations import Erase, Place, peoples_text
 from .institutions import Institution
 from .tenant import TenantModel
 
@@ -53,7 +54,7 @@ class Membership(TenantModel):
     role = models.CharField(_("role"), max_length=10, choices=Role)
     active = models.BooleanField(_("active"), default=True)
     # What this institution calls the person. It is not on the account, which other institutions share.
-    name = models.CharField(_("name"), max_length=200, blank=True)
+    name = peoples_text(models.CharField(_("name"), max_length=200, blank=True), Place.PEOPLE, Erase.NEVER)
     invited_at = models.DateTimeField(_("invited"), null=True, editable=False)
 
     class Meta:
@@ -69,7 +70,7 @@ class ApiToken(TenantModel):
     """Only the token's hash is kept."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
-    name = models.CharField(_("name"), max_length=100)
+    name = peoples_text(models.CharField(_("name"), max_length=100), Place.TOKENS)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
     revoked_at = models.DateTimeField(_("revoked"), null=True, editable=False)

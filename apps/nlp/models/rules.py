@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from apps.accounts.models import TenantModel
+from apps.accounts.models import Erase, Place, TenantModel, peoples_text
 
 
 class RuleSet(TenantModel):
@@ -39,12 +39,16 @@ class Rule(TenantModel):
 
     rule_set = models.ForeignKey(RuleSet, models.CASCADE, related_name="rules", verbose_name=_("rule set"))
     kind = models.CharField(_("kind"), max_length=20, choices=Kind)
-    text = models.CharField(_("text"), max_length=200)
-    value = models.CharField(
-        _("value"),
-        max_length=200,
-        blank=True,
-        help_text=_("The replacement, the right lemma, the part of speech, or the purpose of the question."),
+    text = peoples_text(models.CharField(_("text"), max_length=200), Place.RULES, Erase.ROW)
+    value = peoples_text(
+        models.CharField(
+            _("value"),
+            max_length=200,
+            blank=True,
+            help_text=_("The replacement, the right lemma, the part of speech, or the purpose of the question."),
+        ),
+        Place.RULES,
+        Erase.ROW,
     )
 
     class Meta:
@@ -57,10 +61,16 @@ class Rule(TenantModel):
 
 
 class CodebookEntry(TenantModel):
-    name = models.CharField(_("name"), max_length=100)
-    description = models.TextField(_("description"), blank=True)
-    seeds = models.TextField(_("seed words"), blank=True, help_text=_("One on each line, in any of the languages."))
-    examples = models.TextField(_("example sentences"), blank=True, help_text=_("One on each line."))
+    name = peoples_text(models.CharField(_("name"), max_length=100), Place.RULES, distinct=True)
+    description = peoples_text(models.TextField(_("description"), blank=True), Place.RULES)
+    seeds = peoples_text(
+        models.TextField(_("seed words"), blank=True, help_text=_("One on each line, in any of the languages.")),
+        Place.RULES,
+        Erase.LINE,
+    )
+    examples = peoples_text(
+        models.TextField(_("example sentences"), blank=True, help_text=_("One on each line.")), Place.RULES
+    )
     about_staff = models.BooleanField(_("about teaching staff"), default=False)
 
     class Meta:

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from apps.accounts.models import TenantModel, User
+from apps.accounts.models import Erase, Place, TenantModel, User, peoples_text
 from apps.surveys.models import Answer
 
 
@@ -20,9 +20,9 @@ class Sentence(TenantModel):
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     language = models.CharField(max_length=8)
-    masked = models.TextField()
+    masked = peoples_text(models.TextField(), Place.COMMENTS, Erase.APART)
     # The engine's findings as dictionaries, with offsets into the sentence.
-    findings = models.JSONField(default=list)
+    findings = peoples_text(models.JSONField(default=list), Place.COMMENTS, Erase.APART)
     failed = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State)
     # Orders the review queue: 2 and more for alerts, 1 and more for doubtful names, 0 if there is nothing to look at.
@@ -30,14 +30,14 @@ class Sentence(TenantModel):
     # When the unit was told of its alert.
     notified_at = models.DateTimeField(null=True)
     # The rule that keeps it out of summaries.
-    dropped = models.CharField(max_length=250, blank=True)
+    dropped = peoples_text(models.CharField(max_length=250, blank=True), Place.COMMENTS, Erase.APART)
 
     # The kept lemmas, with the word typed for each and its part of speech.
-    terms = models.JSONField(default=list)
-    forms = models.JSONField(default=list)
+    terms = peoples_text(models.JSONField(default=list), Place.COMMENTS, Erase.APART)
+    forms = peoples_text(models.JSONField(default=list), Place.COMMENTS, Erase.APART)
     tags = models.JSONField(default=list)
     # [lemma, part of speech] for every word that is not masked.
-    words = models.JSONField(default=list)
+    words = peoples_text(models.JSONField(default=list), Place.COMMENTS, Erase.APART)
 
     sentiment = models.CharField(max_length=10)
     confidence = models.FloatField()
@@ -47,11 +47,11 @@ class Sentence(TenantModel):
     emotions = models.JSONField(default=dict)
     moods = models.JSONField(default=dict)
     alerts = models.JSONField(default=dict)
-    aspects = models.JSONField(default=list)
+    aspects = peoples_text(models.JSONField(default=list), Place.RULES)
 
     # What the engine reuses on a re-run. `reading` derives from the unmasked text; `vector` (float16) from the masked.
-    reading = models.JSONField(default=dict)
-    vector = models.BinaryField()
+    reading = peoples_text(models.JSONField(default=dict), Place.COMMENTS, Erase.APART)
+    vector = peoples_text(models.BinaryField(), Place.COMMENTS, Erase.APART)
 
     class Meta:
         indexes = [models.Index(fields=["-risk"], condition=models.Q(state="flagged"), name="review_queue")]
@@ -89,7 +89,7 @@ class Decision(Judgement):
     # Decisions made with one key press share this, and are undone together.
     step = models.UUIDField(null=True, db_index=True)
     # For masking and unmasking: the sentence's findings beforehand, so that undoing needs no analysis.
-    before = models.JSONField(default=list)
+    before = peoples_text(models.JSONField(default=list), Place.COMMENTS, Erase.APART)
 
     def __str__(self) -> str:
         return self.action
@@ -102,7 +102,7 @@ class Correction(Judgement):
 
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="corrections")
     field = models.CharField(max_length=20)
-    value = models.JSONField()
+    value = peoples_text(models.JSONField(), Place.RULES, rows=models.Q(field="aspects"))
 
     def __str__(self) -> str:
         return f"{self.field}: {self.value}"

@@ -2,13 +2,13 @@
 
 from django.db import models
 
-from apps.accounts.models import TenantModel, User
+from apps.accounts.models import Erase, Place, TenantModel, User, peoples_text
 from apps.jobs.models import Job
 from apps.surveys.models import Answer, Programme, Survey
 
 
 class Result(TenantModel):
-    name = models.CharField(max_length=200)
+    name = peoples_text(models.CharField(max_length=200), Place.STUDIES)
     created_at = models.DateTimeField(auto_now_add=True)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     # {cell: its offering} for every cell behind the result. The gate decides by these.
@@ -23,7 +23,7 @@ class Result(TenantModel):
 
 
 class Analysis(Result):
-    options = models.JSONField(default=dict)
+    options = peoples_text(models.JSONField(default=dict), Place.STUDIES, at=("topics.name", "topics.seeds"))
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     finished_at = models.DateTimeField(null=True)
 
@@ -36,8 +36,8 @@ class FrozenModel(Result):
 
     audience = models.CharField(max_length=10, choices=Survey.Audience)
     language = models.CharField(max_length=8)
-    weights = models.BinaryField()
-    labels = models.JSONField(default=list)
+    weights = peoples_text(models.BinaryField(), Place.STUDIES, Erase.APART)
+    labels = peoples_text(models.JSONField(default=list), Place.STUDIES)
 
 
 class TopicStudy(Analysis):
@@ -55,12 +55,12 @@ class AudienceModel(TenantModel):
     counts = models.JSONField(default=dict)
     curve = models.JSONField(default=list)
     tuning = models.JSONField(default=dict)
-    topics = models.JSONField(default=list)
+    topics = peoples_text(models.JSONField(default=list), Place.STUDIES, Erase.APART)
     years = models.JSONField(default=dict)
-    weights = models.BinaryField(default=b"")
+    weights = peoples_text(models.BinaryField(default=b""), Place.STUDIES, Erase.APART)
     # One for each topic, empty while it is unlabelled.
-    labels = models.JSONField(default=list)
-    categories = models.JSONField(default=list)
+    labels = peoples_text(models.JSONField(default=list), Place.STUDIES)
+    categories = peoples_text(models.JSONField(default=list), Place.STUDIES, distinct=True)
     sample_percent = models.PositiveSmallIntegerField(default=0)
     frequent_percent = models.PositiveSmallIntegerField(default=10)
 
@@ -75,7 +75,7 @@ class Phrase(TenantModel):
     """A word, bigram or trigram that a study shows."""
 
     model = models.ForeignKey(AudienceModel, models.CASCADE, related_name="phrases")
-    text = models.TextField()
+    text = peoples_text(models.TextField(), Place.STUDIES, Erase.APART)
     size = models.PositiveSmallIntegerField()
     answers = models.PositiveIntegerField()
     # Set for the leading phrases of the whole audience.
@@ -85,7 +85,7 @@ class Phrase(TenantModel):
     witnesses = models.JSONField(default=list)
     # The positions of the sampled answers that hold it, and the categories that a person judged it to fit.
     sampled = models.JSONField(default=list)
-    fits = models.JSONField(null=True)
+    fits = peoples_text(models.JSONField(null=True), Place.STUDIES)
 
     def __str__(self) -> str:
         return str(self.pk)
@@ -98,7 +98,7 @@ class Coding(TenantModel):
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="+")
     position = models.PositiveIntegerField()
     topic = models.PositiveSmallIntegerField()
-    categories = models.JSONField(null=True)
+    categories = peoples_text(models.JSONField(null=True), Place.STUDIES)
 
     def __str__(self) -> str:
         return str(self.position)
@@ -111,4 +111,4 @@ class DriverAnalysis(Analysis):
     audience = models.CharField(max_length=10)
     result = models.JSONField(default=dict)
     # {topic: [[leading word, keys of a few answers that hold it], ...]}
-    words = models.JSONField(default=dict)
+    words = peoples_text(models.JSONField(default=dict), Place.STUDIES, Erase.APART)

@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from apps.accounts.models import TenantModel
+from apps.accounts.models import Place, TenantModel, peoples_text
 from apps.surveys.models import AcademicYear, Module, Programme
 
 
@@ -14,13 +14,13 @@ class Action(TenantModel):
     module = models.ForeignKey(Module, models.CASCADE, null=True, blank=True, related_name="actions")
     programme = models.ForeignKey(Programme, models.CASCADE, null=True, blank=True, related_name="actions")
     year = models.ForeignKey(AcademicYear, models.PROTECT, related_name="+", verbose_name=_("after the results of"))
-    text = models.TextField(_("what will be done"), max_length=2000)
-    owner = models.CharField(_("who will do it"), max_length=200)
+    text = peoples_text(models.TextField(_("what will be done"), max_length=2000), Place.ACTIONS)
+    owner = peoples_text(models.CharField(_("who will do it"), max_length=200), Place.ACTIONS)
     due = models.DateField(_("by when"))
     # The key of the rating that should show the effect; empty for the leading one.
     measure = models.CharField(max_length=60, blank=True)
     done = models.BooleanField(_("it is done"), default=False)
-    outcome = models.TextField(_("what came of it"), max_length=2000, blank=True)
+    outcome = peoples_text(models.TextField(_("what came of it"), max_length=2000, blank=True), Place.ACTIONS)
 
     class Meta:
         constraints = [

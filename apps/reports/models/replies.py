@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from apps.accounts.models import TenantModel, User
+from apps.accounts.models import Place, TenantModel, User, peoples_text
 from apps.surveys.models import Answer, Class, Tutor
 
 
@@ -12,7 +12,7 @@ class Reply(TenantModel):
 
     class_group = models.ForeignKey(Class, models.CASCADE, related_name="replies")
     tutor = models.ForeignKey(Tutor, models.CASCADE, related_name="replies")
-    text = models.TextField(_("your response"), max_length=10_000, blank=True)
+    text = peoples_text(models.TextField(_("your response"), max_length=10_000, blank=True), Place.REPLIES)
     updated_at = models.DateTimeField(auto_now=True)
 
     class Meta:
@@ -33,7 +33,7 @@ class Complaint(TenantModel):
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="complaints")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     reason = models.CharField(_("what is wrong with it"), max_length=12, choices=Reason, default=Reason.ABUSIVE)
-    note = models.TextField(_("anything to add"), max_length=2000, blank=True)
+    note = peoples_text(models.TextField(_("anything to add"), max_length=2000, blank=True), Place.COMPLAINTS)
     created_at = models.DateTimeField(auto_now_add=True)
     settled_at = models.DateTimeField(null=True)
 

@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from apps.accounts.models import TenantModel, User
+from apps.accounts.models import Erase, Place, TenantModel, User, peoples_text
 from apps.surveys.gate import Audience
 from apps.surveys.models import Cell, Class, Offering, Programme, Term, Tutor
 
@@ -32,7 +32,7 @@ class Report(TenantModel):
     tutor = models.ForeignKey(Tutor, models.CASCADE, null=True, related_name="reports")
     # Scope, audience and subject in one: the versions of a report share it.
     series = models.CharField(max_length=120)
-    title = models.CharField(max_length=600)
+    title = peoples_text(models.CharField(max_length=600), Place.CATALOGUE, Erase.NEVER)
 
     state = models.CharField(max_length=12, choices=State, default=State.DRAFT)
     version = models.PositiveIntegerField(default=0)
@@ -49,7 +49,10 @@ class Report(TenantModel):
     redactions = models.PositiveIntegerField(default=0)
     # The key of the sentence behind each entry of the document's `sentences`. These never leave the server.
     sources = models.JSONField(default=list)
-    document = models.JSONField()
+    # Its sentences, and the themes and quotes drawn from them, follow their sources: see `reading.checked`.
+    document = peoples_text(
+        models.JSONField(), Place.REPORTS, at=("sections.written.statements.text", "aspects.name", "sentences.aspects")
+    )
 
     class Meta:
         constraints = [
@@ -67,7 +70,7 @@ class CachedPdf(TenantModel):
     report = models.ForeignKey(Report, models.CASCADE, related_name="pdfs")
     # A digest of all that the PDF shows: the document, its language, and what stands beside it.
     key = models.CharField(max_length=64)
-    content = models.BinaryField()
+    content = peoples_text(models.BinaryField(), Place.REPORTS, Erase.APART)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["report", "key"], name="one_pdf_a_key")]

@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from apps.accounts.models import TenantModel
+from apps.accounts.models import Erase, Place, TenantModel, peoples_text
 
 
 class Writing(TenantModel):
@@ -22,11 +22,11 @@ class Writing(TenantModel):
     # Rises with every change that a report must follow.
     revision = models.PositiveIntegerField(default=0)
     # [{"label": ..., "sentences": [sentence keys]}]
-    themes = models.JSONField()
+    themes = peoples_text(models.JSONField(), Place.REPORTS, Erase.APART)
     # A digest of those sentences' text. Once it no longer matches, the writing is deleted.
     texts = models.CharField(max_length=16)
     # [{"theme": a position, or None for the overall summary, "text": ..., "sentences": [sentence keys]}]
-    statements = models.JSONField(default=list)
+    statements = peoples_text(models.JSONField(default=list), Place.REPORTS, at=("text",))
     model = models.CharField(max_length=200, blank=True)
     dropped = models.PositiveIntegerField(default=0)
     edited = models.BooleanField(default=False)
@@ -44,7 +44,7 @@ class ModelReply(TenantModel):
 
     writing = models.ForeignKey(Writing, models.CASCADE, related_name="replies")
     key = models.CharField(max_length=64, db_index=True)
-    text = models.TextField()
+    text = peoples_text(models.TextField(), Place.REPORTS, Erase.ROW)
 
     def __str__(self) -> str:
         return self.key

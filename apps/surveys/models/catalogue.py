@@ -7,12 +7,12 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from apps.accounts.models import TenantModel, User
+from apps.accounts.models import Erase, Place, TenantModel, User, peoples_text
 
 
 class Coded(TenantModel):
     code = models.CharField(_("code"), max_length=100)
-    name = models.CharField(_("name"), max_length=300)
+    name = peoples_text(models.CharField(_("name"), max_length=300), Place.CATALOGUE, Erase.NEVER)
 
     class Meta:
         abstract = True
@@ -110,10 +110,12 @@ class Offering(TenantModel):
 
 
 class Tutor(TenantModel):
-    name = models.CharField(_("name"), max_length=200)
-    aliases = models.TextField(_("other spellings"), blank=True, help_text=_("One on each line."))
-    staff_id = models.CharField(_("staff id"), max_length=100, blank=True)
-    email = models.EmailField(_("e-mail"), blank=True)
+    name = peoples_text(models.CharField(_("name"), max_length=200), Place.PEOPLE, Erase.NEVER)
+    aliases = peoples_text(
+        models.TextField(_("other spellings"), blank=True, help_text=_("One on each line.")), Place.PEOPLE, Erase.NEVER
+    )
+    staff_id = peoples_text(models.CharField(_("staff id"), max_length=100, blank=True), Place.PEOPLE, Erase.NEVER)
+    email = peoples_text(models.EmailField(_("e-mail"), blank=True), Place.PEOPLE, Erase.NEVER)
     # Only `teaching.link` changes this.
     user = models.ForeignKey(
         User, models.PROTECT, null=True, blank=True, related_name="tutors", verbose_name=_("account")
@@ -134,7 +136,7 @@ class Tutor(TenantModel):
 
 class Class(TenantModel):
     offering = models.ForeignKey(Offering, models.CASCADE, related_name="classes", verbose_name=_("offering"))
-    code = models.CharField(_("code"), max_length=100)
+    code = peoples_text(models.CharField(_("code"), max_length=100), Place.CATALOGUE, Erase.NEVER)
     enrolment = models.PositiveIntegerField(_("enrolment"), null=True, blank=True)
 
     class Meta:

@@ -3,13 +3,13 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from apps.accounts.models import TenantModel
+from apps.accounts.models import Erase, Place, TenantModel, peoples_text
 
 from .catalogue import Term
 
 
 class Questionnaire(TenantModel):
-    name = models.CharField(_("name"), max_length=200)
+    name = peoples_text(models.CharField(_("name"), max_length=200), Place.CATALOGUE, Erase.NEVER)
     # When a person confirmed the length and direction of its scales.
     confirmed_at = models.DateTimeField(null=True, editable=False)
 
@@ -51,7 +51,7 @@ class Question(TenantModel):
     # Ratings are stored under this number, so it never changes once there are responses. It also gives the order.
     number = models.PositiveSmallIntegerField(_("number"))
     code = models.CharField(_("code"), max_length=100, blank=True)
-    text = models.TextField(_("wording"))
+    text = peoples_text(models.TextField(_("wording")), Place.CATALOGUE, Erase.NEVER)
     kind = models.CharField(_("kind"), max_length=10, choices=Kind)
     points = models.PositiveSmallIntegerField(_("points on the scale"), null=True, blank=True)
     labels = models.JSONField(_("labels of the points"), default=list, blank=True)

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from apps.accounts.models import TenantModel, User
+from apps.accounts.models import Erase, Place, TenantModel, User, peoples_text
 
 from .catalogue import Class, Offering, Tutor
 from .questionnaires import Question, Survey
@@ -21,7 +21,7 @@ def rating_key(number: int, tutor: UUID | None = None) -> str:
 class Batch(TenantModel):
     """One import."""
 
-    name = models.CharField(max_length=300)
+    name = peoples_text(models.CharField(max_length=300), Place.IMPORTS)
     created_at = models.DateTimeField(auto_now_add=True)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     # What an API client calls its submission, so that sending it twice stores it once.
@@ -82,7 +82,7 @@ class Answer(TenantModel):
     response = models.ForeignKey(Response, models.CASCADE, related_name="answers")
     question = models.ForeignKey(Question, models.PROTECT, related_name="answers", db_index=False)
     tutor = models.ForeignKey(Tutor, models.PROTECT, null=True, related_name="+")
-    text = models.TextField()
+    text = peoples_text(models.TextField(), Place.COMMENTS, Erase.APART)
     # Once the unmasked text is erased, `text` holds masks in place of names, and nothing that was withheld.
     erased = models.BooleanField(default=False)
     language = models.CharField(max_length=8, blank=True)

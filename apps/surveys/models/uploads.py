@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from apps.accounts.models import TenantModel, User
+from apps.accounts.models import Erase, Place, TenantModel, User, peoples_text
 from apps.jobs.models import Job
 
 from .questionnaires import Questionnaire
@@ -18,11 +18,11 @@ class Upload(TenantModel):
 
     created_by = models.ForeignKey(User, models.CASCADE, related_name="+")
     touched_at = models.DateTimeField(default=timezone.now)
-    names = models.JSONField(default=list)
+    names = peoples_text(models.JSONField(default=list), Place.IMPORTS)
     replaces = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="+")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     # Counts of what was done. Once it is set, the files are gone.
-    outcome = models.JSONField(null=True)
+    outcome = peoples_text(models.JSONField(null=True), Place.IMPORTS)
 
     def __str__(self) -> str:
         return ", ".join(self.names)[:300]
@@ -41,11 +41,11 @@ class SavedMapping(TenantModel):
 
     questionnaire = models.OneToOneField(Questionnaire, models.CASCADE, related_name="+")
     # Each of these is keyed by a header or a question's code, in the form that the reader compares.
-    columns = models.JSONField(default=dict)
-    numbers = models.JSONField(default=dict)
-    values = models.JSONField(default=dict)
+    columns = peoples_text(models.JSONField(default=dict), Place.CATALOGUE, Erase.NEVER)
+    numbers = peoples_text(models.JSONField(default=dict), Place.CATALOGUE, Erase.NEVER)
+    values = peoples_text(models.JSONField(default=dict), Place.CATALOGUE, Erase.NEVER)
     # {a module as files call it: its key in the catalogue}
-    modules = models.JSONField(default=dict)
+    modules = peoples_text(models.JSONField(default=dict), Place.CATALOGUE, Erase.NEVER)
 
     def __str__(self) -> str:
         return str(self.questionnaire)

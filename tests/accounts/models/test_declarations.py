@@ -1,0 +1,68 @@
+from django.apps import apps
+from django.db import models
+
+from apps.accounts.models import TenantModel
+from apps.accounts.models.declarations import declared
+from config.archives.tables import APPS
+
+# Fields that hold keys, digests, figures, settings or Gnomi's own words. One with `choices` needs no entry.
+IMPERSONAL = {
+    "accounts.ApiToken": "digest",
+    "accounts.AuditEntry": "action",
+    "accounts.Institution": "slug name time_zone logo keep_languages language_model positiveness_bounds",
+    "jobs.Job": "kind key node note",
+    "jobs.Tick": "name",
+    "nlp.AudienceModel": "language counts curve tuning years",
+    "nlp.Correction": "field",
+    "nlp.Decision": "reason",
+    "nlp.DriverAnalysis": "cells audience result",
+    "nlp.FittedHeads": "weights scores",
+    "nlp.FrozenModel": "cells language",
+    "nlp.Phrase": "examples witnesses sampled",
+    "nlp.RuleSet": "keep_pos model digest",
+    "nlp.Sentence": "language tags sentiment emotions moods alerts",
+    "nlp.TopicStudy": "cells",
+    "reports.Action": "measure",
+    "reports.Benchmark": "figures",
+    "reports.Build": "subject stamp",
+    "reports.CachedPdf": "key",
+    "reports.ModelReply": "key",
+    "reports.Report": "series digest sources",
+    "reports.Writing": "subject key texts model failure",
+    "surveys.AcademicYear": "name",
+    "surveys.Answer": "language analysed",
+    "surveys.Batch": "reference summary",
+    "surveys.Cell": "histogram members",
+    "surveys.Module": "code",
+    "surveys.Programme": "code",
+    "surveys.Question": "code labels",
+    "surveys.Receipt": "reference content",
+    "surveys.Response": "ratings lone fingerprint",
+    "surveys.School": "code",
+    "surveys.Term": "name",
+}
+# Institutions share these, so none of them may search or erase them.
+OF_AN_ACCOUNT = {
+    "accounts.User": "username password email first_name last_name",
+}
+HOW = """Say whether each of these fields can hold a person's name, or anything that a person wrote.
+If it can, wrap it where it is defined, in `peoples_text(models.TextField(...), Place.ACTIONS)`: see
+apps/accounts/models/declarations.py. If it cannot, add it to IMPERSONAL in this file."""
+
+
+def test_every_field_that_can_hold_text_is_classified():
+    kinds = models.CharField | models.TextField | models.JSONField | models.BinaryField
+    fields = {
+        f"{model._meta.label}.{field.name}"
+        for model in apps.get_models()
+        for field in model._meta.concrete_fields
+        if model._meta.app_label in APPS and isinstance(field, kinds) and not field.choices
+    }
+    personal = {str(one.field) for one in declared()}
+    listed = {f"{model}.{name}" for model, names in (IMPERSONAL | OF_AN_ACCOUNT).items() for name in names.split()}
+    assert not fields - personal - listed, HOW
+    assert not listed - (fields - personal), "These are gone, or are declared as people's text. Take them off the list."
+
+
+def test_only_an_institutions_own_rows_are_declared():
+    assert all(issubclass(one.model, TenantModel) for one in declared())
