@@ -18,7 +18,8 @@ from django.db import Error, connection
 from django.db.migrations.loader import MigrationLoader
 from django_scopes import scopes_disabled
 
-from apps.accounts.models import Institution
+from apps.accounts import reopening
+from apps.accounts.models import Institution, Role, within
 from apps.jobs import broker, presence, schema
 from apps.jobs.commands import first_line
 from apps.jobs.models import Job
@@ -125,6 +126,17 @@ def failed_jobs() -> Finding:
     return _ok("None has failed.")
 
 
+def shut_institutions() -> Finding:
+    waiting = []
+    for institution in Institution.objects.exclude(restored_from=None).order_by("slug"):
+        with within(institution):
+            waiting.append((reopening.next_step(), bool(reopening.holders(Role.UNIT))))
+    if not waiting:
+        return _ok("None is shut after a restore.")
+    steps, possible = zip(*waiting, strict=True)
+    return (_note if all(possible) else _problem)(" ".join(steps))
+
+
 def sentence_encoder() -> Finding:
     named = os.environ.get("GNOMI_ENCODER")
     places = [Path(place) / encoder_files.VERSION for place in (named, encoder_files.cache_folder()) if place]
@@ -214,6 +226,7 @@ CHECKS: list[tuple[str, Callable[[], Finding], str]] = [
     ("secret key", secret_key, ""),
     ("worker", worker, "migrations"),
     ("jobs", failed_jobs, "migrations"),
+    ("institutions", shut_institutions, "migrations"),
     ("encoder", sentence_encoder, ""),
     ("Pango", pango, ""),
     ("Greek font", greek_font, ""),

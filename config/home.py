@@ -10,4 +10,6 @@ LANDINGS = {Role.UNIT: "overview", Role.DIRECTOR: "programmes", Role.TUTOR: "my_
 
 
 def home(request: TenantRequest) -> HttpResponse:
+    if request.institution.is_shut:
+        return redirect("restored")
     return redirect(next(route for role, route in LANDINGS.items() if request.access.has(role)))

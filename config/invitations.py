@@ -8,9 +8,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.accounts import audit, links, mail
-from apps.accounts.access import Access
+from apps.accounts.access import Access, access_for
 from apps.accounts.errors import Refusal
-from apps.accounts.models import Membership, User
+from apps.accounts.models import Membership, User, current_institution
 from apps.jobs import queue
 from apps.jobs.models import Job
 from apps.jobs.registry import Progress, handler
@@ -27,14 +27,24 @@ def request(access: Access, users: Iterable[UUID]) -> None:
             )
         )
     items = sorted({str(pk) for pk in users})
+    if any(map(_shut_out, User.objects.filter(pk__in=items))):
+        raise Refusal(
+            _("No invitation was sent. Invite tutors and directors once the evaluation unit has reopened Gnomi.")
+        )
     queue.enqueue(INVITE, urgent=True, users=items, asked=timezone.now().isoformat())
     audit.record(access.user, "role.invite", people=len(items))
+
+
+def _shut_out(user: User) -> bool:
+    return current_institution().is_shut and not access_for(user).roles
 
 
 @handler(INVITE)
 def send(progress: Progress, users: list[str], asked: str) -> None:
     waiting = Membership.objects.filter(Q(invited_at=None) | Q(invited_at__lt=asked), active=True)
-    people = list(User.objects.filter(pk__in=waiting.filter(user__in=users).values("user")).exclude(email=""))
+    listed = User.objects.filter(pk__in=waiting.filter(user__in=users).values("user")).exclude(email="")
+    # A backup may hold this job. Whoever it passes over still counts as having had no invitation.
+    people = [user for user in listed if not _shut_out(user)]
     refusals = []
     for done, user in enumerate(people):
         progress(done, len(people))

@@ -12,6 +12,8 @@ from django_htmx.middleware import HtmxDetails
 from .models import Institution, Membership, Role, User, current_institution
 
 View = Callable[..., HttpResponseBase]
+# They repeat what a restore undid, so they alone have access until it is done.
+WHILE_SHUT = frozenset([Role.UNIT, Role.ADMIN])
 
 
 @dataclass(frozen=True)
@@ -19,9 +21,16 @@ class Access:
     user: User
     institution: Institution
     roles: frozenset[str]
+    # Held, but giving no access while the institution is shut.
+    suspended: frozenset[str] = frozenset()
 
     def has(self, *roles: Role) -> bool:
         return not self.roles.isdisjoint(roles)
+
+    @property
+    def once_open(self) -> "Access":
+        """With the suspended roles too: to say who holds what, and for the rules that restrict a role."""
+        return Access(self.user, self.institution, self.roles | self.suspended)
 
 
 class TenantRequest(HttpRequest):
@@ -36,7 +45,9 @@ class TenantRequest(HttpRequest):
 def access_for(user: User) -> Access:
     """Read afresh for each request, so a leaver loses access at once."""
     roles = Membership.objects.filter(user=user, user__is_active=True, active=True).values_list("role", flat=True)
-    return Access(user, current_institution(), frozenset(roles))
+    institution, held = current_institution(), frozenset(roles)
+    suspended = held - WHILE_SHUT if institution.is_shut else frozenset()
+    return Access(user, institution, held - suspended, suspended)
 
 
 def requires(*roles: Role) -> Callable[[View], View]:

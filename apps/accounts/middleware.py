@@ -16,6 +16,7 @@ from .errors import Refusal
 from .models import Institution, within
 from .models.institutions import RESERVED_SLUGS
 from .routing import routes
+from .views.reopening import shut_out
 
 
 def _asks_for_a_language(request: HttpRequest) -> bool:
@@ -40,20 +41,24 @@ class InstitutionMiddleware:
         with within(institution):
             if institution is None:
                 return self.get_response(request)
+            respond = self.get_response
             if not is_api:
                 if not request.user.is_authenticated:
                     return redirect_to_login(request.get_full_path())
                 access = access_for(request.user)
-                if not access.roles:
+                if access.roles:
+                    request.access = access
+                elif access.suspended:
+                    respond = shut_out
+                else:
                     raise Http404
-                request.access = access
             request.institution = institution
             if not _asks_for_a_language(request):
                 translation.activate(institution.language)
             request.urlconf = routes(slug)
             set_urlconf(request.urlconf)
             with timezone.override(institution.time_zone):
-                response = self.get_response(request)
+                response = respond(request)
         add_never_cache_headers(response)
         return response
 

@@ -14,6 +14,9 @@ from .models import Announcement, Report
 
 
 def due() -> QuerySet[Report]:
+    # The news waits while nobody can read it. Told to nobody, it would still count as told.
+    if current_institution().is_shut:
+        return Report.objects.none()
     return Report.objects.filter(reading.is_released(), announced=False)
 
 

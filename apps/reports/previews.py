@@ -35,7 +35,7 @@ def by_reader(offering: Offering, reports: Iterable[Report]) -> list[Reader]:
         Reader(
             tutor.name,
             str(Role.TUTOR.label),
-            tutor.user is not None and access_for(tutor.user).has(Role.TUTOR),
+            tutor.user is not None and access_for(tutor.user).once_open.has(Role.TUTOR),
             built_for(Audience.TUTOR, Audience.COLLEAGUES, tutor=tutor),
         )
         for tutor in Tutor.objects.filter(confirmed).select_related("user").distinct()
@@ -47,4 +47,5 @@ def by_reader(offering: Offering, reports: Iterable[Report]) -> list[Reader]:
 
 def _directors(offering: Offering) -> Iterable[User]:
     posts = gate.directorships_of(offering.module)
-    return (user for user in User.objects.filter(pk__in=posts.values("user")) if access_for(user).has(Role.DIRECTOR))
+    holders = User.objects.filter(pk__in=posts.values("user"))
+    return (user for user in holders if access_for(user).once_open.has(Role.DIRECTOR))

@@ -42,6 +42,7 @@ def class_is_fixed(group: Class) -> str:
 @contextmanager
 def own_view_kept(access: Access) -> Iterator[None]:
     """Within a transaction: refuse a change that lets a director see results that they could not."""
+    access = access.once_open
     if not access.has(Role.DIRECTOR) or access.has(Role.UNIT):
         yield
         return

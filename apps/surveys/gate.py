@@ -24,7 +24,8 @@ class Audience(models.TextChoices):
 
 def cells(access: Access, audience: str, *, comments: bool = False) -> QuerySet[Cell]:
     """The cells of which this user may see what is built for `audience`; with `comments`, their comments too."""
-    public = released(comments=comments)
+    # A shut institution suspends the readers' roles, but a member of the unit is also a reader of what they teach.
+    public = Q(pk__in=[]) if access.institution.is_shut else released(comments=comments)
     if access.has(Role.UNIT):
         return Cell.objects.filter(~Q(offering__in=taught(access.user)) | public, withdrawn_at=None)
     if audience == Audience.DIRECTOR and access.has(Role.DIRECTOR):

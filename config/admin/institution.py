@@ -131,7 +131,7 @@ class SettingsAdmin(TenantAdmin):
 
     def frozen(self, access: Access, stored: Institution) -> dict[str, str]:
         # A zone further east would open results up to a day early.
-        reader = access.has(Role.DIRECTOR) or editing.teaches(access)
+        reader = access.once_open.has(Role.DIRECTOR) or editing.teaches(access)
         return {"time_zone": gettext("This decides when your own results open. Ask a colleague.")} if reader else {}
 
     @contextmanager

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
@@ -14,7 +15,9 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Field, JSONField
 
+from apps.accounts import reopening
 from apps.accounts.errors import Refusal
+from apps.accounts.models import Institution, within
 from apps.jobs import schema
 from apps.jobs.commands import first_line
 
@@ -23,11 +26,17 @@ from . import backup, container, tables
 MOST_ROWS, MOST_BYTES = 1000, 2**22
 
 
-def restore(path: Path) -> int:
-    """All in one transaction, tables included. Returns the number of rows."""
+class Restored(NamedTuple):
+    rows: int
+    made: datetime
+
+
+def restore(path: Path, *, reopen: bool) -> Restored:
+    """All in one transaction, tables included, so no institution is ever open before it is shut."""
     database = connections["default"]
     with container.reading(path) as reader:
         wanted = _migrations(reader)
+        made = datetime.fromisoformat(reader.manifest["made"]).astimezone(UTC)
         # SQLite changes its tables within a transaction only if its checks were put off before that began.
         with schema.alone(), database.constraint_checks_disabled(), transaction.atomic():
             _require_empty()
@@ -47,8 +56,11 @@ def restore(path: Path) -> int:
             # A table cannot be altered while checks wait on rows that an earlier migration changed.
             _on_postgresql("SET CONSTRAINTS ALL IMMEDIATE")
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            for institution in Institution.objects.all():
+                with within(institution):
+                    reopening.restored(made, shut=not reopen)
             _on_postgresql(f"ANALYZE {', '.join(map(database.ops.quote_name, _table_names()))}")
-    return count
+    return Restored(count, made)
 
 
 def _on_postgresql(statement: str) -> None:

@@ -12,8 +12,9 @@ import jwt
 import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
 from django.test import Client
+from django.utils import timezone
 
-from apps.accounts import oidc
+from apps.accounts import oidc, reopening
 from apps.accounts.models import Membership, User
 from tests import factories as f
 
@@ -114,6 +115,11 @@ def test_a_token_that_is_not_ours_is_refused(provider, claims):
 def test_a_leaver_cannot_sign_on(provider):
     Membership.objects.update(active=False)
     assert "has no role" in sign_on(provider).text
+
+
+def test_signing_on_does_not_open_an_institution_that_is_shut(provider):
+    reopening.restored(timezone.now(), shut=True)
+    assert sign_on(provider).status_code == 403
 
 
 def test_failed_sign_ons_do_not_lock_out_the_campus(provider):

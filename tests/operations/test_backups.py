@@ -63,13 +63,16 @@ def test_every_table_survives_a_round_trip_and_the_move_to_postgresql(tmp_path, 
     call_command("backup", tmp_path / "0.zip")
     homes = [environment(tmp_path / "a"), environment(tmp_path / "b", DATABASE_URL=postgres.create("moved"))]
     for step, home in enumerate(homes):
-        gnomi("restore", tmp_path / f"{step}.zip", env=home)
+        gnomi("restore", tmp_path / f"{step}.zip", "--reopen", env=home)
         held, next_key = json.loads(evaluate("tests.operations.contents", "report()", env=home))
+        moves = [entry for entry in held["accounts.auditentry"] if '"restore.move"' in entry]
+        assert len(moves) == 2 * (step + 1)
+        held["accounts.auditentry"] = [entry for entry in held["accounts.auditentry"] if entry not in moves]
         assert held == expected
         assert next_key > last
         gnomi("backup", tmp_path / f"{step + 1}.zip", env=home)
     first, final = members(tmp_path / "0.zip"), members(tmp_path / "2.zip")
-    for name in first.keys() - {"manifest.json"}:
+    for name in first.keys() - {"manifest.json", "accounts.auditentry.jsonl"}:
         assert list(map(json.loads, final[name].splitlines())) == list(map(json.loads, first[name].splitlines()))
 
 
@@ -143,6 +146,7 @@ def test_a_backups_memory_does_not_grow_with_the_data(backup):
         ("manifest.json", lambda text: text.replace(b'"format": 1', b'"format": 2'), "or a later one"),
         ("manifest.json", lambda text: text.replace(b"0001_initial", b"9999_future"), "or a later one"),
         ("manifest.json", lambda text: text.replace(b'"backup"', b'"export"'), "export of one institution"),
+        ("manifest.json", lambda text: text.replace(b'"made": "', b'"made": "soon'), "damaged"),
         ("manifest.json", lambda text: b"[]", "damaged"),
         ("manifest.json", lambda text: b"[" * 100_000, "damaged"),
         ("", None, "not empty"),
@@ -175,7 +179,7 @@ def test_a_restore_that_fails_at_its_last_step_leaves_not_even_a_table(backup, t
 
 
 @pytest.mark.parametrize("vendor", ["sqlite", "postgresql"])
-def test_a_later_version_that_was_already_started_restores_the_backup_and_migrates_it(
+def test_a_later_version_that_was_already_started_restores_the_backup_migrates_it_and_leaves_it_shut(
     backup, tmp_path, postgres, vendor
 ):
     later = shutil.copytree(ROOT / "apps/jobs/migrations", tmp_path / "later_migrations")
@@ -189,7 +193,11 @@ def test_a_later_version_that_was_already_started_restores_the_backup_and_migrat
     )
     steps = [["migrate", "--skip-checks"], ["restore", str(backup)], ["backup", str(tmp_path / "later.zip")]]
     code = f"from django.core.management import call_command\nfor step in {steps!r}: call_command(*step)"
-    gnomi("shell", "--no-imports", "--command", code, env=home)
+    told = gnomi("shell", "--no-imports", "--command", code, env=home).stdout
     held = members(tmp_path / "later.zip")
+    made = json.loads(members(backup)["manifest.json"])["made"]
+    assert json.loads(held["accounts.institution.jsonl"])["restored_from"] == made
+    for words in (made[:16].replace("T", " "), "north is shut", "unit: north-unit@example.org", "delete_institution"):
+        assert words in told
     assert json.loads(held["jobs.job.jsonl"])["headline"] == "REFRESH"
     assert held["surveys.answer.jsonl"] == members(backup)["surveys.answer.jsonl"]

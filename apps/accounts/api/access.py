@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.http import Http404
+from django.utils.translation import gettext as _
 from rest_framework import authentication, exceptions, permissions, views
 from rest_framework.response import Response
 
@@ -28,9 +29,14 @@ class HasRole(permissions.BasePermission):
         if not request.user.is_authenticated:
             return False
         request.access = access_for(request.user)
-        if not request.access.has(*getattr(view, "roles", ())):
-            raise Http404
-        return True
+        roles = getattr(view, "roles", ())
+        if request.access.has(*roles):
+            return True
+        if request.access.once_open.has(*roles):
+            raise exceptions.NotFound(
+                _("Gnomi was restored from a backup, and is closed until the evaluation unit has checked it.")
+            )
+        raise Http404
 
 
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:

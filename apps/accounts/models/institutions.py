@@ -76,6 +76,8 @@ class Institution(models.Model):
 
     # Rises whenever text is withheld, masked further or erased. What holds text records the value it was checked at.
     redactions = models.PositiveIntegerField(default=0, editable=False)
+    # When the backup was made, from a restore until the unit confirms that it has repeated what came after.
+    restored_from = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         verbose_name = _("institution")
@@ -86,6 +88,10 @@ class Institution(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_shut(self) -> bool:
+        return self.restored_from is not None
 
     def today(self) -> date:
         return timezone.localdate(timezone=ZoneInfo(self.time_zone))

@@ -40,7 +40,7 @@ def account(request: TenantRequest) -> HttpResponse:
     context = {
         "form": form,
         "new_token": new_token,
-        "roles": [role.label for role in Role if request.access.has(role)],
+        "roles": [role.label for role in Role if request.access.once_open.has(role)],
         "tokens": ApiToken.objects.filter(user=request.user, revoked_at=None).order_by("created_at"),
         "elsewhere": len(request.user.institutions()) > 1,
         "passwords": settings.PASSWORD_LOGIN,
