@@ -4,6 +4,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 # The tests whose outcome depends on the database: its SQL, its locks and the jobs.
 DATABASE_TESTS := \
 	tests/accounts/test_audit_log.py \
+	tests/accounts/test_guessing.py \
 	tests/accounts/test_tenancy.py \
 	tests/config/test_privacy.py \
 	tests/jobs \

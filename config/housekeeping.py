@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 
+from apps.accounts import guessing
 from apps.accounts.models import Institution
 from apps.jobs.registry import scheduled
 
@@ -13,6 +14,7 @@ from apps.jobs.registry import scheduled
 @scheduled("clear_sessions", every=timedelta(days=1))
 def clear_sessions() -> None:
     SessionStore.clear_expired()
+    guessing.forget_old()
 
 
 @scheduled("clear_ownerless_uploads", every=timedelta(minutes=10), local=True)

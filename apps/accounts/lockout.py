@@ -22,6 +22,9 @@ def client_address(request: HttpRequest) -> str | None:
     return str(address.ipv4_mapped or ip_network((int(address), 64), strict=False).network_address)
 
 
-def is_single_sign_on(request: HttpRequest, credentials: dict[str, Any] | None) -> bool:
-    """These attempts name no user, so counting them would lock out everyone at an address."""
-    return "nonce" in (credentials or {})
+def is_exempt(request: HttpRequest, credentials: dict[str, Any] | None) -> bool:
+    """Single sign-on names no user, so counting it would lock out everyone at an address.
+
+    A browser that the account knows has a limit of its own, so a stranger at the same address cannot lock it out.
+    """
+    return "nonce" in (credentials or {}) or getattr(request, "is_known_device", False)

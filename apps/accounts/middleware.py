@@ -13,6 +13,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from .access import access_for
 from .errors import Refusal
+from .guessing import TooManyAttempts
 from .models import Institution, within
 from .models.institutions import RESERVED_SLUGS
 from .routing import routes
@@ -64,6 +65,8 @@ class InstitutionMiddleware:
 
     def process_exception(self, request: Any, exception: Exception) -> HttpResponse | None:
         """Show a refusal on the page that the person came from."""
+        if isinstance(exception, TooManyAttempts):
+            return render(request, settings.AXES_LOCKOUT_TEMPLATE, status=429)
         if not isinstance(exception, Refusal):
             return None
         back = request.headers.get("Referer", "")

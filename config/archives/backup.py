@@ -12,8 +12,8 @@ from apps.nlp.trial import TRY
 from . import container, tables
 
 KIND = "backup"
-# These describe files and processes of the running machines.
-LEFT_OUT = ("jobs.tick", "surveys.upload")
+# These describe files, processes and lockouts of the running machines.
+LEFT_OUT = ("accounts.allowance", "jobs.tick", "surveys.upload")
 
 Migration = tuple[str, str]
 

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from axes.utils import reset
 from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import views as auth
-from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
@@ -18,9 +17,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from mozilla_django_oidc.views import OIDCAuthenticationCallbackView, OIDCAuthenticationRequestView
 
-from .. import links, mail
+from .. import devices, guessing, links, mail
 from ..errors import Refusal
-from ..models import User
 from ..oidc import PROVIDER_FAULTS, provider_setting
 
 log = logging.getLogger(__name__)
@@ -37,14 +35,20 @@ class LoginForm(AuthenticationForm):
         self.fields["username"].label = _("E-mail address or username")
 
     def clean_username(self) -> str:
-        """One spelling for each account, so that the lockout counts all of them together."""
-        typed = self.cleaned_data["username"]
-        user = User.with_address(typed)
-        return user.username if user else typed.lower() if "@" in typed else typed
+        return guessing.spelling(self.cleaned_data["username"])
+
+    def clean(self) -> dict[str, Any]:
+        if self.errors:
+            return self.cleaned_data
+        with guessing.at_login(self.request, self.cleaned_data["username"]):
+            return super().clean()
 
 
 class Login(auth.LoginView):
     form_class = LoginForm
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        return devices.remember(self.request, super().form_valid(form), form.get_user())
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if not settings.PASSWORD_LOGIN:
@@ -90,19 +94,28 @@ class SetPassword(auth.PasswordResetConfirmView):
     post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
 
     def form_valid(self, form: Any) -> HttpResponse:
-        reset(username=form.user.username)
+        guessing.forgive(form.user.username)
         messages.success(self.request, _("Your password is set."))
-        return super().form_valid(form)
+        return devices.remember(self.request, super().form_valid(form), form.user)
+
+
+class ChangeForm(PasswordChangeForm):
+    user: Any
+
+    def clean_old_password(self) -> str:
+        with guessing.in_session(self.user):
+            return super().clean_old_password()
 
 
 class ChangePassword(auth.PasswordChangeView):
+    form_class = ChangeForm
     template_name = "registration/set_password.html"
     success_url = reverse_lazy("start")
     extra_context = {"validlink": True}
 
     def form_valid(self, form: Any) -> HttpResponse:
         messages.success(self.request, _("Your password is changed, and you are logged out everywhere else."))
-        return super().form_valid(form)
+        return devices.remember(self.request, super().form_valid(form), form.user)
 
 
 class StartSignOn(OIDCAuthenticationRequestView):

@@ -1,0 +1,19 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from apps.accounts import guessing
+
+
+# It replaces django-axes' command of this name, which knows only of the lockout of an address.
+class Command(BaseCommand):
+    help = "End the lockouts of these accounts."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("username", nargs="+", help="or e-mail address")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        for typed in options["username"]:
+            guessing.forgive(guessing.spelling(typed))
+            self.stdout.write(f"Wrong passwords for {typed} are forgotten.")
