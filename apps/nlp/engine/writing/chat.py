@@ -9,6 +9,8 @@ import openai
 from .records import Endpoint, WriterError
 
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|maximum context|too many tokens|prompt is too long", re.I)
+# With these, the client would tell the server about this machine.
+_TELEMETRY = [f"X-Stainless-{name}" for name in ("Lang", "Package-Version", "OS", "Arch", "Runtime", "Runtime-Version")]
 
 
 class Chat:
@@ -29,6 +31,7 @@ class Chat:
             timeout=endpoint.timeout,
             # The client waits between attempts, for as long as a Retry-After header asks.
             max_retries=endpoint.retries,
+            default_headers=dict.fromkeys(_TELEMETRY, openai.Omit()),
             # A redirect would carry the comments to a server that the operator has not listed.
             http_client=openai.DefaultHttpxClient(follow_redirects=False),
         )

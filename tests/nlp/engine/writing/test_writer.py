@@ -208,6 +208,13 @@ def test_only_the_endpoints_own_key_is_sent(monkeypatch):
     assert [headers["Authorization"] for headers in server.headers] == ["Bearer none", "Bearer ours"]
 
 
+def test_the_server_is_told_nothing_about_this_machine():
+    with StandIn() as server:
+        run(server)
+    told = {name.lower().partition("x-stainless-")[2] for name in server.headers[0]}
+    assert told <= {"", "async", "raw-response", "read-timeout", "retry-count"}
+
+
 def test_an_option_that_the_server_rejects_is_given_up():
     complaints = ["Use 'max_completion_tokens' instead", "'temperature' is fixed", "'response_format' is unknown"]
     with StandIn(*(failure(400, complaint) for complaint in complaints)) as server:
