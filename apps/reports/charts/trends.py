@@ -60,8 +60,13 @@ def _cut(name: str, room: int) -> str:
     return name if len(name) <= room else "…" + name[1 - room :]
 
 
+def is_drawn(point: Any) -> bool:
+    """A figure for a few of the modules is kept to the tables, which say so beside it."""
+    return bool(point.estimate) and not point.coverage.thin
+
+
 def _line(frame: Frame, points: Sequence[Any], colour: str, shift: float, number: object) -> Iterator[SafeString]:
-    drawn = [(frame.x(column, shift), point) for column, point in enumerate(points) if point.estimate]
+    drawn = [(frame.x(column, shift), point) for column, point in enumerate(points) if is_drawn(point)]
     for (start, old), (end, new) in pairwise(drawn):
         if new.joined:
             ends = (start, frame.y(old.estimate.value), end, frame.y(new.estimate.value))

@@ -12,7 +12,9 @@ from apps.surveys.models import Cell
 
 from ..models.actions import Action
 from . import series
-from .measures import Ratings
+from .chance import Estimate
+from .measures import Rated, Ratings
+from .periods import Period
 from .results import Results
 from .scopes import Lineage, keys_of
 from .series import Document
@@ -48,7 +50,7 @@ def _lineages(results: Results, action: Action) -> list[Lineage]:
 def _beside_results(results: Results, ratings: Ratings, action: Action) -> Document:
     lineages, measure = _lineages(results, action), ratings.find(action.measure)
     year, following = (results.calendar.year(action.year_id, plus=plus) for plus in (0, 1))
-    keys = keys_of(lineages)
+    change = series.change(results, lineages, measure, year, following) if measure else None
     return {
         "id": action.pk,
         "subject": str(action.module) if action.module else action.programme and action.programme.name,
@@ -60,10 +62,18 @@ def _beside_results(results: Results, ratings: Ratings, action: Action) -> Docum
         "outcome": action.outcome,
         "measure": measure.label if measure else "",
         "next_year": following.name if following else "",
-        "before": measure.estimate(results.parts(keys, year)) if measure else None,
-        "after": measure.estimate(results.parts(keys, following)) if measure else None,
-        "change": series.change(results, lineages, measure, year, following) if measure else None,
+        "next_coverage": results.coverage(lineages, following) if following else None,
+        "before": _figure(results, lineages, measure, year),
+        "after": _figure(results, lineages, measure, following),
+        "change": change if change and change.verdict != "thin" else None,
     }
+
+
+def _figure(results: Results, lineages: list[Lineage], measure: Rated | None, year: Period | None) -> Estimate | None:
+    """An action is never set beside a figure for a few of the modules that it is for."""
+    if measure and year and results.calendar.extent(lineages, year).stands:
+        return measure.estimate(results.parts(keys_of(lineages), year))
+    return None
 
 
 @transaction.atomic

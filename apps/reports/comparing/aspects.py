@@ -1,9 +1,8 @@
 """Which aspects rose or fell, as shares of the students who commented."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from . import chance, comments, series
+from . import comments, series
 from .comments import Said, Voiced
 from .results import Results
 from .scopes import Lineage
@@ -13,13 +12,9 @@ from .series import Document
 FEWEST_STUDENTS = 2
 
 
-def _rows(results: Results, lineages: Sequence[Lineage], said: Said, tone: str, *, alike: bool) -> list[Document]:
-    """The largest rise first. A change counts only if it stands out among all the aspects, analysed alike."""
+def _rows(results: Results, lineages: Sequence[Lineage], said: Said, tone: str) -> list[Document]:
+    """The largest rise first."""
     rows = [{"aspect": aspect, **series.row(results, lineages, Voiced(said, aspect, tone))} for aspect in said.aspects]
-    strict = chance.strict_level([row["change"].p for row in rows if row["change"]])
-    for row in rows:
-        if row["change"] and not (alike and row["change"].p <= strict):
-            row["change"] = replace(row["change"], verdict="noise" if alike else "unlike", tone="")
     return sorted(rows, key=_rise, reverse=True)
 
 
@@ -29,17 +24,17 @@ def _rise(row: Document) -> tuple[float, float]:
 
 def document(results: Results, tones: Sequence[str]) -> Document:
     cells = comments.cells_of(results, results.calendar.columns, results.scope.keys)
-    said, alike = comments.tally(cells), comments.analysed_alike(cells)
+    said = comments.tally(cells)
     commenters = [
         sum(said.commenters[part.cell] for part in results.parts(results.scope.keys, period))
         for period in results.calendar.columns
     ]
     tables = []
     for tone in tones:
-        rows = _rows(results, results.scope.lineages, said, tone, alike=alike)
+        rows = _rows(results, results.scope.lineages, said, tone)
         highest = max((p.estimate.high for row in rows for p in row["points"] if p.estimate), default=1)
         tables.append({"tone": tone, "label": comments.TONES[tone], "rows": rows, "highest": highest})
-    return {"analysed_alike": alike, "commenters": commenters, "tones": tables if said.aspects else []}
+    return {"analysed_alike": not said.outdated, "commenters": commenters, "tones": tables if said.aspects else []}
 
 
 def most_criticised(results: Results, lineage: Lineage, said: Said, count: int = 3) -> list[Document]:

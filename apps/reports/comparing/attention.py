@@ -9,11 +9,12 @@ from typing import NamedTuple
 from apps.surveys.ratings import Counts
 
 from . import actions, aspects, chance, comments, participation, series
-from .chance import Change, Estimate
+from .chance import Estimate
 from .measures import Rated, Ratings
 from .results import Results
 from .scopes import Lineage, keys_of
 from .series import Document
+from .verdicts import Change
 
 # However certain, a smaller share of the scale than this is not worth a director's time: 0.2 and 0.5 of 1 to 5.
 LEAST_FALL, LEAST_GAP = 1 / 20, 1 / 8
@@ -34,6 +35,8 @@ class Check(NamedTuple):
     least: float
     # The part of a fall that the other modules had too.
     general: float = 0
+    # The verdict on the change, if the question is whether it fell.
+    verdict: str = "fell"
 
     @property
     def shortfall(self) -> float:
@@ -41,7 +44,7 @@ class Check(NamedTuple):
 
     @property
     def worrying(self) -> bool:
-        return self.p < chance.LEVEL and self.shortfall >= self.least
+        return self.verdict == "fell" and self.p < chance.LEVEL and self.shortfall >= self.least
 
 
 def _changes(results: Results, measure: Rated) -> dict[Lineage, Change]:
@@ -66,7 +69,8 @@ def _general_fall(results: Results, measure: Rated, changes: dict[Lineage, Chang
 def _falls(measure: Rated, changes: dict[Lineage, Change], general: float) -> Iterator[Check]:
     for lineage, change in changes.items():
         p = chance.p_of_gap(replace(change.before, value=change.before.value + general), change.after)
-        yield Check(lineage, "fell", measure, change.after.value, change.before.value, p, LEAST_FALL, general)
+        figures = (change.after.value, change.before.value)
+        yield Check(lineage, "fell", measure, *figures, p, LEAST_FALL, general, change.verdict)
 
 
 def _levels(results: Results, measure: Rated) -> Iterator[Check]:
@@ -109,13 +113,14 @@ def _examine(results: Results, leading: Sequence[Rated]) -> tuple[list[Check], l
 
 
 def _reasons(checks: Sequence[Check]) -> dict[Lineage, list[Document]]:
-    """The gravest first. A reason is `sure` if it stands out even among all the checks, and is otherwise a sign."""
+    """The gravest first. A reason is `sure` if it stands out even among all the checks."""
     # Good news counts among the checks made, but its certainty must not lower the bar for bad news.
-    strict = chance.strict_level([check.p if check.shortfall > 0 else 1 for check in checks])
+    ps = chance.corrected([check.p if check.shortfall > 0 else 1 for check in checks])
+    judged = [(check, p < chance.LEVEL) for check, p in zip(checks, ps, strict=True)]
     found: dict[Lineage, dict[tuple[str, bool], Document]] = defaultdict(dict)
-    for check in sorted(checks, key=lambda check: (check.p > strict, -check.shortfall)):
+    for check, sure in sorted(judged, key=lambda pair: (not pair[1], -pair[0].shortfall)):
         if check.worrying:
-            reason = {"kind": check.kind, "measure": check.measure.label, "sure": check.p <= strict}
+            reason = {"kind": check.kind, "measure": check.measure.label, "sure": sure}
             # Being low and being below the others are one piece of news.
             found[check.lineage].setdefault(
                 (check.measure.key, check.kind == "fell"), reason | {"value": check.value, "reference": check.reference}
@@ -133,6 +138,7 @@ def document(results: Results, ratings: Ratings, measure: Rated | None) -> Docum
     return {
         "totals": [series.standing(results, scope.lineages, total) for total in ratings.leading[:6]],
         "general": shared,
+        "checked": len({check.lineage for check in checks}),
         "attention": [row for row in worrying if row["level"] == "attention"],
         "watch": [row for row in worrying if row["level"] == "watch"],
         "falls": [row for row in moved[:MOVERS] if row["change"].difference < 0],
@@ -151,7 +157,7 @@ def _row(
     sure = any(reason["sure"] for reason in own)
     return {
         "module": lineage.heading(),
-        "coverage": results.coverage(lineage.keys, results.period),
+        "coverage": results.coverage([lineage], results.period),
         **(series.standing(results, [lineage], measure) if measure else {}),
         "marks": series.marks(results, lineage, results.against, results.period),
         "level": "attention" if sure else "watch" if own else "",

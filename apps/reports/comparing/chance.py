@@ -25,20 +25,6 @@ class Estimate:
     points: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
-    """`verdict` is rose, fell or noise. `shared` counts the questions compared, if either side had others too."""
-
-    before: Estimate
-    after: Estimate
-    difference: float
-    p: float
-    verdict: str
-    # good or bad, if the verdict is not noise and the measure has a good end.
-    tone: str
-    shared: int = 0
-
-
 def mean(counts: Counts, students: int) -> Estimate | None:
     value, points = counts.mean, len(counts.points)
     if value is None:
@@ -89,17 +75,8 @@ def p_of_gap(a: Estimate, b: Estimate) -> float:
     return 2 * NormalDist().cdf(-gap / math.sqrt(pooled * (1 - pooled) * scale)) if gap > 0 else 1
 
 
-def change(before: Estimate | None, after: Estimate | None, *, good: int, shared: int = 0) -> Change | None:
-    """`good` is 1 if higher is better, -1 if lower is, and 0 if neither."""
-    if before is None or after is None:
-        return None
-    difference, p = after.value - before.value, p_of_gap(before, after)
-    if p >= LEVEL:
-        return Change(before, after, difference, p, "noise", "", shared)
-    tone = "" if not good else "good" if difference * good > 0 else "bad"
-    return Change(before, after, difference, p, "rose" if difference > 0 else "fell", tone, shared)
+def corrected(ps: Sequence[float]) -> list[float]:
+    """Each p as it counts among so many, by Benjamini and Hochberg's rule."""
+    from scipy.stats import false_discovery_control
 
-
-def strict_level(ps: Sequence[float]) -> float:
-    """The largest p that counts among so many, by Benjamini and Hochberg's rule; -1 if none does."""
-    return max((p for rank, p in enumerate(sorted(ps), 1) if p <= LEVEL * rank / len(ps)), default=-1)
+    return [float(p) for p in false_discovery_control([*map(float, ps)])] if ps else []

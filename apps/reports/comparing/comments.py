@@ -1,8 +1,9 @@
 """What the cleared sentences of some cells say: students per aspect, and the sentences themselves."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -47,12 +48,33 @@ def _tone(sentiment: str, suggestion: bool) -> str:
 class Said:
     """For each cell, how many students commented, and how many of them took each tone on each aspect."""
 
+    cells: QuerySet[Cell]
     commenters: Counter[UUID] = field(default_factory=Counter)
     students: dict[tuple[str, str], Counter[UUID]] = field(default_factory=lambda: defaultdict(Counter))
+    _ps: dict[tuple[str, frozenset[Part], frozenset[Part]], dict[str, float]] = field(default_factory=dict)
 
     @property
     def aspects(self) -> list[str]:
         return sorted({aspect for aspect, _tone in self.students})
+
+    @cached_property
+    def outdated(self) -> set[UUID | None]:
+        """The offerings whose comments were not all analysed with the present codebook and models."""
+        answers = Answer.objects.filter(response__cell__in=self.cells)
+        waiting = answers.filter(analysed="").values_list("response__cell__offering", flat=True).distinct()
+        return {*waiting, *staleness.stale_offerings(answers)}
+
+    def ps(self, tone: str, before: Sequence[Part], after: Sequence[Part]) -> dict[str, float]:
+        """The p of each aspect's change, corrected for all the aspects on which these cells took that tone."""
+        key = (tone, frozenset(before), frozenset(after))
+        if key not in self._ps:
+            found = {}
+            for aspect in self.aspects:
+                old, new = map(Voiced(self, aspect, tone).estimate, (before, after))
+                if old and new and (old.value or new.value):
+                    found[aspect] = chance.p_of_gap(old, new)
+            self._ps[key] = dict(zip(found, chance.corrected([*found.values()]), strict=True))
+        return self._ps[key]
 
 
 def tally(cells: QuerySet[Cell]) -> Said:
@@ -61,7 +83,7 @@ def tally(cells: QuerySet[Cell]) -> Said:
     for cell, response, sentiment, suggestion, aspects in rows.iterator(5000):
         tones = ("mentioned", _tone(sentiment, suggestion))
         points[cell, response].update((aspect, tone) for aspect in aspects for tone in tones)
-    said = Said()
+    said = Said(cells)
     for (cell, _response), made in points.items():
         said.commenters[cell] += 1
         for point in made:
@@ -77,6 +99,7 @@ class Voiced:
     def __init__(self, said: Said, aspect: str, tone: str) -> None:
         self.key, self.label, self.good = f"{tone}:{aspect}", f"{TONES[tone]}: {aspect}", _GOOD[tone]
         self.aspect, self.tone = aspect, tone
+        self.said = said
         self._commenters, self._students = said.commenters, said.students.get((aspect, tone), Counter())
 
     def items(self, parts: Iterable[Part]) -> frozenset[str]:
@@ -86,15 +109,11 @@ class Voiced:
         cells = [part.cell for part in parts]
         return chance.share(sum(self._students[c] for c in cells), sum(self._commenters[c] for c in cells))
 
+    def alike(self, parts: Iterable[Part]) -> bool:
+        return self.said.outdated.isdisjoint(part.offering for part in parts)
 
-def answers_in(cells: QuerySet[Cell]) -> QuerySet[Answer]:
-    return Answer.objects.filter(response__cell__in=cells)
-
-
-def analysed_alike(cells: QuerySet[Cell]) -> bool:
-    """Whether all their comments were analysed with the present codebook and models, and so with the same ones."""
-    answers = answers_in(cells)
-    return not answers.filter(analysed="").exists() and not staleness.stale_offerings(answers)
+    def corrected(self, p: float, before: Sequence[Part], after: Sequence[Part]) -> float:
+        return self.said.ps(self.tone, before, after).get(self.aspect, p)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from apps.accounts.access import Access
 from apps.nlp.models import CodebookEntry
 from apps.surveys.models import Cell
 
-from . import actions, aspects, attention, comments, history, measures, scopes, series, tables
+from . import actions, aspects, attention, comments, history, measures, participation, scopes, series, tables
 from .comments import TONES, Voiced
 from .measures import Measure, Ratings
 from .results import Results
@@ -53,9 +53,10 @@ class Comparison:
         self.results: Results = Results(
             access,
             scope,
-            period=None if pack else self.asked["period"],
-            against=None if pack else self.asked["against"],
+            period=self.asked["period"],
+            against=self.asked["against"],
             released_only=pack or self.asked["released"],
+            whole_years=pack,
         )
         self.tone = self.asked["tone"] or "criticised"
 
@@ -86,7 +87,7 @@ class Comparison:
     def measured(self, build: Callable[[Measure], Document]) -> Document:
         if self.measure is None:
             return {}
-        alike = not isinstance(self.measure, Voiced) or comments.analysed_alike(self._commented)
+        alike = not isinstance(self.measure, Voiced) or not self.measure.said.outdated
         return {"measure": measures.heading(self.measure), "analysed_alike": alike, **build(self.measure)}
 
     def document(self) -> Document:
@@ -101,7 +102,8 @@ class Comparison:
             "period": results.period,
             "against": results.against,
             "columns": results.calendar.columns,
-            "coverage": [{"period": period, "coverage": results.coverage(scope.keys, period)} for period in periods],
+            "coverage": participation.by_period(results, periods),
+            "begun": participation.by_period(results, results.calendar.begun),
             "holds_unreleased": results.holds_unreleased,
             "made": results.access.institution.today(),
             "threshold": results.access.institution.threshold,
@@ -139,7 +141,7 @@ def _pack(asked: Comparison) -> Document:
     results, ratings = asked.results, asked.ratings
     scope, leading = results.scope, ratings.totals or ratings.leading
     return {
-        "years": [{"period": p, "coverage": results.coverage(scope.keys, p)} for p in results.calendar.columns],
+        "years": participation.by_period(results, results.calendar.columns),
         "totals": [series.row(results, scope.lineages, measure) for measure in leading],
         "questions": [series.row(results, scope.lineages, measure) for measure in ratings.questions],
         "attention": _attention(asked) | {"actions": []},

@@ -42,7 +42,7 @@ def _timeline(results: Results) -> list[Document]:
         rows.append(
             {
                 "period": period,
-                "coverage": results.coverage(lineage.keys, period),
+                "coverage": results.coverage([lineage], period),
                 "names": sorted({modules[part.module] for part in parts}),
                 "tutors": sorted(results.tutors(lineage.keys, period).values()),
                 "questionnaires": sorted({questionnaires[part.questionnaire] for part in parts}),

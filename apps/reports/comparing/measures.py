@@ -12,7 +12,7 @@ from apps.surveys.ratings import Counts
 
 from ..templatetags.reporting import dimension
 from . import chance
-from .chance import Change, Estimate
+from .chance import Estimate
 from .results import Part, Results
 
 TOTALS = ("overall", *Question.Dimension.values)
@@ -31,14 +31,11 @@ class Measure(Protocol):
 
     def estimate(self, parts: Iterable[Part], only: Collection[str] | None = None) -> Estimate | None: ...
 
+    def alike(self, parts: Iterable[Part]) -> bool:
+        """Whether it was measured in the same way in all these cells."""
 
-def change(measure: Measure, before: Sequence[Part], after: Sequence[Part]) -> Change | None:
-    old, new = measure.items(before), measure.items(after)
-    common = old & new
-    shared = 0 if old == new else len(common)
-    return chance.change(
-        measure.estimate(before, common), measure.estimate(after, common), good=measure.good, shared=shared
-    )
+    def corrected(self, p: float, before: Sequence[Part], after: Sequence[Part]) -> float:
+        """The p of its change between these cells, allowing for the measures that are searched along with it."""
 
 
 def heading(measure: Measure) -> dict[str, object]:
@@ -81,6 +78,12 @@ class Rated:
         # In each cell, at least as many students answered as answered its most answered question.
         students = sum(max(counts.n for counts in cell) for cell in cells if cell)
         return chance.mean(Counts.pooled(counts for cell in cells for counts in cell), students)
+
+    def alike(self, parts: Iterable[Part]) -> bool:
+        return True
+
+    def corrected(self, p: float, before: Sequence[Part], after: Sequence[Part]) -> float:
+        return p
 
 
 class Ratings:

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from apps.surveys.models import School
+from apps.surveys.models import Programme, School
 
 from . import scopes, series
 from .measures import Measure
+from .periods import Period
 from .results import Results
 from .scopes import Lineage
 from .series import Document
@@ -14,24 +15,26 @@ from .series import Document
 
 def _figures(results: Results, lineages: Sequence[Lineage], measure: Measure | None) -> Document:
     return {
-        "coverage": results.coverage(scopes.keys_of(lineages), results.period) if results.period else None,
+        "coverage": results.coverage(lineages, results.period) if results.period else None,
         **(series.standing(results, lineages, measure) if measure else {}),
     }
+
+
+def by_period(results: Results, periods: Sequence[Period]) -> list[Document]:
+    return [{"period": period, "coverage": results.coverage(results.scope.lineages, period)} for period in periods]
 
 
 def by_school(results: Results, measure: Measure | None) -> list[Document]:
     """A school has figures of its own only for a reader who directs all of it."""
     scope, whole = results.scope, set(scopes.directed_schools(results.access))
-    schools: dict[School | None, list[tuple[Document, list[Lineage]]]] = defaultdict(list)
+    schools: dict[School | None, list[Programme]] = defaultdict(list)
     for programme in scope.programmes:
-        lineages = scope.lineages_of(programme)
-        row = {"id": programme.pk, "name": programme.name, **_figures(results, lineages, measure)}
-        schools[programme.school].append((row, lineages))
+        schools[programme.school].append(programme)
     found = []
     for school, own in sorted(schools.items(), key=lambda pair: (pair[0] is None, str(pair[0]))):
-        entry: Document = {"name": school.name if school else "", "programmes": [row for row, _ in own]}
+        rows = [{"id": one.pk, "name": one.name, **_figures(results, scope.lineages_of(one), measure)} for one in own]
+        entry: Document = {"name": school.name if school else "", "programmes": rows}
         if school and school in whole:
-            together = list(dict.fromkeys(lineage for _, lineages in own for lineage in lineages))
-            entry |= {"id": school.pk, **_figures(results, together, measure)}
+            entry |= {"id": school.pk, **_figures(results, scope.lineages_of(*own), measure)}
         found.append(entry)
     return found

@@ -1,7 +1,7 @@
 """The cells behind a comparison. Every figure of one is summed from `Results.cells`, which is the gate's answer."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from apps.surveys.cells import Histogram
 from apps.surveys.models import Cell, Class, Offering, Survey, Teaching
 
 from .periods import Calendar, Period
-from .scopes import Lineage, Scope
+from .scopes import Lineage, Scope, keys_of
 
 STUDENTS = Survey.Audience.STUDENTS
 
@@ -50,7 +50,10 @@ class Taught(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Coverage:
-    """`status` is shown, pending (not released to this reader), silent (no responses) or absent (not offered)."""
+    """`status` is shown, pending (not released to this reader), silent (no responses) or absent (not offered).
+
+    It is `thin` if it has results, but for too few of the `expected` offerings to stand for its modules together.
+    """
 
     status: str
     offerings: int
@@ -59,6 +62,8 @@ class Coverage:
     responses: int
     rate: float | None
     left_out: int
+    expected: int
+    thin: bool
 
     @property
     def partial(self) -> bool:
@@ -111,6 +116,13 @@ class Year:
         return found
 
 
+def _by_module(pairs: Iterable[tuple[UUID, UUID]]) -> dict[UUID, set[UUID]]:
+    terms = defaultdict(set)
+    for module, term in pairs:
+        terms[module].add(term)
+    return terms
+
+
 class Results:
     """With `released_only`, the unit sees what a director would."""
 
@@ -122,14 +134,17 @@ class Results:
         period: UUID | None = None,
         against: UUID | None = None,
         released_only: bool = False,
+        whole_years: bool = False,
     ) -> None:
         self.access, self.scope = access, scope
         self.for_unit = access.has(Role.UNIT) and not released_only
         self._years: dict[UUID, Year] = {}
+        seen = self.cells().values_list("offering__module", "offering__term", "survey__questionnaire").distinct()
         # (term, questionnaire) for all that the reader may see.
-        self.surveys = set(self.cells().values_list("offering__term", "survey__questionnaire").distinct())
-        offered = set(Offering.objects.filter(module__in=scope.keys).values_list("term", flat=True).distinct())
-        self.calendar = Calendar(offered, {term for term, _ in self.surveys}, period, against)
+        self.surveys = {(term, questionnaire) for _, term, questionnaire in seen}
+        offered = _by_module(Offering.objects.filter(module__in=scope.keys).values_list("module", "term"))
+        shown = _by_module((module, term) for module, term, _ in seen)
+        self.calendar = Calendar(scope.lineages, offered, shown, period, against, whole_years=whole_years)
         self.period, self.against = self.calendar.period, self.calendar.against
 
     def cells(self, *, comments: bool = False) -> QuerySet[Cell]:
@@ -170,17 +185,26 @@ class Results:
         """A module's cells in two periods, like with like: a term that one year still awaits is left out of both."""
         old, new = (list(self._taught(lineage.keys, period)) for period in (before, after))
         awaited = {place for place, offering in (*old, *new) if not offering.parts and not offering.date_passed}
+        offered = {place for place, _ in new}
+        if after and not offered.isdisjoint(place for place, _ in old):
+            awaited |= {place for place, _ in old if place not in offered and self._to_come(after, place)}
         old_parts, new_parts = (
             [part for place, offering in side if place not in awaited for part in offering.parts] for side in (old, new)
         )
         return old_parts, new_parts
 
+    def _to_come(self, period: Period, place: int) -> bool:
+        """Whether the newest year has yet to reach this term, so that the catalogue may not have its offerings."""
+        dates = [self.calendar.dates[term] for term, own in period.terms if own == place]
+        today = self.access.institution.today()
+        return period == self.calendar.years[-1] and not any(day and day < today for day in dates)
+
     def tutors(self, modules: Iterable[UUID], period: Period) -> dict[UUID, str]:
         known = self.year(period).tutors
         return {key: name for part in self.parts(modules, period) for key, name in known[part.offering].items()}
 
-    def coverage(self, modules: Iterable[UUID], period: Period) -> Coverage:
-        offerings = [offering for _, offering in self._taught(modules, period)]
+    def coverage(self, lineages: Sequence[Lineage], period: Period) -> Coverage:
+        offerings = [offering for _, offering in self._taught(keys_of(lineages), period)]
         shown = [offering for offering in offerings if offering.parts]
         year, responses, counted, enrolled, everything = self.year(period), 0, 0, 0, 0
         for offering in shown:
@@ -196,7 +220,9 @@ class Results:
             status = "silent" if self.for_unit and self._own.isdisjoint(o.key for o in offerings) else "pending"
         released = sum(any(part.released for part in offering.parts) for offering in shown)
         rate = counted / enrolled if enrolled else None
-        return Coverage(status, len(shown), len(offerings), released, responses, rate, everything - responses)
+        extent, left_out = self.calendar.extent(lineages, period), everything - responses
+        thin = bool(shown) and not extent.stands
+        return Coverage(status, len(shown), len(offerings), released, responses, rate, left_out, extent.expected, thin)
 
     @property
     def holds_unreleased(self) -> bool:

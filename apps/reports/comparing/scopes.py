@@ -41,13 +41,16 @@ class Scope:
     lineages: list[Lineage]
     # Each programme in it, with the keys of its modules.
     programmes: dict[Programme, frozenset[UUID]]
+    # Every module that the reader directs, with those that it succeeds.
+    known: dict[UUID, Lineage]
 
     @cached_property
     def keys(self) -> frozenset[UUID]:
         return keys_of(self.lineages)
 
-    def lineages_of(self, programme: Programme) -> list[Lineage]:
-        return [lineage for lineage in self.lineages if lineage.keys & self.programmes[programme]]
+    def lineages_of(self, *programmes: Programme) -> list[Lineage]:
+        """The rows that these programmes have on their own page."""
+        return _rows((key for programme in programmes for key in self.programmes[programme]), self.known)
 
 
 def keys_of(lineages: Iterable[Lineage]) -> frozenset[UUID]:
@@ -62,21 +65,21 @@ def directed_schools(access: Access) -> QuerySet[School]:
 
 def resolve(access: Access, key: UUID | None) -> Scope:
     """The programme, school or module with this key, or with none, all that the user directs."""
-    modules = {module.pk: module for module in gate.directed_modules(access)}
+    known = _lineages({module.pk: module for module in gate.directed_modules(access)})
     programmes = _members(gate.directed_programmes(access))
     if key is None:
         name = access.institution.name if access.has(Role.UNIT) else _("All my modules")
-        return Scope("all", None, name, _lineages(modules, modules), programmes)
-    if key in modules:
-        return Scope("module", key, str(modules[key]), _lineages([key], modules), {})
+        return Scope("all", None, name, _rows(known, known), programmes, known)
+    if key in known:
+        return Scope("module", key, str(known[key].module), [known[key]], {}, known)
     for programme, members in programmes.items():
         if programme.pk == key:
-            return Scope("programme", key, programme.name, _lineages(members, modules), {programme: members})
+            return Scope("programme", key, programme.name, _rows(members, known), {programme: members}, known)
     school = directed_schools(access).filter(pk=key).first()
     if school is None:
         raise Http404
     own = {programme: members for programme, members in programmes.items() if programme.school_id == key}
-    return Scope("school", key, school.name, _lineages(frozenset().union(*own.values()), modules), own)
+    return Scope("school", key, school.name, _rows(frozenset().union(*own.values()), known), own, known)
 
 
 def _members(programmes: QuerySet[Programme]) -> dict[Programme, frozenset[UUID]]:
@@ -86,22 +89,22 @@ def _members(programmes: QuerySet[Programme]) -> dict[Programme, frozenset[UUID]
     return {programme: frozenset(members[programme.pk]) for programme in programmes.select_related("school")}
 
 
-def _lineages(keys: Iterable[UUID], modules: dict[UUID, Module]) -> list[Lineage]:
+def _lineages(modules: dict[UUID, Module]) -> dict[UUID, Lineage]:
     parents = defaultdict(set)
     for new, old in Module.objects.filter(succeeds__isnull=False).values_list("pk", "succeeds"):
         if old in modules:
             parents[new].add(old)
-    ancestors: dict[UUID, set[UUID]] = {}
-    for key in modules.keys() & set(keys):
+    lineages = {}
+    for key, module in modules.items():
         found, newest = {key}, {key}
         while newest := {old for new in newest for old in parents[new]} - found:
             found |= newest
-        ancestors[key] = found - {key}
+        lineages[key] = Lineage(module, tuple(sorted((modules[old] for old in found - {key}), key=str)))
+    return lineages
+
+
+def _rows(keys: Iterable[UUID], known: dict[UUID, Lineage]) -> list[Lineage]:
+    own = known.keys() & set(keys)
     # Modules that were entered as succeeding each other both keep a row.
-    replaced = {old for new, earlier in ancestors.items() for old in earlier if new not in ancestors.get(old, ())}
-    lineages = (
-        Lineage(modules[key], tuple(sorted((modules[old] for old in earlier), key=str)))
-        for key, earlier in ancestors.items()
-        if key not in replaced
-    )
-    return sorted(lineages, key=lambda lineage: lineage.module.code)
+    replaced = {old for new in own for old in known[new].keys if new not in known[old].keys}
+    return sorted((known[key] for key in own - replaced), key=lambda lineage: lineage.module.code)

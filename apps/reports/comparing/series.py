@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import measures
-from .chance import Change, Estimate
+from .chance import Estimate
 from .measures import Measure
 from .periods import Period
-from .results import Coverage, Part, Results
+from .results import Coverage, Results
 from .scopes import Lineage, keys_of
+from .verdicts import Change, judge
 
 Document = dict[str, Any]
+
+# A change that covers no more than this of the later period's offerings is not the change of them all.
+TOO_FEW_COMPARED = 1 / 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,36 +25,41 @@ class Point:
     period: Period
     coverage: Coverage
     estimate: Estimate | None
-    # Since that last point, on the questions that they share.
+    # That last point's period, passing over any that is thin, and the change since.
+    since: Period | None
     change: Change | None
     # Whether exactly the same questions stand behind both, so that a line may join them.
     joined: bool
     marks: tuple[str, ...]
 
 
-def matched(
+def _compared(
     results: Results, lineages: Sequence[Lineage], measure: Measure, before: Period | None, after: Period | None
-) -> tuple[list[Part], list[Part], int]:
-    """The cells, each once, of the modules that can be compared between two periods, and how many those are."""
+) -> tuple[Change | None, int]:
+    """The change in the modules that can be compared, with each cell once, and how many those are."""
+    if not (before and after):
+        return None, 0
     pairs = [results.pair(lineage, before, after) for lineage in lineages]
     pairs = [(old, new) for old, new in pairs if measure.items(old) & measure.items(new)]
-    return list({p for old, _ in pairs for p in old}), list({p for _, new in pairs for p in new}), len(pairs)
+    old, new = list({p for old, _ in pairs for p in old}), list({p for _, new in pairs for p in new})
+    earlier, later = (results.calendar.extent(lineages, period) for period in (before, after))
+    few = len(lineages) > 1 and len({part.offering for part in new}) <= TOO_FEW_COMPARED * later.shown
+    return judge(measure, old, new, thin=few or not (earlier.stands and later.stands)), len(pairs)
 
 
 def change(
     results: Results, lineages: Sequence[Lineage], measure: Measure, before: Period | None, after: Period | None
 ) -> Change | None:
-    old, new, _ = matched(results, lineages, measure, before, after)
-    return measures.change(measure, old, new)
+    return _compared(results, lineages, measure, before, after)[0]
 
 
 def standing(results: Results, lineages: Sequence[Lineage], measure: Measure) -> Document:
     """The chosen period's figure, and its change like with like."""
-    old, new, compared = matched(results, lineages, measure, results.against, results.period)
+    found, compared = _compared(results, lineages, measure, results.against, results.period)
     return {
         "measure": measures.heading(measure),
         "estimate": measure.estimate(results.parts(keys_of(lineages), results.period)),
-        "change": measures.change(measure, old, new),
+        "change": found,
         "compared": compared,
     }
 
@@ -73,19 +82,21 @@ def points(results: Results, lineages: Sequence[Lineage], measure: Measure) -> l
     last: Period | None = None
     for period in results.calendar.columns:
         parts = results.parts(keys, period)
-        estimate = measure.estimate(parts)
+        estimate, coverage = measure.estimate(parts), results.coverage(lineages, period)
         since = last if estimate else None
+        same = bool(since) and measure.items(results.parts(keys, since)) == measure.items(parts)
         found.append(
             Point(
                 period=period,
-                coverage=results.coverage(keys, period),
+                coverage=coverage,
                 estimate=estimate,
-                change=change(results, lineages, measure, since, period) if since else None,
-                joined=bool(since) and measure.items(results.parts(keys, since)) == measure.items(parts),
+                since=since,
+                change=change(results, lineages, measure, since, period),
+                joined=same and not coverage.thin,
                 marks=marks(results, lineages[0], since, period) if len(lineages) == 1 else (),
             )
         )
-        last = period if estimate else last
+        last = period if estimate and not coverage.thin else last
     return found
 
 

@@ -6,10 +6,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from ..templatetags.reporting import figure, sentiment
-from .chance import Change, Estimate
+from .chance import Estimate
 from .results import Coverage
 from .series import Document
-from .wording import reason, words
+from .verdicts import Change
+from .wording import reason, too_few, words
 
 Row = Sequence[object]
 Sheets = dict[str, list[Row]]
@@ -51,9 +52,14 @@ def _coverage(found: Coverage) -> Row:
     return [found.offerings, found.of, found.responses, found.rate, found.left_out]
 
 
+def _note(found: Coverage | None) -> str:
+    return too_few(found) if found and found.thin else ""
+
+
 def _about(document: Document) -> list[Row]:
-    rows: list[Row] = [[document["scope"]["name"], *_coverage_head()]]
-    rows += [[one["period"], *_coverage(one["coverage"])] for one in document.get("years") or document["coverage"]]
+    rows: list[Row] = [[document["scope"]["name"], *_coverage_head(), _("Notes")]]
+    for one in (*(document.get("years") or document["coverage"]), *document["begun"]):
+        rows.append([one["period"], *_coverage(one["coverage"]), _note(one["coverage"])])
     rows += [[], [document["title"], document["made"].isoformat()]]
     if document["holds_unreleased"]:
         rows.append([_("This includes results that are not released. It is for the evaluation unit only.")])
@@ -62,16 +68,17 @@ def _about(document: Document) -> list[Row]:
     return rows
 
 
-def _series(rows: Iterable[Document], whole: str) -> Sheets:
-    head = [_("Module"), _("Measure")]
-    years: list[Row] = [[*head, _("Period"), *_estimate_head(), *_coverage_head(), *_change_head(), _("Notes")]]
-    changes: list[Row] = [[*head, *_change_head()]]
+def _series(document: Document, rows: Iterable[Document]) -> Sheets:
+    head, since = [_("Module"), _("Measure"), _("Period")], [_("Compared with"), *_change_head()]
+    years: list[Row] = [[*head, *_estimate_head(), *_coverage_head(), *since, _("Notes")]]
+    changes: list[Row] = [[*head, *since]]
     for row in rows:
-        name = [row["module"]["name"] if "module" in row else whole, row["measure"]["label"]]
-        changes.append([*name, *_change(row["change"])])
+        name = [(row.get("module") or document["scope"])["name"], row["measure"]["label"]]
+        changes.append([*name, document["period"], document["against"], *_change(row["change"])])
         for point in row["points"]:
-            figures = [*_estimate(point.estimate), *_coverage(point.coverage), *_change(point.change)]
-            years.append([*name, point.period, *figures, "; ".join(map(words, point.marks))])
+            figures = [*_estimate(point.estimate), *_coverage(point.coverage), point.since, *_change(point.change)]
+            notes = filter(None, [_note(point.coverage), *map(words, point.marks)])
+            years.append([*name, point.period, *figures, "; ".join(notes)])
     return {_("Results"): years, _("Changes"): changes}
 
 
@@ -84,7 +91,7 @@ def _attention(document: Document) -> Sheets:
     totals = [[_("Measure"), *_estimate_head(), *_change_head()], *map(_standing, document["totals"])]
     sheets: Sheets = {_("Modules"): modules, _("Totals"): totals}
     if document["schools"]:
-        head = [_("School"), _("Programme"), *_coverage_head(), *totals[0]]
+        head = [_("School"), _("Programme"), *_coverage_head(), *totals[0], _("Notes")]
         sheets[_("Programmes")] = [head, *_programmes(document["schools"])]
     return sheets | _actions(document)
 
@@ -96,17 +103,17 @@ def _standing(row: Document) -> Row:
 def _programmes(schools: Iterable[Document]) -> Iterator[Row]:
     for school in schools:
         if "coverage" in school:
-            yield [school["name"], None, *_coverage(school["coverage"]), *_standing(school)]
+            yield [school["name"], None, *_coverage(school["coverage"]), *_standing(school), _note(school["coverage"])]
         for row in school["programmes"]:
-            yield [school["name"], row["name"], *_coverage(row["coverage"]), *_standing(row)]
+            yield [school["name"], row["name"], *_coverage(row["coverage"]), *_standing(row), _note(row["coverage"])]
 
 
 def _actions(document: Document) -> Sheets:
     head = [_("For"), _("After the results of"), _("Action"), _("Owner"), _("By when"), _("State"), _("Outcome")]
-    rows: list[Row] = [[*head, _("Measure"), *_change_head()]]
+    rows: list[Row] = [[*head, _("Measure"), *_change_head(), _("Notes")]]
     for one in document["actions"]:
         facts = [one["subject"], one["year"], one["text"], one["owner"], one["due"].isoformat(), words(one["state"])]
-        rows.append([*facts, one["outcome"], one["measure"], *_change(one["change"])])
+        rows.append([*facts, one["outcome"], one["measure"], *_change(one["change"]), _note(one["next_coverage"])])
     return {_("Actions"): rows}
 
 
@@ -134,15 +141,15 @@ def _aspect_rows(document: Document) -> list[Document]:
 def _pack(document: Document) -> Sheets:
     modules = [row for heat_map in document["heat_maps"] for row in heat_map["rows"]]
     rows = [*document["totals"], *document["questions"], *modules, *_aspect_rows(document["aspects"])]
-    return _series(rows, document["scope"]["name"]) | _attention(document["attention"]) | _actions(document)
+    return _series(document, rows) | _attention(document["attention"]) | _actions(document)
 
 
 _KINDS: dict[str, Callable[[Document], Sheets]] = {
     "attention": _attention,
-    "history": lambda d: _series([*d["totals"], *d["questions"]], d["scope"]["name"]) | _actions(d),
-    "heat_map": lambda d: _series([*d["rows"], d["total"]], d["scope"]["name"]),
-    "side_by_side": lambda d: _series(d["rows"], d["scope"]["name"]),
-    "aspects": lambda d: _series(_aspect_rows(d), d["scope"]["name"]),
+    "history": lambda d: _series(d, [*d["totals"], *d["questions"]]) | _actions(d),
+    "heat_map": lambda d: _series(d, [*d["rows"], d["total"]]),
+    "side_by_side": lambda d: _series(d, d["rows"]),
+    "aspects": lambda d: _series(d, _aspect_rows(d)),
     "sentences": _sentences,
     "classes": _classes,
     "actions": _actions,

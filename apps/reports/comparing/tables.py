@@ -6,12 +6,13 @@ from uuid import UUID
 
 from apps.surveys.models import Cell
 
-from . import measures, series
+from . import series
 from .measures import Measure
 from .periods import Period
 from .results import Part, Results
 from .scopes import Lineage
 from .series import Document
+from .verdicts import judge
 
 
 def _module_row(results: Results, lineage: Lineage, measure: Measure) -> Document:
@@ -65,7 +66,7 @@ def classes(results: Results, measure: Measure) -> Document:
                 "term": term,
                 **_class_figures(results, results.period, measure, parts),
                 "earlier": [measure.estimate(old) for old in before],
-                "change": next((measures.change(measure, old, parts) for old in reversed(before) if old), None),
+                "change": next((judge(measure, old, parts) for old in reversed(before) if old), None),
             }
     return {"earlier": earlier, "rows": list(rows.values())}
 

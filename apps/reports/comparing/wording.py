@@ -3,11 +3,14 @@
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from .results import Coverage
+
 WORDS = {
     "rose": _("Rose"),
     "fell": _("Fell"),
     "noise": _("May be chance"),
     "unlike": _("Not analysed alike"),
+    "thin": _("Too few results to say"),
     "shown": _("No answers"),
     "pending": _("Not released yet"),
     "silent": _("No responses"),
@@ -26,6 +29,13 @@ SIGNS = {"tutor": "†", "questionnaire": "‡", "name": "§"}
 
 def words(code: str) -> str:
     return str(WORDS[code]) if code else ""
+
+
+def too_few(coverage: Coverage) -> str:
+    return _("Too few results: %(shown)d of about %(expected)d offerings") % {
+        "shown": coverage.offerings,
+        "expected": coverage.expected,
+    }
 
 
 def reason(found: dict[str, object], value: str, reference: str) -> str:

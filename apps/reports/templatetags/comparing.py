@@ -10,12 +10,14 @@ from django.utils.translation import ngettext
 
 from ..charts import trends
 from ..comparing import wording
-from ..comparing.chance import Change, Estimate
+from ..comparing.chance import Estimate
 from ..comparing.series import Document, Point
+from ..comparing.verdicts import Change
 from .reporting import figure, percent
 
 register = template.Library()
 register.filter("words", wording.words)
+register.filter("too_few", wording.too_few)
 register.filter("marker", trends.marker)
 
 SHADES = 4
@@ -78,7 +80,8 @@ def _names(points: Sequence[Point], *, marked: bool) -> list[str]:
 @register.simple_tag
 def trend(row: Document) -> str:
     points, measure = row["points"], row["measure"]
-    label = f"{measure['label']}. " + "; ".join(f"{point.period}: {value(point.estimate)}" for point in points)
+    figures = (f"{point.period}: {value(point.estimate if trends.is_drawn(point) else None)}" for point in points)
+    label = f"{measure['label']}. " + "; ".join(figures)
     return trends.trend([points], measure["points"], label, names=_names(points, marked=True))
 
 

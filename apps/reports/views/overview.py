@@ -25,12 +25,19 @@ def overview(request: TenantRequest) -> HttpResponse:
         return render(request, "comparisons/overview.html", context)
     calendar, measure = results.calendar, asked.ratings.find("")
     terms = [term for term in calendar.offered(calendar.terms) if term.year == results.period.year]
+    covered = participation.by_period(results, [period for period in (results.period, results.against) if period])
     shown = {
-        "d": {"period": results.period, "against": results.against, "measure": measure},
+        "d": {
+            "period": results.period,
+            "against": results.against,
+            "measure": measure,
+            "coverage": covered,
+            "begun": participation.by_period(results, calendar.begun),
+        },
         "kept": {"period": results.period.key},
         "years": calendar.offered(calendar.years),
         "terms": terms if len(terms) > 1 else [],
-        "coverage": results.coverage(results.scope.keys, results.period),
+        "coverage": covered[0]["coverage"],
         "schools": participation.by_school(results, measure),
         "unit": True,
     }

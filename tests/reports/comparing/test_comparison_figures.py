@@ -34,7 +34,8 @@ def test_shares_have_wilsons_interval_and_yatess_test():
 
 @given(st.lists(st.floats(0, 0.2).filter(lambda p: round(p, 7) != p), min_size=1, max_size=20))
 def test_many_checks_are_allowed_for_as_by_benjamini_and_hochberg(ps):
-    assert [p <= chance.strict_level(ps) for p in ps] == list(stats.false_discovery_control(ps) <= 0.05)
+    largest = max((p for rank, p in enumerate(sorted(ps), 1) if p <= 0.05 * rank / len(ps)), default=-1)
+    assert [p < chance.LEVEL for p in chance.corrected(ps)] == [p <= largest for p in ps]
 
 
 def test_means_pool_answers_and_a_module_in_two_programmes_counts_once(institution):
@@ -109,12 +110,12 @@ def test_a_partly_released_year_is_compared_like_with_like(institution):
             year=f.term(year).year, name=f"Spring {year}", position=2, reexams_end=f.day(day)
         )
         s.taught("A", spring, s.rated(points))
-    reader = s.director()
+    reader, query = s.director(), {"period": f.term(2023).year.pk}
 
-    total = s.document(reader, "attention")["totals"][0]
+    total = s.document(reader, "attention", **query)["totals"][0]
 
     assert (total["change"].before.value, total["change"].difference, total["compared"]) == (4.5, 0, 1)
-    assert "1 of 3 offerings" in f.client(reader).get(f.url("programme")).text
+    assert "1 of 3 offerings" in f.client(reader).get(f.url("programme"), query).text
 
 
 def test_a_term_is_set_against_the_same_term_a_year_before(institution):

@@ -92,7 +92,9 @@ def test_no_pages_queries_grow_with_its_modules(institution):
     few = counts()
     for code in "CDE":
         fallen(code, programmes=[f.programme(code)])
-        s.taught(f"W{code}", 2023, 5, approve=False)
+    for code in "XY":
+        s.taught(code, 2023, 5, approve=False)
+        fallen(f"{code}2")
     act()
     assert counts() == few
 
