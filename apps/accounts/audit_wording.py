@@ -107,6 +107,8 @@ ACTIONS = {
 }
 # The details of other areas can describe results, which an administrator does not see.
 ADMINISTRATIVE = ("admin.", "role.", "teaching.", "token.", "export.sheet")
+# The subject of these may be a person.
+NAMING_PEOPLE = ("admin.", "role.", "teaching.", "rules.alias", "export.tutor")
 
 
 class Line(NamedTuple):

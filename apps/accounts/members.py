@@ -74,7 +74,7 @@ def store(membership: Membership, *, by: User | None) -> None:
     membership.save()
     if membership.active == was_active:
         return
-    audit.record(by, "role.grant" if membership.active else "role.end", membership.user.username, role=membership.role)
+    audit.record(by, "role.grant" if membership.active else "role.end", membership.user, role=membership.role)
     if membership.active:
         return
     held = Membership.objects.filter(active=True, user__is_active=True)
@@ -98,10 +98,5 @@ def enrol_tutors(access: Access, names: Mapping[str, str]) -> dict[str, User]:
         for address, user in accounts.items()
         if user.pk not in known
     )
-    AuditEntry.objects.bulk_create(
-        AuditEntry(
-            actor=access.user.username, action="role.grant", subject=one.user.username, detail={"role": one.role}
-        )
-        for one in added
-    )
+    AuditEntry.objects.bulk_create(audit.entry(access.user, "role.grant", one.user, role=one.role) for one in added)
     return accounts

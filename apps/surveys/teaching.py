@@ -107,9 +107,6 @@ def assign_many(access: Access, pairs: Collection[tuple[Class, Tutor]], *, confi
         for group, tutor in pairs
     )
     AuditEntry.objects.bulk_create(
-        AuditEntry(
-            actor=access.user.username, action="teaching.assign", subject=str(one)[:300], detail={"status": one.status}
-        )
-        for one in teachings
+        audit.entry(access.user, "teaching.assign", one, status=one.status) for one in teachings
     )
     return teachings

@@ -205,7 +205,7 @@ class DirectorshipAdmin(ByAddress):
 
 
 def _record(access: Access, action: str, post: Directorship) -> None:
-    audit.record(access.user, action, post.user.username, of=str(post.school or post.programme or post.module))
+    audit.record(access.user, action, post.user, of=str(post.school or post.programme or post.module))
 
 
 class TokenAdmin(TenantAdmin):

@@ -145,7 +145,8 @@ class TenantAdmin(admin.ModelAdmin):
         return [] if add else [str(form.fields[name].label) for name in form.changed_data]
 
     def record(self, access: Access, action: str, row: Any, **detail: object) -> None:
-        audit.record(access.user, action, f"{capfirst(self.opts.verbose_name)}: {row}", key=str(row.pk), **detail)
+        subject = f"{capfirst(self.opts.verbose_name)}: {row}"
+        audit.record(access.user, action, subject, about=row, key=str(row.pk), **detail)
 
     def log_addition(self, request: Any, obj: Any, message: Any) -> Any:
         self.record(request.access, "admin.add", obj)

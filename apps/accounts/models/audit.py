@@ -29,7 +29,9 @@ class AuditEntry(TenantModel):
     at = models.DateTimeField(auto_now_add=True, db_index=True)
     actor = peoples_text(models.CharField(max_length=150, blank=True), Place.LOG, Erase.NEVER)
     action = models.CharField(max_length=40)
-    subject = peoples_text(models.CharField(max_length=300, blank=True), Place.LOG, Erase.APART)
+    subject = peoples_text(models.CharField(max_length=300, blank=True), Place.LOG, Erase.NEVER)
+    # The key of the tutor or the account that it concerns, which the name in `subject` does not tell for sure.
+    about = models.UUIDField(null=True, db_index=True)
     detail = peoples_text(models.JSONField(default=dict), Place.LOG, Erase.NEVER)
 
     objects: ClassVar[AppendOnlyManager] = AppendOnlyManager()

@@ -23,5 +23,5 @@ class Command(DatabaseCommand):
             raise Refusal(f"{options['address']} has no role in any institution. An administrator adds them first.")
         for institution in user.institutions():
             with within(institution):
-                audit.record(None, "role.password_link", user.username)
+                audit.record(None, "role.password_link", user)
         self.stdout.write(links.password_link(user))
