@@ -1,96 +1,130 @@
-"""Finding a name in all that students wrote, and erasing it for good."""
+"""Finding a name in all that people wrote, so that a person can pick the spellings to erase."""
 
-import re
-from collections import Counter
-from collections.abc import Collection
-from dataclasses import dataclass
-
-from anyascii import anyascii
-from django.db import transaction
-from rapidfuzz.distance import OSA
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from uuid import UUID
 
 from apps.accounts import audit
 from apps.accounts.access import Access
-from apps.jobs import queue
-from apps.nlp import cleared, rewriting, waiting
-from apps.nlp.engine.names.masking import MASKS
-from apps.nlp.engine.text import fold
-from apps.nlp.models import Rule
-from apps.nlp.studies.erasure import erase_words
-from apps.reports.building.kinds import REDACT
-from apps.reports.models import CachedPdf, Complaint, Reply
-from apps.reports.models.actions import Action
-from apps.surveys import cells, gate
-from apps.surveys.models import Answer
+from apps.accounts.models import Erase, Place
+from apps.nlp.studies.erasure import vocabulary
+from apps.surveys import gate
 
-WORD = re.compile(r"(?<!\[)\b(?:[^\W\d_][\u0300-\u036f]*)+")
+from . import holdings
+from .spellings import Name, Span, used_as_name, words_of
+
 MOST_FORMS = 100
-# What staff have typed.
-FREE_TEXT = ((Reply, "text"), (Complaint, "note"), (Action, "text"), (Action, "owner"), (Action, "outcome"))
+# These can echo any class's comments, so they are not searched for someone who teaches.
+FROM_COMMENTS = (Place.COMPLAINTS, Place.REPORTS, Place.STUDIES, Place.JOBS)
 
 
-@dataclass(frozen=True)
+class Text(NamedTuple):
+    text: str
+    place: Place
+    language: str
+    answer: UUID | None = None
+    masked: Collection[Span] = ()
+
+
+@dataclass
 class Form:
     """One way in which the name may be written, whatever its letter case and accents."""
 
     word: str
-    answers: int
     example: str
-    exact: bool
+    # The name itself, in any case or alphabet, and not just a word like it.
+    exact: bool = False
+    ordinary: bool = False
+    # Set for the uses as a name of what is also an ordinary word. The other uses are a form of their own.
+    only_as_name: bool = False
+    holders: set[UUID] = field(default_factory=set)
+    places: set[Place] = field(default_factory=set)
+
+    @property
+    def answers(self) -> int:
+        return len(self.holders)
+
+    @property
+    def ticked(self) -> bool:
+        return self.exact and not self.ordinary
+
+    @property
+    def where(self) -> list[str]:
+        return _labels(self.places)
 
 
-def search(access: Access, name: str) -> list[Form]:
-    """Words like any word of the name: inflected, misspelt or in another alphabet. A person picks among them."""
-    asked = {fold(word) for word in WORD.findall(name) if len(word) > 1}
-    wanted = {anyascii(word) for word in asked}
-    counts: Counter[str] = Counter()
-    examples = {}
-    alike: dict[str, bool] = {}
-    for text in gate.unmasked_answers(access).values_list("text", flat=True).iterator(2000):
-        for word in set(WORD.findall(text)):
-            if word not in alike:
-                alike[word] = any(_resembles(anyascii(fold(word)), part) for part in wanted)
-            if alike[word]:
-                counts[fold(word)] += 1
-                place = text.index(word)
-                examples[fold(word)] = (word, text[max(place - 60, 0) : place + len(word) + 60])
-    audit.record(access.user, "unmasked.read", "name search", answers=counts.total())
-    ranked = sorted(counts, key=lambda key: (key not in asked, -counts[key], key))[:MOST_FORMS]
-    return [Form(examples[key][0], counts[key], examples[key][1], key in asked) for key in ranked]
+class Found(NamedTuple):
+    forms: list[Form]
+    # Where the name stands and erasure leaves it.
+    kept: list[str]
 
 
-def _resembles(word: str, part: str) -> bool:
-    slips = 0 if len(part) < 4 else 1 if len(part) < 7 else 3
-    return OSA.distance(word, part, score_cutoff=slips) <= slips or (len(part) > 3 and word.startswith(part))
+def search(access: Access, name: str) -> Found:
+    """The name's spellings first, then what is only like it. A word in its ordinary use is never ticked."""
+    wanted, language = Name(name), access.institution.language
+    closed = FROM_COMMENTS if gate.taught(access.user).exists() else ()
+    texts, kept = list(_answers(access, wanted)), set()
+    for declaration in holdings.readable():
+        if declaration.place not in closed:
+            own = sorted({text for _key, text in holdings.texts(declaration) if wanted.may_be_in(text)})
+            found = [Text(text, declaration.place, language) for text in own]
+            if declaration.erase != Erase.NEVER:
+                texts += found
+            elif any(form.ticked for form in _forms(wanted, found).values()):
+                kept.add(declaration.place)
+    forms = _forms(wanted, texts)
+    if Place.STUDIES not in closed:
+        _add_vocabulary(forms, wanted)
+    for (spelling, ordinary), form in forms.items():
+        # A word that is only ever the name can go everywhere, the studies' words included.
+        form.only_as_name = not ordinary and ((spelling, True) in forms or (form.only_as_name and bool(closed)))
+    read = {answer for form in forms.values() for answer in form.holders}
+    audit.record(access.user, "unmasked.read", "name search", answers=len(read))
+    ranked = sorted(forms.values(), key=lambda form: (not form.exact, form.ordinary, -form.answers, form.word))
+    return Found(ranked[:MOST_FORMS], _labels(kept))
 
 
-@transaction.atomic
-def erase(access: Access, words: Collection[str]) -> int:
-    """Erase these words from every answer and all that was drawn from it. Returns the number of answers."""
-    gone = {fold(word) for word in words}
+def _answers(access: Access, wanted: Name) -> Iterator[Text]:
+    answers = gate.unmasked_answers(access)
+    for key, text, language in answers.values_list("pk", "text", "language").order_by("pk").iterator(2000):
+        if wanted.may_be_in(text):
+            language = language or access.institution.language
+            unsure = any(
+                wanted.spelt_by(w.text, language) and wanted.is_ordinary(w.text, language) for w in words_of(text)
+            )
+            yield Text(text, Place.COMMENTS, language, key, holdings.masked_spans(key) if unsure else ())
 
-    def places(text: str) -> list[re.Match[str]]:
-        folded = fold(text)
-        return [m for m in WORD.finditer(text) if fold(m.group()) in gone] if any(w in folded for w in gone) else []
 
-    holding = {
-        pk: o for pk, text, o in Answer.objects.values_list("pk", "text", waiting.OFFERING).iterator() if places(text)
-    }
-    for answer in Answer.objects.filter(pk__in=holding).select_for_update():
-        mask = MASKS.get(answer.language, MASKS["en"])["name"]
-        rewriting.rewrite(answer, [rewriting.Edit(*match.span(), mask) for match in places(answer.text)])
-    for model, field in FREE_TEXT:
-        for pk, text in model.objects.values_list("pk", field):
-            if places(text):
-                text = WORD.sub(lambda m: MASKS["en"]["name"] if fold(m.group()) in gone else m.group(), text)
-                model.objects.filter(pk=pk).update(**{field: text})
-    spared = Rule.objects.filter(kind=Rule.Kind.NEVER_MASK).values_list("pk", "text")
-    Rule.objects.filter(pk__in=[pk for pk, text in spared if fold(text) in gone]).delete()
-    erase_words(list(words))
-    # A PDF may quote a tutor's response, which no document holds.
-    CachedPdf.objects.all().delete()
-    cleared.note_redaction()
-    cells.touch(holding.values())
-    queue.enqueue(REDACT, urgent=True)
-    audit.record(access.user, "privacy.erase_name", answers=len(holding))
-    return len(holding)
+def _forms(wanted: Name, texts: list[Text]) -> dict[tuple[str, bool], Form]:
+    """By spelling, and by whether it is used as an ordinary word."""
+    forms: dict[tuple[str, bool], Form] = {}
+    for one in texts:
+        words = words_of(one.text)
+        for place, word in enumerate(words):
+            if not wanted.likeness(word.text):
+                continue
+            exact, ordinary = wanted.spelt_by(word.text, one.language), wanted.is_ordinary(word.text, one.language)
+            if ordinary and not (exact or word.capital or wanted.mistyped_for(word.text)):
+                continue
+            as_name = exact and ordinary and used_as_name(words, place, one.language, one.masked, wanted.has)
+            ordinary = ordinary and not as_name
+            example = one.text[max(word.start - 60, 0) : word.end + 60]
+            form = forms.setdefault((word.plain, ordinary), Form(word.text, example, ordinary=ordinary))
+            form.exact |= exact
+            form.only_as_name |= as_name
+            form.places.add(one.place)
+            form.holders.update([one.answer] if one.answer else [])
+    return forms
+
+
+def _add_vocabulary(forms: dict[tuple[str, bool], Form], wanted: Name) -> None:
+    """A study's words are in lower case and out of context, so they say nothing of how a spelling is used."""
+    texts = [Text(text, Place.STUDIES, language) for text, language in sorted(vocabulary()) if wanted.may_be_in(text)]
+    for key, form in _forms(wanted, texts).items():
+        known = forms.get(key) or forms.get((key[0], not key[1])) or forms.setdefault(key, form)
+        known.places.add(Place.STUDIES)
+
+
+def _labels(places: Collection[Place]) -> list[str]:
+    return [str(place.label) for place in Place if place in places]

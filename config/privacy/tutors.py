@@ -3,47 +3,69 @@
 So it holds results only as the tutor may see them. What is held back is counted, for the unit to weigh.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from django.db.models import Q
+from django.db.models import JSONField, Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from apps.accounts.access import Access
-from apps.accounts.models import AuditEntry, Membership
+from apps.accounts.audit_wording import NAMING_PEOPLE, describe
+from apps.accounts.models import Membership, Place, User, current_institution
+from apps.accounts.models.declarations import Declaration
 from apps.nlp.engine.text import digest
 from apps.nlp.models import Sentence
 from apps.reports import reading
 from apps.reports.models import Report
 from apps.reports.spreadsheets import Sheets
-from apps.surveys import gate
-from apps.surveys.models import Cell, Tutor
+from apps.surveys.gate import Audience
+from apps.surveys.models import Directorship, Tutor
+
+from . import holdings, log_entries
+from .spellings import Name, words_of
 
 Rows = Iterator[Sequence[object]]
+# These have sheets of their own. Students' text among them must come through released reports.
+TOLD_APART = (Place.COMMENTS, Place.REPORTS, Place.CATALOGUE, Place.PEOPLE, Place.LOG)
 
 
 def dossier(access: Access, tutor: Tutor) -> Sheets:
-    released = reading.visible(access).filter(reading.is_released(), tutor=tutor).order_by("term__name", "title")
-    reports = [reading.open_report(access, pk) for pk in released.values_list("pk", flat=True)]
-    shown, held_back = _mentions(tutor)
+    reports = _released(access, Q(tutor=tutor))
+    shown, held_back = _mentions(access, tutor)
+    entries = log_entries.of(tutor)
     return {
-        _("Tutor"): _record(tutor, held_back),
+        _("Tutor"): _record(tutor, held_back, entries.doubtful),
         _("Teaching"): _teaching(tutor),
         _("Ratings"): _ratings(reports),
         _("Comments"): _comments(reports, shown),
-        _("Audit log"): _log(tutor),
+        _("What they wrote"): _own_words(tutor),
+        _("Audit log"): _log(access, entries),
     }
 
 
-def _record(tutor: Tutor, held_back: int) -> Rows:
+def _released(access: Access, which: Q) -> list[Report]:
+    found = reading.visible(access).filter(reading.is_released(), which).order_by("term__name", "title")
+    return [reading.open_report(access, pk) for pk in found.values_list("pk", flat=True)]
+
+
+def _record(tutor: Tutor, held_back: int, doubtful: int) -> Rows:
     yield [_("Name"), tutor.name]
     yield [_("Other spellings"), tutor.aliases]
     yield [_("Staff id"), tutor.staff_id]
     yield [_("E-mail"), tutor.email]
     if user := tutor.user:
-        roles = Membership.objects.filter(user=user, active=True)
-        yield [_("Account"), user.username, user.email, *(membership.get_role_display() for membership in roles)]
+        yield [_("Account"), user.username, user.email]
         yield [_("Last login"), user.last_login]
+        for held in Membership.objects.filter(user=user).order_by("role"):
+            yield [_("Role") if held.active else _("Ended role"), held.get_role_display(), held.name]
+        for post in Directorship.objects.filter(user=user):
+            yield [_("Director of"), post.school or post.programme or post.module]
+    for place, number in _named_by_others(tutor).items():
+        yield [_("Texts by others that may name the tutor, or a namesake"), number, place.label]
+    if doubtful:
+        yield [_("Older log entries that give only a name, and may be about someone else"), doubtful]
     yield [_("Sentences naming the tutor that are withheld, not released, or from too small a group"), held_back]
 
 
@@ -54,6 +76,42 @@ def _teaching(tutor: Tutor) -> Rows:
         yield [teaching.class_group, teaching.get_status_display(), replies.get(teaching.class_group_id)]
 
 
+def _staff_fields() -> list[Declaration]:
+    return [one for one in holdings.readable() if one.place not in TOLD_APART]
+
+
+def _theirs(declaration: Declaration, tutor: Tutor) -> Q:
+    """The rows that link to the tutor or to their account."""
+    people, found = {Tutor: tutor, User: tutor.user}, Q(pk__in=[])
+    for link in declaration.model._meta.concrete_fields:
+        if person := people.get(link.related_model):  # type: ignore[arg-type]
+            found |= Q(**{link.name: person})
+    return found
+
+
+def _own_words(tutor: Tutor) -> Rows:
+    yield [_("Where"), _("Text")]
+    for one in _staff_fields():
+        # A row links to whoever made it, but what it lists may be a colleague's work.
+        if not isinstance(one.field, JSONField):
+            texts = holdings.texts(one, holdings.rows(one).filter(_theirs(one, tutor)))
+            yield from ([one.place.label, text] for text in sorted(text for _key, text in texts))
+
+
+def _named_by_others(tutor: Tutor) -> Counter[Place]:
+    """Only counted: a name alone does not say who is meant, and the text may tell of results or of a student."""
+    name, language = Name(f"{tutor.name} {tutor.aliases}"), current_institution().language
+    found = {
+        (one.place, text)
+        for one in _staff_fields()
+        for _key, text in holdings.texts(one, holdings.rows(one).exclude(_theirs(one, tutor)))
+        if name.may_be_in(text)
+        for word in words_of(text)
+        if name.spelt_by(word.text, language) and (word.text[0].isupper() or not name.is_ordinary(word.text, language))
+    }
+    return Counter(sorted(place for place, _text in found))
+
+
 def _ratings(reports: list[Report]) -> Rows:
     yield [pgettext("semester", "Term"), _("Class"), _("Question"), _("Answers"), _("Mean"), _("Points on the scale")]
     for report in reports:
@@ -61,12 +119,24 @@ def _ratings(reports: list[Report]) -> Rows:
             yield [report.term, report.title, row["text"], row["n"], row["mean"], row["points"]]
 
 
-def _mentions(tutor: Tutor) -> tuple[set[str], int]:
-    """The released sentences that name the tutor, and the number of others."""
+def _mentions(access: Access, tutor: Tutor) -> tuple[set[str], int]:
+    """The sentences that name this tutor and no namesake, as released reports give them, and the number of others."""
     naming = Sentence.objects.filter(findings__icontains=tutor.pk.hex)
-    open_cells = Cell.objects.filter(gate.released(comments=True))
-    shown = naming.filter(state=Sentence.State.CLEAR, answer__response__cell__in=open_cells)
-    return set(shown.values_list("masked", flat=True)), naming.count() - shown.count()
+    sure = {
+        key.hex
+        for key, findings in naming.values_list("pk", "findings")
+        if any(finding["people"] == [tutor.pk.hex] for finding in findings)
+    }
+    offerings = naming.values("answer__response__class_group__offering")
+    shown = {
+        key: entry["text"]
+        for report in _released(
+            access, Q(audience=Audience.DIRECTOR, scope=Report.Scope.MODULE, offering__in=offerings)
+        )
+        for key, entry in zip(report.sources, report.document["sentences"], strict=True)
+        if entry and key in sure
+    }
+    return set(shown.values()), naming.count() - len(shown)
 
 
 def _comments(reports: list[Report], mentions: set[str]) -> Rows:
@@ -81,8 +151,10 @@ def _comments(reports: list[Report], mentions: set[str]) -> Rows:
     yield from ([None, None, None, text] for text in sorted(mentions, key=digest))
 
 
-def _log(tutor: Tutor) -> Rows:
-    about = Q(subject=tutor.name) | Q(subject__startswith=f"{tutor.name}: ")
-    entries = AuditEntry.objects.filter(about | Q(actor=tutor.user.username) if tutor.user else about)
+def _log(access: Access, entries: log_entries.Entries) -> Rows:
     yield [_("When"), _("Who"), _("What"), _("Subject")]
-    yield from ([f"{e.at:%Y-%m-%d %H:%M} UTC", e.actor, e.action, e.subject] for e in entries.iterator())
+    # Whom else the tutor acted on is the other person's data.
+    unnamed = {entry for entry in entries.by if entry.about or entry.action.startswith(NAMING_PEOPLE)}
+    for entry in sorted([*entries.about, *entries.by], key=lambda entry: entry.at, reverse=True):
+        line, when = describe(entry, access), f"{timezone.localtime(entry.at):%Y-%m-%d %H:%M %Z}"
+        yield [when, line.actor, line.what, None if entry in unnamed else line.subject]

@@ -6,19 +6,20 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from apps.accounts import downloads
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
+from apps.nlp.engine.names.spelling import WORD
 from apps.nlp.review.forms import cleaned
 from apps.reports import spreadsheets
 from apps.surveys import gate
 from apps.surveys.models import Tutor
 
-from . import names, retention, tutors
+from . import erasure, names, retention, tutors
 
 
 class Months(forms.Form):
@@ -43,8 +44,9 @@ def start(request: TenantRequest) -> HttpResponse:
 @require_POST
 def keep_for(request: TenantRequest) -> HttpResponse:
     months = cleaned(Months(request.POST))["months"]
-    if months and not request.POST.get("confirmed"):
-        return render(request, "privacy/retention.html", {"months": months, "terms": retention.preview(months)})
+    if not request.POST.get("confirmed"):
+        terms = retention.preview(months) if months else []
+        return render(request, "privacy/retention.html", {"months": months, "terms": terms})
     retention.set_months(request.access, months=months)
     messages.success(request, _("The setting is saved."))
     return redirect("privacy")
@@ -55,19 +57,22 @@ def keep_for(request: TenantRequest) -> HttpResponse:
 def find_name(request: TenantRequest) -> HttpResponse:
     """A POST, so that the name is in no address and so in no proxy's log."""
     name = cleaned(Name(request.POST))["name"]
-    context = {"name": name, "forms": names.search(request.access, name), "teaches": gate.taught(request.user).exists()}
+    found = names.search(request.access, name)
+    context = {"name": name, "forms": found.forms, "kept": found.kept, "teaches": gate.taught(request.user).exists()}
     return render(request, "privacy/name.html", context)
 
 
 @requires(Role.UNIT)
 @require_POST
 def erase_name(request: TenantRequest) -> HttpResponse:
-    words = [word for word in request.POST.getlist("word")[: names.MOST_FORMS] if names.WORD.fullmatch(word)]
-    if not words:
+    everywhere, as_name = (
+        [word for word in request.POST.getlist(field)[: names.MOST_FORMS] if WORD.fullmatch(word)]
+        for field in ("word", "as_name")
+    )
+    if not everywhere and not as_name:
         raise Refusal(_("Tick at least one spelling to erase."))
-    n = names.erase(request.access, words)
-    done = ngettext("The name is erased from %(n)d answer.", "The name is erased from %(n)d answers.", n)
-    messages.success(request, done % {"n": n})
+    erasure.erase(request.access, everywhere=everywhere, as_name=as_name)
+    messages.success(request, _("The ticked spellings are erased."))
     return redirect("privacy")
 
 

@@ -41,7 +41,7 @@ def _short_forms() -> dict[str, set[str]]:
     return dict(forms)
 
 
-def _parts(name: str) -> list[str]:
+def name_parts(name: str) -> list[str]:
     """The words that stand for a name on their own: no title, initial or particle, unless it is the last word."""
     words = [word for word in WORD.findall(name) if len(plain(word)) > 1]
     parts = [word for word in words if plain(word) not in _FILLERS and plain(word) not in TITLES]
@@ -62,7 +62,7 @@ class Roster:
         self._forms: dict[str, set[str]] = defaultdict(set)
         for person in people:
             for name in (person.name, *person.aliases):
-                self._add(person.key, [*_parts(name), *_joined(name)])
+                self._add(person.key, [*name_parts(name), *_joined(name)])
         self._keys = sorted(key for key in self._forms if len(key) > 2)
 
     def _add(self, person: str, words: Sequence[str]) -> None:
