@@ -4,7 +4,8 @@ from datetime import timedelta
 from itertools import chain
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Substr
 from django.utils import timezone
 
 from apps.accounts import audit
@@ -23,9 +24,15 @@ CHUNK = 200
 
 
 def due(months: int) -> QuerySet[Answer]:
-    """Answers imported that long ago. One that waits for analysis keeps its text until its names are known."""
+    """Answers imported that long ago. One that waits for analysis keeps its text until its names are known.
+
+    One that was erased is due again when more of it is masked or withheld.
+    """
     cut_off = timezone.now() - timedelta(days=months * 365.25 / 12)
-    return Answer.objects.filter(erased=False, response__batch__created_at__lt=cut_off).exclude(analysed="")
+    as_stored = Substr("answer__text", F("start") + 1, F("end") - F("start"))
+    hidden = Sentence.objects.filter(Q(state=Sentence.State.WITHHELD) | ~Q(masked=as_stored), answer=OuterRef("pk"))
+    old = Answer.objects.filter(response__batch__created_at__lt=cut_off).exclude(analysed="")
+    return old.filter(Q(erased=False) | Exists(hidden))
 
 
 def preview(months: int) -> list[dict[str, object]]:
