@@ -51,7 +51,7 @@ def next_step() -> str:
     """What the operator is told of the current institution, which is shut."""
     institution = current_institution()
     page = settings.SITE_URL + url_for(institution, "restored")
-    step = f"{institution.slug} is shut to tutors and directors until its evaluation unit confirms at {page}"
+    step = f"{institution.slug} is shut to tutors and directors until its evaluation unit confirms: {page}"
     if holders(Role.UNIT):
-        return f"{step}."
-    return f"{step}. The unit has no member: run `gnomi set_role {institution.slug} ADDRESS unit`."
+        return step
+    return f"{step} The unit has no member: run `gnomi set_role {institution.slug} ADDRESS unit`."

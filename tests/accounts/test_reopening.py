@@ -113,7 +113,9 @@ def test_a_backup_of_a_shut_institution_comes_back_shut_with_the_earlier_date(in
 def test_with_nobody_in_the_unit_the_administrator_and_the_operator_are_told_to_appoint_someone():
     assert doctor.shut_institutions().grade == "ok"
     shut()
-    assert "it has no member" in f.client(f.member("admin")).get("/north/restored/").text
+    admin = f.client(f.member("admin"))
+    assert "/north/restored/" in admin.get("/north/admin/").text
+    assert "it has no member" in admin.get("/north/restored/").text
     grade, text = doctor.shut_institutions()
     assert grade == "PROBLEM" and "gnomi set_role north ADDRESS unit" in text
     f.member("unit")
