@@ -71,6 +71,8 @@ def data_folder() -> Finding:
         return _problem(f"Other users can open {folder}, which holds unmasked comments. Run: chmod 700 {folder}")
     if (free := shutil.disk_usage(folder).free) < LEAST_FREE:
         return _problem(f"The disk of {folder} has {free // 2**20} MB free. Make room for at least 1 GB.")
+    if connection.vendor != "sqlite" and (folder / "gnomi.sqlite3").exists():
+        return _note(f"{folder}/gnomi.sqlite3* is not in use, and erasure does not reach it. Delete it after a move.")
     return _ok(str(folder))
 
 

@@ -38,9 +38,16 @@ class Part(NamedTuple):
 
 def write(path: Path, parts: Iterable[Part], *, kind: str, **about: object) -> int:
     """Write the file whole or not at all, for its owner's eyes only. Returns the number of rows."""
+    earlier = _earlier(path)
+    if earlier and (earlier["kind"], earlier.get("institution")) != (kind, about.get("institution")):
+        held = f"the export of {earlier['institution']}" if "institution" in earlier else "a backup"
+        raise Refusal(f"{path} holds {held}, which this would not make up for. Choose another name.")
     with _replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         manifest = {"kind": kind, "format": FORMAT, "gnomi": version("gnomi"), "made": timezone.now(), **about}
         counts = {tables.label(part.rows.model): _write_table(archive, part) for part in parts}
+        # A server that has lost its data starts with empty tables, and its nightly backup would go on running.
+        if earlier and earlier["tables"].get(tables.INSTITUTION) and not counts.get(tables.INSTITUTION):
+            raise Refusal(f"This database has no institution, and {path} has. Restore it, or choose another name.")
         archive.writestr(MANIFEST, json.dumps(manifest | {"tables": counts}, default=_plain, indent=2))
     return sum(counts.values())
 
@@ -70,10 +77,6 @@ def _plain(value: object) -> str:
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[Any]:
-    if not path.parent.is_dir() or (path.exists() and not path.is_file()):
-        raise Refusal(f"Cannot write {path}. Name a file in a folder that exists.")
-    if path.exists() and not _is_archive(path):
-        raise Refusal(f"{path} exists, and is no backup or export of Gnomi's. Choose another name.")
     if path.resolve().is_relative_to(settings.UPLOAD_DIR):
         raise Refusal("The folder of uploads is emptied from time to time. Choose another.")
     handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".partial")
@@ -87,13 +90,18 @@ def _replacing(path: Path) -> Iterator[Any]:
         Path(draft).unlink(missing_ok=True)
 
 
-def _is_archive(path: Path) -> bool:
+def _earlier(path: Path) -> dict[str, Any] | None:
+    """The manifest of the archive that is there. Anything else in its place is refused."""
+    if not path.parent.is_dir() or (path.exists() and not path.is_file()):
+        raise Refusal(f"Cannot write {path}. Name a file in a folder that exists.")
+    # An empty file, such as mktemp makes, holds nothing to lose.
+    if not path.exists() or not path.stat().st_size:
+        return None
     try:
-        with reading(path):
-            return True
+        with reading(path) as reader:
+            return reader.manifest | {"tables": dict(reader.manifest["tables"])}
     except Refusal:
-        # An empty file, such as mktemp makes, holds nothing to lose.
-        return path.stat().st_size == 0
+        raise Refusal(f"{path} exists, and is no backup or export of Gnomi's. Choose another name.") from None
 
 
 class Reader:

@@ -124,10 +124,30 @@ def test_a_backup_that_fails_leaves_the_last_one_and_no_other_file_is_overwritte
     assert {file: file.read_bytes() for file in backup.parent.iterdir()} == {backup: before, notes: b"mine"}
 
 
-def test_a_backups_memory_does_not_grow_with_the_data(backup):
+def test_a_file_is_replaced_only_by_one_that_makes_up_for_it(backup):
+    export = backup.with_name("export.zip")
+    f.institution("south")
+    for _ in range(2):
+        call_command("export_institution", "north", export)
+    before = [backup.read_bytes(), export.read_bytes()]
+    for command in (
+        ["export_institution", "north", backup],
+        ["export_institution", "south", export],
+        ["backup", export],
+    ):
+        with pytest.raises(CommandError, match="Choose another name"):
+            call_command(*command)
+    for slug in ("north", "south"):
+        call_command("delete_institution", slug, confirm=slug)
+    with pytest.raises(CommandError, match="has no institution"):
+        call_command("backup", backup)
+    assert [backup.read_bytes(), export.read_bytes()] == before
+
+
+def test_a_backups_memory_does_not_grow_with_the_data(tmp_path):
     def peak():
         tracemalloc.start()
-        container.write(backup, [container.Part(answers)], kind="backup")
+        container.write(tmp_path / "backup.zip", [container.Part(answers)], kind="backup")
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most

@@ -35,6 +35,14 @@ def test_a_sound_installation_has_no_problem_once_its_worker_runs(institution):
     call_command("doctor")
 
 
+def test_the_database_file_that_a_move_left_behind_is_pointed_out(settings, tmp_path, monkeypatch):
+    settings.DATA_DIR = tmp_path
+    tmp_path.chmod(0o700)
+    (tmp_path / "gnomi.sqlite3").touch()
+    monkeypatch.setattr(connection, "vendor", "postgresql")
+    assert "Delete it after a move" in doctor.data_folder().text
+
+
 def test_each_missing_thing_is_named_with_its_remedy(tmp_path, closed_port):
     (tmp_path / "data").mkdir()
     (tmp_path / "data").chmod(0o755)
