@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import F
 
 from apps.accounts.models import Institution, current_institution
-from apps.surveys.models import Teaching, Tutor
+from apps.surveys.models import Class, Teaching, Tutor
 
 from .engine.records import LANGUAGES, Aspect, Person
 from .engine.rules import Entry, RuleBook, Rules, default_rules
@@ -73,6 +73,8 @@ class Inputs:
     heads: UUID | None
     # The tutors of each class.
     tutors: dict[UUID, tuple[Person, ...]]
+    # The tutors of each class's offering.
+    colleagues: dict[UUID, tuple[Person, ...]]
 
     @cached_property
     def rule_digests(self) -> dict[str, str]:
@@ -94,7 +96,8 @@ class Inputs:
 
     def stamp(self, class_id: UUID | None, language: str, purpose: str) -> str:
         """What `Answer.analysed` holds for an answer whose analysis is current."""
-        tutors = [person.key for person in self.tutors.get(class_id, ())] if class_id else []
+        people = (self.tutors.get(class_id, ()), self.colleagues.get(class_id, ())) if class_id else ()
+        tutors = [[person.key for person in group] for group in people]
         return digest(self.shared, self.rule_digests.get(language, self.rule_digests), tutors, purpose)
 
 
@@ -116,6 +119,11 @@ def current() -> Inputs:
     for _, tutor, class_id in sorted(Teaching.objects.values_list("tutor__name", "tutor", "class_group")):
         if tutor in staff:
             tutors[class_id] = (*tutors.get(class_id, ()), staff[tutor])
+    offerings = dict(Class.objects.values_list("pk", "offering"))
+    teams: dict[UUID, set[Person]] = defaultdict(set)
+    for class_id, offering in offerings.items():
+        teams[offering].update(tutors.get(class_id, ()))
+    ordered = {offering: tuple(sorted(team, key=lambda person: person.key)) for offering, team in teams.items()}
     codebook = (
         Aspect(entry.name, entry.description, lines(entry.seeds), lines(entry.examples), entry.about_staff)
         for entry in sorted(CodebookEntry.objects.all(), key=lambda entry: entry.name)
@@ -126,6 +134,7 @@ def current() -> Inputs:
         codebook=tuple(codebook),
         heads=FittedHeads.objects.filter(adopted=True).order_by("created_at").values_list("pk", flat=True).last(),
         tutors=tutors,
+        colleagues={class_id: ordered[offering] for class_id, offering in offerings.items()},
     )
 
 

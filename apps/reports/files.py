@@ -50,7 +50,8 @@ def document_of(
     for start in range(0, len(answers), CHUNK):
         chunk = answers[start : start + CHUNK]
         for (author, key, _), sentences in zip(chunk, analyser.analyse([a for *_, a in chunk]), strict=True):
-            comments.append(Comment(key, tuple(_line(sentence, author, too_few) for sentence in sentences)))
+            shown = zip(sentences, records.showable(sentences), strict=True)
+            comments.append(Comment(key, tuple(_line(one, author, too_few or not clear) for one, clear in shown)))
         progress(len(comments), len(answers))
 
     tallies = [] if too_few else [Tally(key, responses, counts) for key, counts in ratings.items()]
@@ -79,8 +80,8 @@ def _asked(question: read.Question) -> Asked:
     )
 
 
-def _line(sentence: records.Sentence, author: int, too_few: bool) -> Line:
-    if too_few or sentence.flagged:
+def _line(sentence: records.Sentence, author: int, held_back: bool) -> Line:
+    if held_back:
         return Line("", None, False)
     return Line("", statement(sentence, author), not sentence.dropped)
 

@@ -67,3 +67,10 @@ def test_a_greek_report_is_masked_and_its_pdf_holds_every_quote(report, tmp_path
 def test_a_missing_file_gets_one_message(tmp_path):
     with pytest.raises(CommandError, match=r"absent\.csv"):
         call_command("report", tmp_path / "absent.csv", "--out", tmp_path)
+
+
+def test_an_answer_that_may_give_its_author_away_is_left_out_whole(report):
+    telling = "I am the only deaf student on this course. The porter wrote the notices down."
+    document = report([*rows(5), (3, telling, "")])
+    assert document["sections"][0]["counts"]["held_back"] == 2
+    assert "porter" not in json.dumps(document)

@@ -131,7 +131,9 @@ class Analyser:
     def _findings(self, answer: Answer, reading: Reading, text: str, tokens: Sequence[Token]) -> list[Finding]:
         start, _, language, _ = reading.data["at"]
         people = reading.data.get("people", ())
-        findings = self._finder.find(text, tokens, scores_of(reading), language, answer.tutors, people)
+        findings = self._finder.find(
+            text, tokens, scores_of(reading), language, answer.tutors, people, answer.colleagues
+        )
         return masking.apply_overrides(findings, answer.overrides, start, len(text)) if answer.overrides else findings
 
     def _dropped(self, text: str, tokens: Sequence[Token], language: str, purpose: str, latin: bool) -> str:

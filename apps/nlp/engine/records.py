@@ -12,7 +12,8 @@ PURPOSES = ("positive", "negative", "suggestion", "general")
 SENTIMENTS = ("positive", "neutral", "negative")
 EMOTIONS = ("joy", "anger", "fear", "sadness")
 MOODS = ("worried", "sad", "amused", "satisfied", "indignant")
-ALERTS = ("abuse", "discrimination", "harassment", "distress", "self_identification")
+GIVES_AUTHOR_AWAY = "self_identification"
+ALERTS = ("abuse", "discrimination", "harassment", "distress", GIVES_AUTHOR_AWAY)
 
 Vectors = NDArray[np.float16]
 
@@ -95,7 +96,10 @@ class Reading:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """One student's answer to one open question, with what an earlier run read from it."""
+    """One student's answer to one open question, with what an earlier run read from it.
+
+    `tutors` teach the student's class, and `colleagues` any class of its module.
+    """
 
     text: str
     purpose: str = "general"
@@ -103,6 +107,7 @@ class Answer:
     tutors: tuple[Person, ...] = ()
     overrides: tuple[Override, ...] = ()
     readings: Sequence[Reading] = ()
+    colleagues: tuple[Person, ...] = ()
 
 
 @dataclass(slots=True)
@@ -135,6 +140,12 @@ class Sentence:
     def flagged(self) -> bool:
         """Whether a person must look at the sentence before it may be shown."""
         return self.failed or bool(self.labels.alerts) or any(finding.doubtful for finding in self.findings)
+
+
+def showable(answer: Sequence[Sentence]) -> list[bool]:
+    """Which of an answer's sentences may be shown unreviewed. One that may give its author away holds back all."""
+    held = any(GIVES_AUTHOR_AWAY in sentence.labels.alerts for sentence in answer)
+    return [not (held or sentence.flagged) for sentence in answer]
 
 
 @dataclass(frozen=True, slots=True)

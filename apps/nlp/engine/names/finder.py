@@ -27,12 +27,17 @@ LIKELY = 0.1
 MASK = 0.25
 UNAIDED = 0.45
 SURE = 0.6
+# The score of a tutor's name that may as well be the ordinary word.
+EVEN = 0.5
 
 _WITHIN_NAME = re.compile(r"[ \u00a0]{1,2}|[-‐'’]")
 _AFTER_INITIAL = re.compile(r" ?\. ?")
 _ARTICLES = plain_set("ο η τον την τη του της στον στην στη o h i ton tin thn tou tis ths")
 _PREFIXES = plain_set("o d dell dall l")
 _CONJUNCTIONS = plain_set("and or και κι kai y e ed")
+# Around "will" or "can", these leave no doubt that it is the verb.
+_SUBJECTS = plain_set("i we they he she")
+_AFTER_MODAL = plain_set("be not have")
 _ET_CETERA = plain_set("λπ τλ lp tl")
 _REASONS = {"listed": "name", "form": "form of the name", "misspelt": "misspelt name"}
 
@@ -57,15 +62,17 @@ class NameFinder:
         language: str,
         tutors: Sequence[Person] = (),
         extra: Iterable[Sequence[int]] = (),
+        colleagues: Sequence[Person] = (),
     ) -> list[Finding]:
         """What to mask in a sentence, in order and without overlaps.
 
         `scores` holds the head's score of each token, and `extra` the spans that a spaCy pipeline took for people.
+        `tutors` teach the writer's class, and `colleagues` any class of its module.
         """
         found = list(contacts(text))
-        own = class_roster(tuple(tutors))
+        own, nearby = class_roster(tuple(tutors)), class_roster(tuple(colleagues))
         entities = list(extra)
-        if not (entities or max(scores, default=0) >= FAINT or self._may_hold_name(text, language, own)):
+        if not (entities or max(scores, default=0) >= FAINT or self._may_hold_name(text, language, own, nearby)):
             return merge(found) if found else found
         words = read_words(text, tokens, scores)
         phrases = self._protect(words)
@@ -77,12 +84,14 @@ class NameFinder:
                     or _guessed(word, language, entities)
                 )
         _extend(words, language)
-        return merge([*found, *_spans(words)])
+        undecided = (place for place, word in enumerate(words) if not word.finding and place not in phrases)
+        held = (self._held(words, place, language, own, nearby) for place in undecided)
+        return merge([*found, *_spans(words), *filter(None, held)])
 
-    def _may_hold_name(self, text: str, language: str, own: Roster) -> bool:
+    def _may_hold_name(self, text: str, language: str, own: Roster, nearby: Roster) -> bool:
         """A quick look, for a sentence in which the head saw nothing, at whether any other layer could."""
         words = WORD.findall(text)
-        if any(map(self._stands_out, words, repeat(language))):
+        if any(map(self._stands_out, words, repeat(language))) or (nearby and any(map(nearby.knows, words))):
             return True
         return bool(own) and any(own.knows(word) or (len(word) > 5 and not is_common(word, language)) for word in words)
 
@@ -90,7 +99,7 @@ class NameFinder:
         match = self._staff.match(word)
         if match and (not is_common(word, language) or (word.istitle() and match.how == "listed")):
             return True
-        return plain(word) in TITLES
+        return plain(word) in TITLES or self._staff.nickname(word) is not None
 
     def _protect(self, words: Sequence[Word]) -> set[int]:
         """Mark the words on the never-mask list, and return the places of those listed as part of a phrase."""
@@ -125,6 +134,41 @@ class NameFinder:
             return _tutor(word, match, "a member of staff")
         return None
 
+    def _held(self, words: Sequence[Word], place: int, language: str, own: Roster, nearby: Roster) -> Finding | None:
+        """A listed name with no sign that it is not the ordinary word. It is masked, and a reviewer decides.
+
+        Only names that this class is likely to use are held, or a large roster would flood the review.
+        """
+        word = words[place]
+        if len(word.plain) < 2 or _is_modal(words, place):
+            return None
+        if match := own.nickname(word.text):
+            return _doubted(word, match, "a tutor of the class")
+        if word.protected or word.plain in TITLES:
+            return None
+        grammar = word.plain in FUNCTION_WORDS
+        # A Greek name declines, and takes an article.
+        declined = language == "el" and place > 0 and words[place - 1].plain in _ARTICLES
+        match = own.match(word.text)
+        if match and (match.how == "listed" or declined) and not (grammar and len(word.plain) < 3):
+            return _doubted(word, match, "a tutor of the class")
+        if grammar:
+            return None
+        if (match := nearby.match(word.text)) and (match.how == "listed" or declined):
+            return _doubted(word, match, "a tutor of the module")
+        if (match := self._staff.nickname(word.text)) and not is_listed_name(word.text):
+            return _doubted(word, match, "a member of staff")
+        return None
+
+
+def _is_modal(words: Sequence[Word], place: int) -> bool:
+    word = words[place]
+    if word.plain not in ("will", "can", "may"):
+        return False
+    after_subject = place > 0 and words[place - 1].plain in _SUBJECTS and word.gap.isspace()
+    following = words[place + 1] if place + 1 < len(words) else None
+    return after_subject or bool(following and following.plain in _AFTER_MODAL and following.gap.isspace())
+
 
 def _finding(word: Word, kind: Literal["tutor", "name"], source: str, score: float, reason: str) -> Finding:
     return Finding(word.start, word.end, kind, source, round(score, 3), reason)
@@ -134,6 +178,10 @@ def _tutor(word: Word, match: Match, who: str) -> Finding:
     score = 0.9 if match.how == "misspelt" else 1.0
     finding = _finding(word, "tutor", "roster", score, f"{_REASONS[match.how]} of {who}")
     return replace(finding, people=tuple(sorted(match.people)))
+
+
+def _doubted(word: Word, match: Match, who: str) -> Finding:
+    return replace(_tutor(word, match, who), score=EVEN, doubtful=True)
 
 
 def _in_full_name(words: Sequence[Word], place: int, match: Match, roster: Roster) -> bool:

@@ -60,7 +60,11 @@ class Roster:
     def __init__(self, people: Iterable[Person]) -> None:
         self._listed: dict[str, set[str]] = defaultdict(set)
         self._forms: dict[str, set[str]] = defaultdict(set)
+        self._nicknames: dict[str, set[str]] = defaultdict(set)
         for person in people:
+            for words in map(WORD.findall, person.aliases):
+                if len(words) == 1:
+                    self._nicknames[plain(words[0])].add(person.key)
             for name in (person.name, *person.aliases):
                 self._add(person.key, [*name_parts(name), *_joined(name)])
         self._keys = sorted(key for key in self._forms if len(key) > 2)
@@ -85,6 +89,11 @@ class Roster:
         if listed := self._listed.get(plain(word)):
             return Match(frozenset(listed), "listed")
         return Match(frozenset(person for key in keys(word) for person in self._forms.get(key, ())), "form")
+
+    def nickname(self, word: str) -> Match | None:
+        """Who has this word, on its own, among their other spellings."""
+        people = self._nicknames.get(plain(word))
+        return Match(frozenset(people), "listed") if people else None
 
     def near(self, word: str, *, loosely: bool = False) -> Match | None:
         """Whose name the word misspells: by one letter or swap, or by two in a long name.

@@ -5,7 +5,7 @@ from typing import IO, Any
 
 from .. import lines
 from ..analyser import Analyser
-from ..records import Answer, EngineError, Sentence, Statement
+from ..records import Answer, EngineError, Sentence, Statement, showable
 from .summarise import summarise
 
 MOST_ANSWERS = 200_000
@@ -30,13 +30,13 @@ def statement(sentence: Sentence, author: int) -> Statement:
 
 
 def statements(analyser: Analyser, answers: Sequence[Answer]) -> list[Statement]:
-    """Each answer's position is its author. Nobody reviews a file, so a flagged sentence is left out."""
+    """Each answer's position is its author. Nobody reviews a file, so what would wait for review is left out."""
     return [
         statement(sentence, author)
         for start in range(0, len(answers), BATCH)
         for author, sentences in enumerate(analyser.analyse(answers[start : start + BATCH]), start)
-        for sentence in sentences
-        if not sentence.dropped and not sentence.flagged
+        for sentence, shown in zip(sentences, showable(sentences), strict=True)
+        if shown and not sentence.dropped
     ]
 
 

@@ -20,10 +20,10 @@ def people(*names):
     return tuple(Person(name, name) for name in names)
 
 
-def find(text, language="en", tutors=(), staff=(), scores=None, extra=()):
+def find(text, language="en", tutors=(), staff=(), scores=None, extra=(), colleagues=()):
     tokens = [Token(text[start:end], start, end, "", "") for start, end in word_spans(text, language)]
     by_token = [(scores or {}).get(token.text, 0.0) for token in tokens]
-    return NameFinder(RULES, staff).find(text, tokens, by_token, language, tutors, extra)
+    return NameFinder(RULES, staff).find(text, tokens, by_token, language, tutors, extra, colleagues)
 
 
 def masked(text, language="en", **options):
@@ -76,15 +76,48 @@ def test_the_class_tutor_comes_before_a_colleague_of_the_same_name():
     ("tutor", "language", "ordinary", "named"),
     [
         ("Ελπίδα Νικολάου", "el", "ΔΕΝ ΕΧΩ ΕΛΠΙΔΑ", "ρώτησα την Ελπίδα"),
-        ("Ελπίδα Νικολάου", "el", "den exw elpida", "h kyria elpida"),
+        ("Ελπίδα Νικολάου", "el", "xanw thn elpida", "h kyria elpida"),
         ("Mark Brown", "en", "Mark the essays, my mark is late", "ask mark brown"),
         ("Pilar Soler", "es", "es un pilar del grado", "gracias a Pilar"),
         ("Luca Bianchi", "it", "solo fogli bianchi", "il prof bianchi"),
     ],
 )
-def test_a_name_that_is_an_ordinary_word_needs_a_sign(tutor, language, ordinary, named):
-    assert find(ordinary, language, tutors=people(tutor)) == []
+def test_a_name_that_is_an_ordinary_word_is_doubtful_without_a_sign(tutor, language, ordinary, named):
+    assert {finding.doubtful for finding in find(ordinary, language, tutors=people(tutor))} == {True}
+    assert {finding.doubtful for finding in find(ordinary, language, colleagues=people(tutor))} == {True}
+    assert find(ordinary, language, staff=people(tutor)) == []
     assert masked(named, language, tutors=people(tutor)).endswith(" [tutor]")
+    assert not any(finding.doubtful for finding in find(named, language, tutors=people(tutor)))
+
+
+@pytest.mark.parametrize(
+    ("language", "nickname", "text"),
+    [
+        ("en", "Ashy", "we liked how ashy explains"),
+        ("en", "Tomcat", "tomcat never answers"),
+        ("es", "Cartero", "el cartero llega tarde"),
+        ("it", "Postino", "il postino spiega bene"),
+        ("el", "Σίφουνας", "ο σιφουνας τρέχει την ύλη"),
+    ],
+)
+@pytest.mark.parametrize("who", ["tutors", "colleagues", "staff"])
+def test_a_listed_spelling_is_masked_in_lower_case_although_it_is_a_word(language, nickname, text, who):
+    (finding,) = find(text, language, **{who: (Person("7", "Ann Kowalczyk", (nickname,)),)})
+    assert (finding.kind, finding.people, finding.end - finding.start) == ("tutor", ("7",), len(nickname))
+
+
+def test_will_is_held_for_his_own_class_unless_it_is_plainly_the_verb():
+    will = (Person("7", "William Green", ("Will",)),)
+    assert masked("will was in the lab", tutors=will) == "[tutor] was in the lab"
+    assert masked("thank you will", tutors=will) == "thank you [tutor]"
+    assert find("i will come, and it will be fun", tutors=will) == []
+    assert find("the green slides will help", staff=will) == find("slides will help", colleagues=will) == []
+    assert find("he was so clear", tutors=people("Wei He", "Ann So")) == []
+
+
+def test_a_held_word_is_not_swallowed_by_the_name_beside_it():
+    findings = find("Dr Okonkwo will explain", tutors=people("Will Green"))
+    assert [finding.doubtful for finding in findings] == [False, True]
 
 
 def test_a_faint_score_is_enough_for_a_class_tutor_but_not_for_other_staff():

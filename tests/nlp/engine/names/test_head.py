@@ -113,6 +113,6 @@ def test_people_on_no_roster_are_masked_and_other_words_are_kept(analyser, langu
         ("it", "Ci hanno dato solo fogli bianchi."),
     ],
 )
-def test_subjects_and_ordinary_words_stay_even_when_a_tutor_shares_them(analyser, language, text):
-    tutors = (Person("1", "Ελπίδα Νικολάου"), Person("2", "Pilar Bianchi"))
-    assert masked(analyser, text, language, tutors) == text
+def test_subjects_and_ordinary_words_stay_even_when_other_staff_share_them(language, text):
+    staff = (Person("1", "Ελπίδα Νικολάου"), Person("2", "Pilar Bianchi"))
+    assert masked(Analyser(staff=staff), text, language) == text
