@@ -13,9 +13,9 @@ from apps.accounts.models import current_institution
 from apps.jobs import queue
 from apps.jobs.registry import Progress
 from apps.surveys import cells
-from apps.surveys.models import Answer, Class, Response
+from apps.surveys.models import Answer, Class, Offering, Response
 
-from . import cleared, inputs, judging, rewriting, storing
+from . import approved, cleared, inputs, judging, rewriting, storing
 from .engine import records
 from .engine.analyser import Analyser
 from .engine.labels.heads import Heads
@@ -97,6 +97,7 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
                 tutors=current.tutors.get(answer.class_id, ()) if answer.class_id else (),
                 overrides=tuple(_overrides(decisions[answer.pk])),
                 readings=[storing.reading(sentence) for sentence in before[answer.pk] if sentence.reading],
+                colleagues=current.colleagues.get(answer.class_id, ()) if answer.class_id else (),
             )
             for answer in answers
         ]
@@ -110,7 +111,7 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
             if old := earlier.get((row.start, row.end)):
                 rewriting.carry_over(old, row, answer.text)
             judging.correct(row, corrections[answer.pk])
-            judging.settle(row, decisions[answer.pk])
+        judging.settle(after[answer.pk], decisions[answer.pk])
     progress(len(answers), len(answers))
 
     with transaction.atomic():
@@ -127,7 +128,10 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
             if (texts.get(a.pk), decided[a.pk], corrected[a.pk]) == (a.text, decisions[a.pk], corrections[a.pk])
             and a.pk not in redone
         ]
-        changed = _store([(before[a.pk], after[a.pk]) for a in untouched])
+        # An approval that began before these answers started to wait has ended once this lock is had.
+        offerings = Offering.objects.filter(pk__in={answer.offering_id for answer in untouched})
+        list(offerings.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+        changed = _store([(before[a.pk], after[a.pk]) for a in untouched], approved.among(chunk))
         _stamp(untouched, after, current)
         if any(row.alerts for answer in untouched if answer.pk in changed for row in after[answer.pk]):
             queue.enqueue(alerting.NOTIFY, urgent=True)
@@ -147,10 +151,11 @@ def _overrides(decisions: Sequence[Decision]) -> Iterator[records.Override]:
             yield records.Override(decision.start, decision.end, decision.action == Decision.Action.MASK)
 
 
-def _store(pairs: Sequence[tuple[list[Sentence], list[Sentence]]]) -> set[UUID]:
+def _store(pairs: Sequence[tuple[list[Sentence], list[Sentence]]], released: set[UUID]) -> set[UUID]:
     """Write only the sentences that differ from the last run's, and return their answers' keys."""
     old = {row.pk: row for rows, _ in pairs for row in rows}
     new = {row.pk: row for _, rows in pairs for row in rows}
+    approved.keep(new.values(), {pk: approved.text(row) for pk, row in old.items()}, released)
     written = [row for pk, row in new.items() if pk not in old or _differs(old[pk], row)]
     gone = [row for pk, row in old.items() if pk not in new]
     if gone:
@@ -166,8 +171,11 @@ def _differs(old: Sentence, new: Sentence) -> bool:
     return any(getattr(old, field) != getattr(new, field) for field in storing.RESULTS)
 
 
-def _shown(sentence: Sentence) -> tuple[str, bool] | None:
-    return (sentence.masked, sentence.about_staff) if sentence.state == Sentence.State.CLEAR else None
+def _shown(sentence: Sentence) -> tuple[str, bool, list[list[str]]] | None:
+    """A cleared sentence's text, and what decides which tutors may read it."""
+    if sentence.state != Sentence.State.CLEAR:
+        return None
+    return sentence.masked, sentence.about_staff, [finding["people"] for finding in sentence.findings]
 
 
 def _stamp(answers: Sequence[Waiting], sentences: dict[UUID, list[Sentence]], current: inputs.Inputs) -> None:

@@ -8,6 +8,7 @@ from apps.surveys.models import Answer
 
 from . import storing
 from .engine.names import masking
+from .engine.names.narrowing import narrowed
 from .engine.records import Finding
 from .models import Correction, Decision, Sentence
 
@@ -73,6 +74,8 @@ def _move_sentence(sentence: Sentence, edits: Sequence[Edit], text: str, start: 
     masked = "" if sentence.failed else masking.mask(text[start:end], findings, sentence.language)
     if masked != sentence.masked:
         sentence.terms, sentence.forms, sentence.tags, sentence.words = [], [], [], []
+    if sentence.approved_text:
+        sentence.approved_text = narrowed(sentence.approved_text, masked)
     sentence.start, sentence.end, sentence.masked, sentence.reading = start, end, masked, {}
     sentence.findings = [storing.finding_data(finding) for finding in findings]
     sentence.save()

@@ -13,7 +13,7 @@ from .models import Sentence
 RESULTS = (
     *("language", "masked", "findings", "failed", "state", "risk", "dropped", "terms", "forms", "tags", "words"),
     *("sentiment", "confidence", "positive", "suggestion", "about_staff", "emotions", "moods", "alerts", "aspects"),
-    *("reading", "vector"),
+    *("approved_text", "reading", "vector"),
 )
 
 

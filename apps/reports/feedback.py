@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from apps.accounts import audit
 from apps.accounts.access import Access
+from apps.nlp import cleared
 from apps.nlp.models import Decision, Sentence
 from apps.nlp.review.deciding import decide
 from apps.surveys import gate
@@ -44,10 +45,20 @@ def open_complaints(access: Access) -> QuerySet[Complaint]:
     return Complaint.objects.filter(settled_at=None, answer__in=gate.unmasked_answers(access))
 
 
+def sentences_of(complaint: Complaint) -> list[Sentence]:
+    """Those of the comment that are not withheld yet."""
+    found = (one for one in complaint.answer.sentences.all() if one.state != Sentence.State.WITHHELD)
+    return sorted(found, key=lambda sentence: sentence.start)
+
+
 @transaction.atomic
 def settle(access: Access, *, complaint: Complaint, withhold: list[Sentence]) -> None:
     """Withhold these sentences of the comment, or with none, leave it as it is."""
     if withhold:
         decide(access, sentences=withhold, action=Decision.Action.WITHHOLD, reason=complaint.reason)
-    open_complaints(access).filter(answer=complaint.answer_id).update(settled_at=timezone.now())
+    settled = open_complaints(access).filter(answer=complaint.answer_id)
+    # A complaint for another reason stays open for as long as any of the comment may be read.
+    if cleared.sentences().filter(answer=complaint.answer_id).exists():
+        settled = settled.filter(reason=complaint.reason)
+    settled.update(settled_at=timezone.now())
     audit.record(access.user, "review.complaint", complaint.reason, withheld=len(withhold))

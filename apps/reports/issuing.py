@@ -11,7 +11,7 @@ from apps.accounts.errors import Refusal
 from apps.accounts.models import User
 from apps.jobs import queue
 from apps.jobs.registry import Progress
-from apps.nlp import cleared
+from apps.nlp import approved, cleared
 from apps.surveys import cells, gate, release
 from apps.surveys.gate import Audience
 from apps.surveys.models import AcademicYear, Cell, Offering, Teaching
@@ -51,6 +51,7 @@ def approve_many(access: Access, *, offerings: QuerySet[Offering]) -> tuple[int,
         if standing.can_approve:
             release.approve(access, offering=standing.offering)
             saving.issue(_outward(standing.offering))
+    approved.approve([standing.offering for standing in standings if standing.can_approve])
     queue.enqueue(queue.REFRESH)
     return len(standings) - len(refused), refused
 

@@ -26,5 +26,5 @@ def redact(progress: Progress) -> None:
 @scheduled(kinds.REDACT, every=timedelta(minutes=30))
 def plan_redaction() -> None:
     """Readers never see what was withheld, since opening a report checks it. This clears the stored copies too."""
-    if Report.objects.exclude(redactions=F("institution__redactions")).exists():
+    if Report.objects.exclude(redactions=F("institution__redactions")).exists() or sources.purge_due():
         queue.enqueue(kinds.REDACT)

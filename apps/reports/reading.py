@@ -9,13 +9,16 @@ from django.http import Http404
 
 from apps.accounts.access import Access
 from apps.accounts.models import Role
-from apps.nlp import cleared
+from apps.nlp import approved, cleared
 from apps.surveys import gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Cell
 
-from .documents.redact import redact
+from .building import loading
+from .building.audiences import Reader
+from .documents.redact import redact, redact_written
 from .models import Report
+from .written import showing
 
 _LINKS = Report.cells.through.objects
 
@@ -51,7 +54,7 @@ def is_released() -> Q:
 
 
 def open_report(access: Access, pk: UUID | str) -> Report:
-    """The report with its document, from which whatever was withheld or erased since is gone."""
+    """The report with its document, from which whatever was withheld, erased or rejected since is gone."""
     report = visible(access).defer(None).filter(pk=pk).select_related("term", "offering__module").first()
     if report is None:
         raise Http404
@@ -63,7 +66,7 @@ def checked(report: Report) -> Report:
     if report.redactions == redactions:
         return report
     unchanged = Report.objects.filter(pk=report.pk, redactions=report.redactions, built_at=report.built_at)
-    if redact(report.document, _texts(report)):
+    if redact(report.document, _texts(report)) | redact_written(report.document, showing.statements(report)):
         with transaction.atomic():
             unchanged.update(document=report.document, redactions=redactions, digest="")
             report.pdfs.all().delete()
@@ -78,15 +81,20 @@ def _texts(report: Report) -> list[str | None]:
     if report.audience == Audience.COLLEAGUES:
         sentences = sentences.filter(about_staff=False)
     texts: dict[str, str] = {}
+    text = F("masked") if report.state == Report.State.DRAFT else approved.TEXT
     for start in range(0, len(report.sources), 5000):
-        rows = sentences.filter(pk__in=report.sources[start : start + 5000]).values_list("pk", "masked")
-        texts |= {pk.hex: text for pk, text in rows}
+        rows = sentences.filter(pk__in=report.sources[start : start + 5000]).values_list("pk", text)
+        texts |= {pk.hex: words for pk, words in rows}
+    if report.audience == Audience.TUTOR and texts:
+        # A word may since have been found to be another tutor's name.
+        own = Reader(report.audience, report.tutor_id).comments(loading.comments(Q(reports=report)))
+        texts = {line.key: texts[line.key] for comment in own for line in comment.lines if line.key in texts}
     return [texts.get(key) for key in report.sources]
 
 
-def check_all() -> None:
-    """Take withheld and erased text out of every stored document and PDF, without waiting for a reader."""
-    behind = Report.objects.exclude(redactions=F("institution__redactions"))
+def check_all(**among: object) -> None:
+    """Take withheld and erased text out of stored documents and their PDFs, without waiting for a reader."""
+    behind = Report.objects.filter(**among).exclude(redactions=F("institution__redactions"))
     for pk in list(behind.values_list("pk", flat=True)):
         if report := Report.objects.filter(pk=pk).first():
             checked(report)

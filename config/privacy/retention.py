@@ -13,7 +13,7 @@ from apps.accounts.access import Access
 from apps.accounts.models import current_institution
 from apps.jobs import queue
 from apps.jobs.registry import Progress
-from apps.nlp import rewriting, storing
+from apps.nlp import judging, rewriting, storing
 from apps.nlp.engine.names import masking
 from apps.nlp.models import Sentence
 from apps.reports.building.kinds import REDACT
@@ -57,9 +57,11 @@ def erase_due(progress: Progress) -> None:
         progress(start, len(keys))
         with transaction.atomic():
             chunk = due(months or 0).filter(pk__in=keys[start : start + CHUNK]).select_for_update(of=["self"])
-            answers = list(chunk.prefetch_related("sentences"))
+            answers = list(chunk.prefetch_related("sentences", "decisions"))
             for answer in answers:
-                if edits := sorted(chain.from_iterable(_edits(answer, s) for s in answer.sentences.all())):
+                sentences = list(answer.sentences.all())
+                withheld = judging.withheld(sentences, list(answer.decisions.all()))
+                if edits := sorted(chain.from_iterable(_edits(answer, s, s in withheld) for s in sentences)):
                     rewriting.rewrite(answer, edits)
             Answer.objects.filter(pk__in=[answer.pk for answer in answers]).update(erased=True)
     if keys:
@@ -68,8 +70,8 @@ def erase_due(progress: Progress) -> None:
         queue.enqueue(queue.REFRESH)
 
 
-def _edits(answer: Answer, sentence: Sentence) -> list[rewriting.Edit]:
-    if sentence.state == Sentence.State.WITHHELD:
+def _edits(answer: Answer, sentence: Sentence, withheld: bool) -> list[rewriting.Edit]:
+    if withheld:
         return [rewriting.Edit(sentence.start, sentence.end, "")]
     masks = masking.MASKS.get(sentence.language, masking.MASKS["en"])
     edits = []

@@ -32,7 +32,7 @@ def doubt(words, word):
     start = row.masked.index(word)
     found = {"kind": "name", "source": "head", "score": 0.4, "reason": "", "doubtful": True, "people": []}
     row.findings, row.masked = [found | {"start": start, "end": start + len(word)}], row.masked.replace(word, "[name]")
-    judging.settle(row, [])
+    judging.settle([row], [])
     row.save()
 
 
@@ -165,3 +165,43 @@ def test_a_refit_learns_only_from_consenting_students_and_shows_both_scores():
     assert fitted.scores["sentiment"]["new"] > fitted.scores["sentiment"]["old"]
     assert "Right after" in browser.get(f.url("learning")).text
     assert staleness.stale_offerings()
+
+
+def test_undo_says_which_step_on_which_sentence_before_and_after():
+    browser = analysed("The robot was fun.", "The drone was fun.")
+    press(browser, sentence("drone"), "withhold:misfiled")
+    press(browser, sentence("robot"), "mask:4:9")
+    before = browser.get(f.url("review")).text
+    assert "Mask “robot”" in before
+    assert "The robot was fun." in before
+    assert 'data-key="z"' in before
+
+    last_step(browser, action="undo")
+    undone, earlier = browser.get(f.url("review")).text.split("<details><summary>The step before that")
+    assert "Undone: <strong>Mask “robot”" in undone
+    assert "The robot was fun." in undone
+    assert "About another module" in earlier
+    assert "The drone was fun." in earlier
+    assert 'data-key="z"' not in undone + earlier
+    assert "robot" not in str(dict(browser.session))
+    assert len(AuditEntry.objects.filter(action="unmasked.read").latest("at").detail["answers"]) == 2
+
+
+def test_a_stale_tab_or_a_second_press_undoes_nothing():
+    browser = analysed("The robot was fun.", "The drone was fun.")
+    press(browser, sentence("drone"), "withhold:misfiled")
+    stale = f.url("review_step", sentence("drone").answer.decisions.get().step)
+    press(browser, sentence("robot"), "withhold:misfiled")
+    assert "Nothing was undone" in browser.post(stale, {"action": "undo"}).text
+    latest = f.url("review_step", sentence("robot").answer.decisions.get().step)
+    browser.post(latest, {"action": "undo"})
+    assert "Nothing was undone" in browser.post(latest, {"action": "undo"}).text
+    assert (sentence("drone").state, sentence("robot").state) == ("withheld", "clear")
+
+
+def test_a_tutors_name_that_is_also_a_word_waits_for_review_in_their_own_module_only():
+    group = f.class_group(None, f.tutor("Helen Green"))
+    f.respond(f.class_group(group.offering), [{4: "The green handouts were useful."}])
+    f.respond(f.class_group(), [{4: "The green slides were useful."}])
+    analysed("The green charts were useful.", group=group)
+    assert [sentence(word).state for word in ("charts", "handouts", "slides")] == ["flagged", "flagged", "clear"]

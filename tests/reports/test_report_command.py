@@ -70,7 +70,7 @@ def test_a_missing_file_gets_one_message(tmp_path):
 
 
 def test_an_answer_that_may_give_its_author_away_is_left_out_whole(report):
-    telling = "I am the only deaf student on this course. The porter wrote the notices down."
+    telling = "I am the only deaf student on this course. Somebody wrote the notices down."
     document = report([*rows(5), (3, telling, "")])
     assert document["sections"][0]["counts"]["held_back"] == 2
-    assert "porter" not in json.dumps(document)
+    assert "notices" not in json.dumps(document)

@@ -8,8 +8,8 @@ from apps.accounts.models import Role
 from apps.nlp.models import Sentence
 from apps.nlp.review.deciding import decide
 from apps.reports import reading
-from apps.reports.models import ModelReply, Report, Writing
-from apps.reports.written import sources
+from apps.reports.models import CachedPdf, ModelReply, Report, Writing
+from apps.reports.written import editing, sources
 from apps.surveys import cells
 from tests import factories as f
 from tests.nlp.engine.writing.stand_in import StandIn, failure
@@ -35,6 +35,28 @@ def group(model):
 
 def written(user, **filters):
     return [section["written"] for section in documents(user, **filters)[0]["sections"]][:2]
+
+
+def press(unit, report, place, action, texts=None):
+    address, browser = f.url("report_writings", report.pk), f.client(unit.user)
+    writing = browser.get(address).context["rows"][place]["writing"]
+    texts = texts or [statement["text"] for statement in writing.statements]
+    browser.post(address, {"key": writing.key, "action": action, "text": texts})
+
+
+def released(group):
+    """Released with every text accepted."""
+    unit = approve(group.offering)
+    for report in editing.unaccepted(unit):
+        for _question, writing in editing.writings_of(unit, report):
+            editing.decide(unit, writing=writing, action="accept", texts=[s["text"] for s in writing.statements])
+    approve(group.offering, by=unit)
+    return unit, f.member(Role.DIRECTOR, directs=f.programme())
+
+
+def statements(user):
+    sections = (section for document in documents(user) for section in document["sections"])
+    return {one["text"] for section in sections for one in (section["written"] or {}).get("statements", ())}
 
 
 def test_nothing_is_sent_unless_the_institution_picked_a_model(model, group, institution):
@@ -76,7 +98,7 @@ def test_the_unit_edits_or_rejects_the_text_before_approving(model, group):
     decide(unit, sentences=Sentence.objects.filter(state="flagged"), action="withhold")
     work()
     report, browser = Report.objects.get(audience="director", scope="module"), f.client(unit.user)
-    first, second = written(unit.user, audience="director", scope="module")
+    first, second = written(unit.user, audience="unit", scope="module")
     address = f.url("report_writings", report.pk)
     assert first["statements"][0]["text"] in browser.get(address).text
     texts = ["Students liked the videos.", *[""] * (len(first["statements"]) - 1)]
@@ -91,8 +113,7 @@ def test_the_unit_edits_or_rejects_the_text_before_approving(model, group):
 
 
 def test_withholding_a_sentence_removes_the_text_that_was_drawn_from_it(model, group):
-    unit = approve(group.offering)
-    director = f.member(Role.DIRECTOR, directs=f.programme())
+    unit, director = released(group)
     (document,) = documents(director, scope="module")
     source = document["sentences"][document["sections"][0]["written"]["statements"][0]["refs"][0]]["text"]
     decide(unit, sentences=Sentence.objects.filter(masked=source), action="withhold", reason="test")
@@ -105,3 +126,41 @@ def test_withholding_a_sentence_removes_the_text_that_was_drawn_from_it(model, g
         *Report.objects.values("document"),
     ]
     assert source not in json.dumps(stored)
+
+
+def test_no_text_leaves_the_unit_until_it_is_accepted_and_the_unit_is_led_to_each(model, group):
+    unit, director = approve(group.offering), f.member(Role.DIRECTOR, directs=f.programme())
+    tutor, browser = group.teachings.get().tutor.user, f.client(unit.user)
+    assert statements(director) == statements(tutor) == set()
+
+    modules = browser.get(f.url("release_offering", group.offering_id)).context["unaccepted"]
+    assert {report.audience for report in modules} == {"director", "colleagues"}
+    own = Report.objects.get(scope="programme", audience="unit")
+    (programme,) = browser.get(f.url("report_writings", own.pk)).context["unaccepted"]
+    for report in (*modules, programme):
+        press(unit, report, 0, "accept")
+    work()
+    assert written(director, scope="programme")[0]["statements"]
+    assert written(director, scope="module")[0]["status"] == "waiting"
+    approve(group.offering, by=unit)
+    assert written(director, scope="module")[0]["statements"]
+    assert statements(tutor)
+
+
+def test_what_the_unit_removes_or_rejects_goes_at_once_from_every_report_and_pdf(model, group):
+    unit, director = released(group)
+    tutor = group.teachings.get().tutor.user
+    report = Report.objects.get(audience="director", scope="module", state="issued")
+    CachedPdf.objects.create(report=report, key="en:old", content=b"")
+    said = [statement["text"] for statement in written(director, scope="module")[1]["statements"]]
+    assert said[0] in statements(tutor)
+
+    press(unit, report, 1, "accept", ["" if text == said[0] else text for text in said])
+    assert said[0] not in statements(director) | statements(tutor)
+    assert said[-1] in statements(director)
+    assert not CachedPdf.objects.exists()
+    press(unit, report, 1, "reject")
+    assert (statements(director) | statements(tutor)).isdisjoint(said)
+    work()
+    assert (statements(director) | statements(tutor)).isdisjoint(said)
+    assert written(director, scope="module")[0]["statements"]

@@ -15,12 +15,16 @@ class Sentence(TenantModel):
         CLEAR = "clear", _("Cleared")
         FLAGGED = "flagged", _("Waiting for review")
         WITHHELD = "withheld", _("Withheld")
+        # It would be clear, but another sentence of its answer may give the author away.
+        HELD = "held", _("Held back with its answer")
 
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="sentences")
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     language = models.CharField(max_length=8)
     masked = peoples_text(models.TextField(), Place.COMMENTS, Erase.APART)
+    # Set while `masked` would show more than the unit last approved: what readers get meanwhile, which may be nothing.
+    approved_text = peoples_text(models.TextField(null=True), Place.COMMENTS, Erase.APART)
     # The engine's findings as dictionaries, with offsets into the sentence.
     findings = peoples_text(models.JSONField(default=list), Place.COMMENTS, Erase.APART)
     failed = models.BooleanField(default=False)
@@ -54,7 +58,10 @@ class Sentence(TenantModel):
     vector = peoples_text(models.BinaryField(), Place.COMMENTS, Erase.APART)
 
     class Meta:
-        indexes = [models.Index(fields=["-risk"], condition=models.Q(state="flagged"), name="review_queue")]
+        indexes = [
+            models.Index(fields=["-risk"], condition=models.Q(state="flagged"), name="review_queue"),
+            models.Index(fields=["answer"], condition=models.Q(approved_text__isnull=False), name="awaiting_approval"),
+        ]
 
     def __str__(self) -> str:
         return str(self.pk)
@@ -83,9 +90,13 @@ class Decision(Judgement):
         MASK = "mask", _("Mask")
         UNMASK = "unmask", _("Unmask")
 
+    IDENTIFYING = "identifying"
+
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="decisions")
     action = models.CharField(max_length=10, choices=Action)
     reason = models.CharField(max_length=200, blank=True)
+    # For withholding: the sentence may give its author away, so the rest of its answer goes with it.
+    whole_answer = models.BooleanField(default=False)
     # Decisions made with one key press share this, and are undone together.
     step = models.UUIDField(null=True, db_index=True)
     # For masking and unmasking: the sentence's findings beforehand, so that undoing needs no analysis.

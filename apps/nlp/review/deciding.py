@@ -1,8 +1,11 @@
-"""The unit's decisions on sentences. Each takes effect at once, and outlives every re-run."""
+"""The unit's decisions on sentences. Each outlives every re-run.
+
+What a decision hides is gone at once. What it shows reaches readers with the next approval.
+"""
 
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -14,9 +17,9 @@ from apps.accounts.errors import Refusal
 from apps.surveys import cells, gate
 from apps.surveys.models import Answer
 
-from .. import cleared, judging, storing, waiting
+from .. import approved, cleared, judging, storing, waiting
 from ..engine.names import masking
-from ..engine.records import Override
+from ..engine.records import GIVES_AUTHOR_AWAY, Override
 from ..models import Correction, Decision, Sentence
 
 Span = tuple[Sentence, int, int]
@@ -42,7 +45,7 @@ def decide(access: Access, *, sentences: Iterable[Sentence], action: str, reason
 def decide_spans(access: Access, *, spans: Sequence[Span], action: str, reason: str = "") -> uuid.UUID:
     """Take one action on spans of sentences, as one step. Offsets are into the answer."""
     step, texts = uuid.uuid4(), _lock(access, {sentence.answer_id for sentence, *_span in spans})
-    sentences = Sentence.objects.defer("reading", "vector").in_bulk([sentence.pk for sentence, *_span in spans])
+    sentences, shown = _sentences(texts)
     decisions = []
     for given, start, end in spans:
         sentence = sentences.get(given.pk)
@@ -52,14 +55,23 @@ def decide_spans(access: Access, *, spans: Sequence[Span], action: str, reason: 
             raise Refusal(_("The names in this sentence could not be masked, so it stays withheld."))
         decision = Decision(answer_id=sentence.answer_id, start=start, end=end, action=action, reason=reason)
         decision.user, decision.step = access.user, step
+        if action == Decision.Action.WITHHOLD:
+            decision.whole_answer = reason == Decision.IDENTIFYING or GIVES_AUTHOR_AWAY in sentence.alerts
         decisions.append(decision)
         if action in MASKING:
             decision.before = sentence.findings
             _mask(sentence, texts[sentence.answer_id], sentence.findings, [decision])
     Decision.objects.bulk_create(decisions)
-    _settle(sentences.values(), reanalyse=action in MASKING)
-    audit.record(access.user, f"review.{action}", reason, sentences=[pk.hex for pk in list(sentences)[:100]])
+    _settle(sentences.values(), shown, reanalyse=action in MASKING)
+    chosen = list(dict.fromkeys(sentence.pk.hex for sentence, *_span in spans))
+    audit.record(access.user, f"review.{action}", reason, sentences=chosen[:100])
     return step
+
+
+def _sentences(answers: Iterable[uuid.UUID]) -> tuple[dict[uuid.UUID, Sentence], dict[uuid.UUID, str]]:
+    """Every sentence of the answers by its key, and what readers get of those that are clear."""
+    found = {row.pk: row for row in Sentence.objects.filter(answer__in=answers).defer("reading", "vector")}
+    return found, {pk: approved.text(row) for pk, row in found.items() if row.state == Sentence.State.CLEAR}
 
 
 def _mask(sentence: Sentence, text: str, before: list[dict[str, object]], decisions: Iterable[Decision]) -> None:
@@ -73,19 +85,21 @@ def _mask(sentence: Sentence, text: str, before: list[dict[str, object]], decisi
     sentence.save(update_fields=["findings", "masked", "terms", "forms", "tags", "words"])
 
 
-def _settle(sentences: Iterable[Sentence], *, reanalyse: bool) -> None:
-    chosen = list(sentences)
-    answers, decisions = {sentence.answer_id for sentence in chosen}, defaultdict(list)
+def _settle(sentences: Collection[Sentence], shown: dict[uuid.UUID, str], *, reanalyse: bool) -> None:
+    """`sentences` are all those of their answers, since one of them can hold back the others."""
+    answers, decisions, outcomes = defaultdict(list), defaultdict(list), defaultdict(list)
+    for sentence in sentences:
+        answers[sentence.answer_id].append(sentence)
     for decision in Decision.objects.filter(answer__in=answers):
         decisions[decision.answer_id].append(decision)
-    outcomes, were_shown = defaultdict(list), False
-    for sentence in chosen:
-        were_shown |= sentence.state == Sentence.State.CLEAR
-        judging.settle(sentence, decisions[sentence.answer_id])
-        outcomes[sentence.state, sentence.risk].append(sentence.pk)
-    for (state, risk), keys in outcomes.items():
-        Sentence.objects.filter(pk__in=keys).update(state=state, risk=risk)
-    if were_shown:
+    for key, own in answers.items():
+        judging.settle(own, decisions[key])
+    approved.keep(sentences, shown, approved.among(answers))
+    for sentence in sentences:
+        outcomes[sentence.state, sentence.risk, sentence.approved_text].append(sentence.pk)
+    for (state, risk, approved_text), keys in outcomes.items():
+        Sentence.objects.filter(pk__in=keys).update(state=state, risk=risk, approved_text=approved_text)
+    if any(reanalyse or row.state != Sentence.State.CLEAR for row in sentences if row.pk in shown):
         cleared.note_redaction()
     if reanalyse:
         Answer.objects.filter(pk__in=answers).update(analysed="")
@@ -97,25 +111,29 @@ def last_step(access: Access) -> QuerySet[Decision]:
 
 
 @transaction.atomic
-def undo(access: Access, *, step: uuid.UUID) -> None:
-    """Take back one of the user's own steps."""
-    undone = list(Decision.objects.filter(step=step, user=access.user))
-    texts = _lock(access, {decision.answer_id for decision in undone})
-    Decision.objects.filter(pk__in=[decision.pk for decision in undone]).delete()
+def undo(access: Access, *, step: uuid.UUID) -> list[Decision]:
+    """Take back the user's last step, which the caller names so that no other is undone. Returns its decisions."""
+    texts = _lock(access, set(Decision.objects.filter(step=step, user=access.user).values_list("answer", flat=True)))
+    undone = list(last_step(access).filter(step=step))
+    if not undone:
+        raise Refusal(_("Nothing was undone: that is no longer your last step."))
+    Decision.objects.filter(step=step).delete()
     by_answer = defaultdict(list)
     for decision in undone:
         by_answer[decision.answer_id].append(decision)
-    sentences = []
-    for sentence in Sentence.objects.filter(answer__in=texts).defer("reading", "vector"):
+    sentences, shown = _sentences(texts)
+    chosen = []
+    for sentence in sentences.values():
         if own := [d for d in by_answer[sentence.answer_id] if d.overlaps(sentence.start, sentence.end)]:
-            sentences.append(sentence)
+            chosen.append(sentence.pk.hex)
             if own[0].action in MASKING and not sentence.failed:
                 later = Decision.objects.filter(
                     answer=sentence.answer_id, action__in=MASKING, created_at__gt=own[0].created_at
                 )
                 _mask(sentence, texts[sentence.answer_id], own[0].before, later)
-    _settle(sentences, reanalyse=any(decision.action in MASKING for decision in undone))
-    audit.record(access.user, "review.undo", sentences=[sentence.pk.hex for sentence in sentences[:100]])
+    _settle(sentences.values(), shown, reanalyse=undone[0].action in MASKING)
+    audit.record(access.user, "review.undo", sentences=chosen[:100])
+    return undone
 
 
 @transaction.atomic

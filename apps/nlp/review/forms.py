@@ -29,6 +29,7 @@ class Share(forms.Form):
         Term.objects.all(), label=pgettext_lazy("semester", "Term"), required=False, empty_label=_("All")
     )
     offering = forms.ModelChoiceField(Offering.objects.all(), required=False, widget=forms.HiddenInput)
+    answer = forms.UUIDField(required=False, widget=forms.HiddenInput)
 
 
 class Alias(forms.Form):

@@ -4,16 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 
 from apps.accounts.access import Access
 from apps.surveys import gate
 from apps.surveys.models import Module, Offering, Programme, Term
 
-from .. import waiting
+from .. import judging, waiting
 from ..models import Sentence
 
 OFFERING = f"answer__{waiting.OFFERING}"
@@ -22,9 +23,16 @@ ALERT = 2
 
 
 def reviewable(
-    access: Access, *, programme: Programme | None = None, term: Term | None = None, offering: Offering | None = None
+    access: Access,
+    *,
+    programme: Programme | None = None,
+    term: Term | None = None,
+    offering: Offering | None = None,
+    answer: UUID | None = None,
 ) -> QuerySet[Sentence]:
     found = Sentence.objects.filter(answer__in=gate.unmasked_answers(access)).defer("reading", "vector")
+    if answer:
+        found = found.filter(answer=answer)
     if programme:
         found = found.filter(**{f"{OFFERING}__module__in": Module.objects.filter(programmes=programme)})
     if term:
@@ -97,6 +105,20 @@ class Card:
     def examples(self) -> list[str]:
         return [other.answer.text[other.start : other.end] for other in self.others]
 
+    @cached_property
+    def giveaways(self) -> list[Sentence]:
+        """The sentences that hold back this one's answer, of which it may be one."""
+        answer = self.sentence.answer
+        return judging.giveaways(answer.sentences.all(), list(answer.decisions.all()))
+
+    @property
+    def holds_answer(self) -> bool:
+        return self.sentence in self.giveaways
+
+    @property
+    def stands_alone(self) -> bool:
+        return len(self.sentence.answer.sentences.all()) == 1
+
     @property
     def withheld_for(self) -> str:
         own = [d for d in self.sentence.answer.decisions.all() if d.overlaps(self.sentence.start, self.sentence.end)]
@@ -106,7 +128,8 @@ class Card:
 def cards(sentences: QuerySet[Sentence], page: Sequence[Sequence[UUID]], *, examples: int = 8) -> list[Card]:
     wanted = [pk for group in page for pk in group[: 1 + examples]]
     loaded = sentences.select_related("answer__question", f"{OFFERING}__module", f"{OFFERING}__term")
-    found = loaded.prefetch_related("answer__decisions").in_bulk(wanted)
+    siblings = Prefetch("answer__sentences", Sentence.objects.only("answer", "start", "end", "state", "alerts"))
+    found = loaded.prefetch_related("answer__decisions", siblings).in_bulk(wanted)
     return [
         Card(found[group[0]], [found[pk] for pk in group[1 : 1 + examples] if pk in found], len(group) - 1)
         for group in page

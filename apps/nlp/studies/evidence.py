@@ -30,11 +30,13 @@ def texts(answers: Sequence[object]) -> list[str]:
     return [_quoted(rows) for rows in sentences(answers, *PLACED)]
 
 
-def attested(phrases: Iterable[tuple[str, Sequence[str]]]) -> set[str]:
-    """The phrases that still stand in one of the answers named with them."""
+def attested(phrases: Iterable[tuple[str, Sequence[str]]], *, as_approved: bool = False) -> set[str]:
+    """The phrases that still stand in one of the answers named with them, or in a sentence that awaits no approval."""
     phrases = list(phrases)
     answers = sorted({key for _, keys in phrases for key in keys})
-    held: Mapping[str, str] = dict(zip(answers, map(_searchable, sentences(answers, "terms")), strict=True))
+    found = sentences(answers, "terms", "approved_text")
+    counted = ([row for row in rows if not as_approved or row[1] is None] for rows in found)
+    held: Mapping[str, str] = dict(zip(answers, map(_searchable, counted), strict=True))
     return {text for text, keys in phrases if any(f" {text} " in held[key] for key in keys)}
 
 

@@ -16,16 +16,18 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts import audit
 from apps.accounts.access import TenantRequest, requires
+from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
 from apps.surveys import gate
 from apps.surveys.models import Tutor
 
 from .. import staleness
 from ..models import Decision, Rule, Sentence
-from ..review import deciding, queue, rule_making, wording
+from ..review import deciding, queue, rule_making, steps, wording
 from ..review.forms import Alias, Labels, Share, cleaned
 
 PAGE = 15
+UNDONE = "review_undone"
 VIEWS = {
     "names": ~Q(findings=[]) & ~Q(state=Sentence.State.WITHHELD),
     "withheld": Q(state=Sentence.State.WITHHELD),
@@ -57,8 +59,10 @@ def listing(request: TenantRequest) -> HttpResponse:
         listed = found.order_by("-risk", "pk").values_list("pk")
     page = Paginator(listed, PAGE).get_page(request.GET.get("page"))
     cards, last = queue.cards(share, list(page)), _last_step(request)
-    if cards:
-        answers = {sentence.answer_id.hex for card in cards for sentence in (card.sentence, *card.others)}
+    undone = steps.describe(request.access, noted) if (noted := request.session.pop(UNDONE, None)) else None
+    read = [sentence for card in cards for sentence in (card.sentence, *card.others)]
+    read += [sentence for step in (last and last["step"], undone) if step for sentence in step.sentences]
+    if answers := {sentence.answer_id.hex for sentence in read}:
         audit.record(request.user, "unmasked.read", "review", answers=sorted(answers))
     flagged = share.filter(state=Sentence.State.FLAGGED)
     context = {
@@ -67,6 +71,7 @@ def listing(request: TenantRequest) -> HttpResponse:
         "page": page,
         "cards": cards,
         "last": last,
+        "undone": undone,
         "flagged": sum(map(len, groups)),
         "doubtful": flagged.filter(risk__lt=queue.ALERT).count(),
         "reasons": wording.REASONS,
@@ -77,15 +82,14 @@ def listing(request: TenantRequest) -> HttpResponse:
 
 def _last_step(request: TenantRequest) -> dict[str, Any] | None:
     decisions = deciding.last_step(request.access)
-    first = decisions.select_related("answer__response").first()
-    if first is None:
+    examples = list(decisions.select_related("answer__response")[: steps.EXAMPLES])
+    if not examples:
         return None
-    masking = first.action in deciding.MASKING
+    first = examples[0]
     tutors = Tutor.objects.filter(teachings__class_group=first.answer.response.class_group_id)
     return {
         "decision": first,
-        "count": decisions.count(),
-        "word": first.answer.text[first.start : first.end] if masking else "",
+        "step": steps.describe(request.access, steps.note(examples, decisions.count())),
         "tutors": tutors if first.action == Decision.Action.MASK and first.answer.response.class_group_id else [],
     }
 
@@ -127,13 +131,14 @@ def clear_rest(request: TenantRequest) -> HttpResponse:
 def follow_up(request: TenantRequest, step: UUID) -> HttpResponse:
     """Undo one's last step, or make a rule of it."""
     access, action = request.access, request.POST.get("action")
+    if action == "undo":
+        undone = deciding.undo(access, step=step)
+        request.session[UNDONE] = steps.note(undone, len(undone))
+        return _back(request)
     decision = deciding.last_step(access).filter(step=step).select_related("answer").first()
     if decision is None:
-        raise Http404
+        raise Refusal(_("No rule was made: that is no longer your last step."))
     word = decision.answer.text[decision.start : decision.end]
-    if action == "undo":
-        deciding.undo(access, step=step)
-        return _back(request)
     if action == "never_mask" and decision.action == Decision.Action.UNMASK:
         language = decision.answer.language if decision.answer.language in dict(settings.LANGUAGES) else "en"
         rule_making.add_rule(access, language=language, kind=Rule.Kind.NEVER_MASK, text=word)

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from apps.accounts.models import current_institution
-from apps.nlp import inputs, storing
+from apps.nlp import approved, inputs, storing
 from apps.nlp.engine.records import Statement
 from apps.nlp.engine.summaries.similarity import EMBEDDING
 from apps.nlp.models import RuleSet, Sentence
@@ -94,15 +94,26 @@ _STATEMENT = (
 )
 
 
-def comments(cells: Q) -> list[Placed]:
+def comments(cells: Q, *, as_approved: bool = False) -> list[Placed]:
     """The comments of the cells that meet a condition. The text of a sentence that is not cleared is never held."""
     chosen = Cell.objects.filter(cells)
     rows = Sentence.objects.filter(answer__response__cell__in=chosen).values_list(
-        "answer", "answer__response", "start", "pk", "state", "dropped", "about_staff", "findings", *_STATEMENT
+        "answer",
+        "answer__response",
+        "start",
+        "pk",
+        "state",
+        "dropped",
+        "about_staff",
+        "findings",
+        *_STATEMENT,
+        "approved_text",
     )
     lines = defaultdict(list)
-    for answer, response, start, pk, state, dropped, about_staff, findings, *said in rows.iterator(2000):
+    for answer, response, start, pk, state, dropped, about_staff, findings, *said, earlier in rows.iterator(2000):
         statement = _statement(response.int, *said) if state == Sentence.State.CLEAR else None
+        if statement and as_approved and earlier is not None:
+            statement = approved.statement(statement, earlier)
         names = tuple(tuple(finding["people"]) for finding in findings if finding["people"])
         lines[answer].append((start, Line(pk.hex, statement, bool(statement) and not dropped, about_staff, names)))
     answers = Answer.objects.filter(response__cell__in=chosen).values_list(

@@ -15,6 +15,7 @@ from apps.surveys import cells as cutting
 from apps.surveys.gate import Audience
 from apps.surveys.models import Cell, Class, Offering, Question, Response, Teaching
 
+from .. import reading
 from ..documents.compose import Composer
 from ..documents.format import heading
 from ..documents.material import Material, Options
@@ -58,6 +59,8 @@ def plan() -> bool:
 def build(progress: Progress, items: Sequence[str]) -> None:
     offerings = Offering.objects.filter(pk__in=items)
     before, redactions, options = stamps.of_offerings(offerings), cleared.redactions(), loading.options()
+    # A draft is kept only where it differs from the issued version, so that must first lose what was hidden since.
+    reading.check_all(offering__in=items, state=Report.State.ISSUED)
     documents = {}
     for done, subject in enumerate(load(items)):
         progress(done, len(items))

@@ -1,6 +1,7 @@
 """Building a term's programme and institution reports.
 
-The unit's follow all the data. The directors' are built from released cells alone, and are issued as they are built.
+The unit's follow all the data. The directors' are built from released cells and approved text alone, and are issued
+as they are built.
 """
 
 import time
@@ -119,11 +120,12 @@ def _report(subject: Subject, term: Term, programme: Programme | None, cells: li
     tallies = (t for cell in cells for t in loading.tallies(cell.histogram, cell.size, surveys[cell.survey_id]))
     sizes = Cell.objects.filter(offering__in=subject.offerings()).values_list("offering").annotate(Sum("size"))
     responses = sum(cell.size for cell in cells)
+    placed = loading.comments(subject.cells(comments=True), as_approved=subject.audience != Audience.UNIT)
     material = Material(
         questions=loading.in_order(questions),
         responses=responses,
         tallies=reader.tallies(tallies, None),
-        comments=reader.comments(p for p in loading.comments(subject.cells(comments=True)) if p.cell in keys),
+        comments=reader.comments(p for p in placed if p.cell in keys),
         enrolled=_enrolled(subject, {(cell.offering_id, cell.survey_id) for cell in cells}),
         left_out=sum(size for offering, size in sizes if offering in covered) - responses,
     )

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from apps.nlp import cleared, staleness
+from apps.nlp import approved, cleared, staleness
 from apps.nlp.engine.text import digest
 from apps.nlp.models import Sentence
 from apps.surveys.models import Answer, Cell
@@ -35,7 +35,7 @@ def cells_of(results: Results, periods: Iterable[Period | None], modules: Collec
 
 
 def _used(cells: QuerySet[Cell]) -> QuerySet[Sentence]:
-    return cleared.sentences(cells).filter(dropped="")
+    return cleared.sentences(cells).filter(dropped="").exclude(approved_text="")
 
 
 def _tone(sentiment: str, suggestion: bool) -> str:
@@ -146,6 +146,6 @@ def plainest(cells: QuerySet[Cell], tone: str) -> list[Quoted]:
 
 
 def _quoted(cells: QuerySet[Cell], tone: str) -> Iterable[tuple[Quoted, float]]:
-    fields = ("masked", "language", "sentiment", "suggestion", "aspects", f"{_CELL}__offering__module__code")
+    fields = (approved.TEXT, "language", "sentiment", "suggestion", "aspects", f"{_CELL}__offering__module__code")
     rows = _used(cells).filter(_CONDITIONS[tone]).values_list("confidence", *fields)
     return ((Quoted(*row), confidence) for confidence, *row in rows.iterator(5000))

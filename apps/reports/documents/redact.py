@@ -1,8 +1,9 @@
 """Taking withheld and erased text out of a frozen document. Its numbers stay as they were."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from apps.nlp.engine.names.narrowing import narrowed
 from apps.nlp.engine.text import fold
 
 from .format import synopsis
@@ -15,27 +16,31 @@ def _stems(texts: Iterable[str]) -> set[str]:
 
 
 def redact(document: Document, texts: Sequence[str | None]) -> bool:
-    """`texts` holds each sentence's cleared text as it is now, or None. Says whether the document changed."""
+    """`texts` holds each sentence's cleared text as it is now, or None. Says whether the document changed.
+
+    A document only ever loses words. One that was unmasked meanwhile waits for the next version.
+    """
     sentences = document["sentences"]
-    touched = {ref for ref, entry in enumerate(sentences) if entry and entry["text"] != texts[ref]}
+    kept = {ref: narrowed(entry["text"], texts[ref] or "") for ref, entry in enumerate(sentences) if entry}
+    touched = {ref for ref, text in kept.items() if text != sentences[ref]["text"]}
     if not touched:
         return False
     gone = _stems(sentences[ref]["text"] for ref in touched)
     for ref in touched:
-        sentences[ref] = sentences[ref] | {"text": texts[ref]} if texts[ref] else None
+        sentences[ref] = sentences[ref] | {"text": kept[ref]} if kept[ref] else None
 
     def remaining(refs: list[int]) -> list[int]:
         return [ref for ref in refs if sentences[ref]]
 
     def themes(before: list[Document]) -> list[Document]:
         """A theme goes with its label, which stands only while sentences that remain hold each of its words."""
-        kept = []
+        standing = []
         for theme in before:
             refs, sources = remaining(theme["refs"]), [ref for ref in theme["label_refs"] if ref not in touched]
             lost = (_stems([theme["label"]]) & gone) - _stems(sentences[ref]["text"] for ref in (*refs, *sources))
             if sources and (not lost or touched.isdisjoint([*theme["refs"], *theme["label_refs"]])):
-                kept.append(theme | {"refs": refs, "label_refs": sources})
-        return kept
+                standing.append(theme | {"refs": refs, "label_refs": sources})
+        return standing
 
     document["keep"], document["change"] = themes(document["keep"]), themes(document["change"])
     for aspect in document["aspects"]:
@@ -50,3 +55,15 @@ def redact(document: Document, texts: Sequence[str | None]) -> bool:
         if section["written"] and touched.intersection(section["written"].get("read", ())):
             section["written"] = {"status": "withdrawn"}
     return True
+
+
+def redact_written(document: Document, allowed: Mapping[str, Collection[str]]) -> bool:
+    """`allowed` holds the statements that each writing may still show, by its key. Says whether any other went."""
+    changed = False
+    for section in document["sections"]:
+        if (written := section["written"]) and written["status"] == "written":
+            kept = [one for one in written["statements"] if one["text"] in allowed.get(written["key"], ())]
+            if kept != written["statements"]:
+                gone = {"status": "withdrawn", "key": written["key"]}
+                section["written"], changed = written | {"statements": kept, "edited": True} if kept else gone, True
+    return changed

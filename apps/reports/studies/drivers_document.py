@@ -41,7 +41,7 @@ def document(sight: Sight, analysis: DriverAnalysis) -> Document:
 def _result(analysis: DriverAnalysis, called: Mapping[str, str]) -> Document:
     result, model = analysis.result, analysis.result["model"]
     reference = called.get(result["reference_topic"])
-    shown = evidence.attested(pair for pairs in analysis.words.values() for pair in pairs)
+    shown = evidence.attested((pair for pairs in analysis.words.values() for pair in pairs), as_approved=True)
     keys = [*(topic["key"] for topic in analysis.options["topics"]), OTHER]
 
     def named(key: str) -> str:

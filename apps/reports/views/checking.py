@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.models import Role
-from apps.nlp import cleared
+from apps.nlp.models import Sentence
 
 from .. import feedback, reading
 from ..written import editing
@@ -33,11 +33,12 @@ OTHER_FAILURE = gettext_lazy("The language model's server refused the request, o
 
 @requires(Role.UNIT)
 def complaints(request: TenantRequest) -> HttpResponse:
-    shown = Prefetch("answer__sentences", cleared.sentences().order_by("start"), to_attr="shown")
+    sentences = Prefetch("answer__sentences", Sentence.objects.defer("reading", "vector"))
     offering = "answer__response__class_group__offering"
     found = feedback.open_complaints(request.access).select_related("user", f"{offering}__module", f"{offering}__term")
-    page = Paginator(found.prefetch_related(shown).order_by("created_at"), 25).get_page(request.GET.get("page"))
-    return render(request, "release/complaints.html", {"page": page})
+    page = Paginator(found.prefetch_related(sentences).order_by("created_at"), 25).get_page(request.GET.get("page"))
+    rows = [(complaint, feedback.sentences_of(complaint)) for complaint in page]
+    return render(request, "release/complaints.html", {"page": page, "rows": rows})
 
 
 @requires(Role.UNIT)
@@ -45,9 +46,7 @@ def complaints(request: TenantRequest) -> HttpResponse:
 def settle(request: TenantRequest, pk: UUID) -> HttpResponse:
     complaint = get_object_or_404(feedback.open_complaints(request.access), pk=pk)
     ticked = request.POST.getlist("sentence") if request.POST.get("action") == "withhold" else []
-    chosen = [
-        sentence for sentence in cleared.sentences().filter(answer=complaint.answer_id) if str(sentence.pk) in ticked
-    ]
+    chosen = [sentence for sentence in feedback.sentences_of(complaint) if str(sentence.pk) in ticked]
     feedback.settle(request.access, complaint=complaint, withhold=chosen)
     messages.success(request, _("It is withheld from every report.") if chosen else _("The comment stays as it is."))
     return redirect("complaints")
@@ -63,7 +62,10 @@ def writings(request: TenantRequest, pk: UUID) -> HttpResponse:
             raise Http404
         action, texts = request.POST.get("action", ""), request.POST.getlist("text")
         editing.decide(request.access, writing=writing, action=action, texts=texts)
-        messages.success(request, _("Saved. The reports will follow in a moment."))
+        if action == "accept" and report.offering and report.offering.approved_at:
+            messages.success(request, _("Saved. Readers get new text once you approve the offering again."))
+        else:
+            messages.success(request, _("Saved. The reports will follow in a moment."))
         return redirect("report_writings", pk)
     rows = []
     for question, writing in found:
@@ -71,4 +73,6 @@ def writings(request: TenantRequest, pk: UUID) -> HttpResponse:
         statements = [s | {"sources": [said.get(key) for key in s["sentences"]]} for s in writing.statements]
         failure = FAILURES.get(writing.failure, OTHER_FAILURE)
         rows.append({"question": question, "writing": writing, "statements": statements, "failure": failure})
-    return render(request, "release/writings.html", {"report": report, "rows": rows})
+    alike = {name: getattr(report, f"{name}_id") for name in ("term", "programme", "offering", "class_group")}
+    others = [other for other in editing.unaccepted(request.access, **alike) if other.pk != report.pk]
+    return render(request, "release/writings.html", {"report": report, "rows": rows, "unaccepted": others})

@@ -25,6 +25,7 @@ from apps.surveys.models import Answer, Offering, Term
 
 from .. import feedback, issuing, previews, readiness, reading
 from ..models import Report
+from ..written import editing
 
 ORDER = ("ready", "blocked", "approved", "released")
 
@@ -133,6 +134,7 @@ def offering(request: TenantRequest, pk: UUID) -> HttpResponse:
         "standing": readiness.standings(chosen)[0],
         "cells": found.cells.select_related("class_group").defer("histogram").order_by("kind", "class_group__code"),
         "readers": previews.by_reader(found, reports),
+        "unaccepted": editing.unaccepted(access, offering=found),
         "own": [report for report in reports if report.audience == gate.Audience.UNIT],
         "earlier": [r for r in reports if r.state in (Report.State.SUPERSEDED, Report.State.WITHDRAWN)],
     }

@@ -5,11 +5,11 @@ from functools import cached_property
 from apps.accounts.models import current_institution
 from apps.jobs import queue
 from apps.nlp.inputs import digest
-from apps.surveys.gate import Audience
 
 from ..building.kinds import WRITE
 from ..documents.material import Document
 from ..models import Report, Writing
+from .showing import shown_states
 
 THEMES = 8
 SENTENCES_A_THEME = 30
@@ -42,12 +42,9 @@ class Attacher:
         writing = self._writings[key]
         if writing.state == Writing.State.WAITING:
             queue.enqueue(WRITE, writing=writing.pk.hex)
-        # A programme's report goes to directors with no approval of its own, so its text waits for the unit's word.
-        unseen = document["scope"] == Report.Scope.PROGRAMME and document["audience"] != Audience.UNIT
-        if writing.state == Writing.State.WRITTEN and unseen:
-            return {"status": "waiting", "key": key}
-        if writing.state not in (Writing.State.WRITTEN, Writing.State.ACCEPTED):
-            return {"status": writing.state, "key": key} | ({"failure": writing.failure} if writing.failure else {})
+        if writing.state not in shown_states(document["audience"]):
+            status = "waiting" if writing.state == Writing.State.WRITTEN else writing.state
+            return {"status": status, "key": key} | ({"failure": writing.failure} if writing.failure else {})
         refs = {sources[ref]: ref for ref in read}
         return {
             "status": "written",

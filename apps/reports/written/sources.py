@@ -1,18 +1,34 @@
 """The sentences behind a writing, as they are now."""
 
-from apps.nlp import cleared
+from apps.nlp import approved, cleared
 from apps.nlp.inputs import digest
 
+from ..building import stamps
 from ..models import Writing
+
+# The subject whose stamp is the institution's count of redactions at the last purge.
+PURGED = "writings"
 
 
 def texts_of(writing: Writing) -> dict[str, str] | None:
-    """Each sentence's text by its key, or None if any was withheld, masked further or erased since."""
+    """Each sentence's text by its key, or None if any was withheld, masked further or erased since.
+
+    A draft's writing is drawn from the sentences as they stand, and a released one from them as they were approved.
+    """
     keys = [key for theme in writing.themes for key in theme["sentences"]]
-    texts = {pk.hex: text for pk, text in cleared.sentences().filter(pk__in=keys).values_list("pk", "masked")}
-    return texts if digest([texts.get(key) for key in keys]) == writing.texts else None
+    rows = list(cleared.sentences().filter(pk__in=keys).values_list("pk", "masked", approved.TEXT))
+    for texts in ({pk.hex: now for pk, now, _ in rows}, {pk.hex: then for pk, _, then in rows}):
+        if digest([texts.get(key) for key in keys]) == writing.texts:
+            return texts
+    return None
+
+
+def purge_due() -> bool:
+    return Writing.objects.exists() and bool(stamps.outdated({PURGED: str(cleared.redactions())}))
 
 
 def purge() -> None:
     """Delete the writings, with their stored replies, that were drawn from text which is gone."""
+    redactions = cleared.redactions()
     Writing.objects.filter(pk__in=[w.pk for w in Writing.objects.iterator() if texts_of(w) is None]).delete()
+    stamps.record({PURGED: str(redactions)})

@@ -42,6 +42,6 @@ def test_bad_input_gets_one_message(monkeypatch, text, arguments, message):
 
 
 def test_an_answer_that_may_give_its_author_away_is_left_out_whole(monkeypatch):
-    answers = ["I am the only deaf student on this course. The porter wrote the notices down.", "The room was cold."]
+    answers = ["I am the only deaf student on this course. Somebody wrote the notices down.", "The room was cold."]
     (summary,) = summarise(monkeypatch, json.dumps({"answers": answers}))
     assert [quote["answer"] for quote in summary["quotes"]] == [1]
