@@ -17,6 +17,7 @@ from apps.accounts import downloads
 from apps.accounts.access import Access, access_for
 from apps.accounts.downloads import File
 from apps.accounts.models import current_institution, within
+from apps.nlp import cleared
 
 from . import pdf, reading, spreadsheets
 from .models import CachedPdf, Report
@@ -40,7 +41,7 @@ def pdf_of(report: Report) -> bytes:
     with transaction.atomic():
         # Text may have been withheld, or the draft rebuilt, while this was rendered.
         same = Report.objects.filter(pk=report.pk, redactions=report.redactions, built_at=report.built_at)
-        if same.select_for_update().values_list("pk"):
+        if same.select_for_update().values_list("pk") and cleared.redactions() == report.redactions:
             report.pdfs.filter(key__startswith=f"{language}:").delete()
             CachedPdf.objects.create(report=report, key=key, content=rendered)
     return rendered

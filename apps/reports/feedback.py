@@ -12,7 +12,7 @@ from apps.nlp.models import Decision, Sentence
 from apps.nlp.review.deciding import decide
 from apps.surveys import gate
 
-from .models import Complaint, Reply, Report
+from .models import CachedPdf, Complaint, Reply, Report
 
 
 def may_reply(access: Access, report: Report) -> bool:
@@ -23,6 +23,8 @@ def reply(access: Access, *, report: Report, text: str) -> None:
     if not may_reply(access, report):
         raise Http404
     Reply.objects.update_or_create(class_group=report.class_group, tutor=report.tutor, defaults={"text": text})
+    # Or the earlier wording would stay in them, where no search for a name could find it.
+    CachedPdf.objects.filter(report__offering=report.offering_id).delete()
 
 
 def comment_at(report: Report, ref: int) -> list[str]:

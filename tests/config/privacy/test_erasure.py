@@ -9,7 +9,8 @@ from apps.jobs import queue
 from apps.nlp.engine.topics.model import TopicModel
 from apps.nlp.models import CodebookEntry, Correction, Rule, Sentence
 from apps.nlp.models.studies import AudienceModel, Coding, DriverAnalysis, FrozenModel, Phrase, TopicStudy
-from apps.reports.models import Complaint, ModelReply, Reply, Report, Writing
+from apps.reports import pdf
+from apps.reports.models import CachedPdf, Complaint, ModelReply, Reply, Report, Writing
 from apps.reports.models.actions import Action
 from apps.surveys.models import Answer, Batch
 from apps.surveys.models.uploads import Upload
@@ -115,6 +116,21 @@ def test_a_released_report_follows_an_aspect_and_its_own_words_stay(unit):
     assert (document["scope"], Correction.objects.get().value) == ("class", "positive")
     assert document["aspects"][0]["name"].startswith("[name]")
     assert aspect not in str([*Sentence.objects.values_list("aspects"), *Report.objects.values_list("document")])
+
+
+def test_no_stored_pdf_keeps_a_response_that_was_reworded_or_erased_meanwhile(unit, monkeypatch):
+    group = f.class_group(None, tutor := teacher("Helen Quimby"))
+    f.respond(group, 5)
+    approve(group.offering, by=unit)
+    report, browser = Report.objects.get(audience="tutor"), f.client(tutor.user)
+    monkeypatch.setattr(pdf, "render", lambda *page: b"%PDF")
+    browser.get(f.url("report_pdf", report.pk))
+    assert CachedPdf.objects.exists()
+    browser.post(f.url("report_reply", report.pk), {"text": "Ask Zebedee."})
+    assert not CachedPdf.objects.exists()
+    monkeypatch.setattr(pdf, "render", lambda *page: erasure.erase(unit, everywhere=["Zebedee"]) or b"%PDF")
+    browser.get(f.url("report_pdf", report.pk))
+    assert not CachedPdf.objects.exists()
 
 
 def test_a_tried_sentence_and_a_rule_go_whole_and_another_institution_keeps_its_own(unit):
