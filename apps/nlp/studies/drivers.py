@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -23,7 +24,7 @@ from apps.nlp.engine.topics.phrases import Phrases
 from apps.nlp.engine.topics.tuning import Progress, at, part
 from apps.nlp.models.studies import DriverAnalysis
 from apps.surveys import gate
-from apps.surveys.models import Answer, Cell, Question, Survey
+from apps.surveys.models import Answer, Cell, Module, Question, Survey
 from apps.surveys.ratings import Counts, letter
 
 from . import evidence
@@ -44,7 +45,7 @@ class Said(NamedTuple):
 
 def run(access: Access, analysis: DriverAnalysis, progress: Progress) -> None:
     options, cells = analysis.options, _cells(access, analysis)
-    whole = list(cells.exclude(kind=Cell.Kind.REMAINDER).select_related("survey").order_by("members"))
+    whole = list(cells.exclude(kind=Cell.Kind.REMAINDER).select_related("survey", "offering").order_by("members"))
     ratings = _ratings(whole, overall=options["rating"] == "overall")
     said = _sentences(cells, ratings, part(progress, 0, 0.2))
     sizes = Counter(sentence.cell for sentence in said)
@@ -57,7 +58,7 @@ def run(access: Access, analysis: DriverAnalysis, progress: Progress) -> None:
             raise TooFewClasses(len(used), classes_needed(len(keys) - 1))
         topics, words = _topics(said, options, part(progress, 0.2, 0.6))
         settings = Options(**{name: options[name] for name in Options.__dataclass_fields__ if name in options})
-        rated = [ratings[cell.pk] for cell in used]
+        rated = [replace(ratings[cell.pk], module=module) for cell, module in zip(used, _modules(used), strict=True)]
         result = analyse(_remarks(said, used, topics), rated, keys, settings, part(progress, 0.6, 0.99))
     except TooFewClasses as error:
         raise _too_few(error, counts) from None
@@ -88,6 +89,15 @@ def _cells(access: Access, analysis: DriverAnalysis) -> QuerySet[Cell]:
     if years := analysis.options["years"]:
         cells = cells.filter(offering__term__year__in=years)
     return cells
+
+
+def _modules(cells: Sequence[Cell]) -> list[str]:
+    """Each cell's module. A renamed module is still the same one, so it goes by the first of its codes."""
+    codes = {pk: {code} for pk, code in Module.objects.values_list("pk", "code")}
+    for new, old in Module.objects.filter(succeeds__isnull=False).values_list("pk", "succeeds"):
+        merged = codes[new] | codes[old]
+        codes |= {pk: merged for pk, own in codes.items() if own & merged}
+    return [min(codes[cell.offering.module_id]) for cell in cells]
 
 
 def _ratings(cells: Sequence[Cell], *, overall: bool) -> dict[UUID, Satisfaction]:

@@ -59,7 +59,8 @@ def _arrow(start: Point, end: Point, figure: dict[str, Any], *, labelled: bool =
     dx, dy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
     neck = (end[0] - HEAD * dx, end[1] - HEAD * dy)
     head = (end, (neck[0] - dy * HEAD / 2, neck[1] + dx * HEAD / 2), (neck[0] + dy * HEAD / 2, neck[1] - dx * HEAD / 2))
-    sure = figure["low"] * figure["high"] > 0
+    # Only the labelled arrows are links that were tested, and the findings have the last word on those.
+    sure = not labelled or (figure["confirmed"] and figure["low"] * figure["high"] > 0)
     x, y = round(start[0] + 0.4 * length * dx), round(start[1] + 0.4 * length * dy)
     return {
         "line": _points(start, neck),

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import current_institution
+from apps.nlp.engine.drivers.certainty import LEVELS, judged
 from apps.nlp.models.studies import DriverAnalysis
 from apps.nlp.studies import evidence
 from apps.nlp.studies.starting import OTHER
@@ -16,7 +17,6 @@ from apps.surveys.ratings import LETTERS
 from . import names
 from .lookup import standing
 
-NOTABLE_RESIDUAL = 2
 MODERATE, STRONG = 0.25, 0.5
 
 Document = dict[str, Any]
@@ -43,6 +43,9 @@ def _result(analysis: DriverAnalysis, called: Mapping[str, str]) -> Document:
     reference = called.get(result["reference_topic"])
     shown = evidence.attested((pair for pairs in analysis.words.values() for pair in pairs), as_approved=True)
     keys = [*(topic["key"] for topic in analysis.options["topics"]), OTHER]
+    # A stored result may hold each link's certainty as if it had been the only one tried.
+    findings = judged(result["findings"])
+    confirmed = {finding["name"] for finding in findings if finding["certainty"] in LEVELS}
 
     def named(key: str) -> str:
         return " → ".join(called[part] for part in key.split("->"))
@@ -53,6 +56,8 @@ def _result(analysis: DriverAnalysis, called: Mapping[str, str]) -> Document:
 
     return {
         **{name: result[name] for name in ("classes", "sentences", "responses", "responses_left_out")},
+        # None if the analysis was made without regard to modules.
+        "modules": result.get("modules"),
         "reference_topic": reference,
         "reference_mood": called.get(result["reference_mood"]),
         "left_out": [called[key] for key in result["left_out"]],
@@ -61,7 +66,7 @@ def _result(analysis: DriverAnalysis, called: Mapping[str, str]) -> Document:
         "findings": [
             _finding(finding, called[finding["name"]], reference)
             | {"total_effect": figure("total_effects", f"{finding['name']}->satisfaction")}
-            for finding in result["findings"]
+            for finding in findings
         ],
         "topics": [
             {
@@ -74,7 +79,7 @@ def _result(analysis: DriverAnalysis, called: Mapping[str, str]) -> Document:
             for key in keys
         ],
         "paths": [
-            figure("paths", key) | {"vif": model["vif"].get(key)}
+            figure("paths", key) | {"vif": model["vif"].get(key), "confirmed": key.split("->")[0] in confirmed}
             for key in [*(f"{key}->affect" for key in keys), "affect->satisfaction"]
             if key in model["paths"]
         ],
@@ -105,7 +110,7 @@ def _finding(finding: Document, name: str, reference: str | None) -> Document:
     size, found = abs(finding["plain_effect"]), finding["certainty"] != "unclear"
     strength = _("Strong link") if size >= STRONG else _("Moderate link") if size >= MODERATE else _("Weak link")
     return {
-        **{name: finding[name] for name in ("certainty", "plain_effect", "plain_p")},
+        **{name: finding[name] for name in ("certainty", "plain_effect", "plain_p", "corrected_p")},
         "key": finding["name"],
         "name": name,
         "direction": ("higher" if finding["plain_effect"] > 0 else "lower") if found else None,
@@ -137,13 +142,16 @@ def _sentence(finding: Document, reference: str | None) -> str:
 def _table(key: str, table: Document, called: Mapping[str, str]) -> Document:
     """Topics and quality classes become the rows, since there may be many of them."""
 
+    ps = table.get("cell_ps")
+    least = min(map(min, ps)) if ps else None
+
     def cell(feeling: int, group: int) -> Document:
-        residual = table["residuals"][feeling][group]
+        residual, clear = table["residuals"][feeling][group], ps and ps[feeling][group] < LEVELS["likely"]
         return {
             "count": table["observed"][feeling][group],
             "residual": residual,
             "contribution": table["contributions"][feeling][group],
-            "leaning": "more" if residual > NOTABLE_RESIDUAL else "fewer" if residual < -NOTABLE_RESIDUAL else "",
+            "leaning": ("more" if residual > 0 else "fewer") if clear else "",
         }
 
     return {
@@ -154,5 +162,7 @@ def _table(key: str, table: Document, called: Mapping[str, str]) -> Document:
             {"name": called.get(name, name), "cells": [cell(feeling, group) for feeling in range(len(table["rows"]))]}
             for group, name in enumerate(table["columns"])
         ],
-        **{name: table[name] for name in ("chi_square", "freedom", "p", "sparse")},
+        **{name: table[name] for name in ("chi_square", "freedom", "p")},
+        "corrected_p": least,
+        "differs": None if least is None else least < LEVELS["likely"],
     }

@@ -1,15 +1,17 @@
 from io import BytesIO
 
 import pytest
+from django.utils import timezone
 from pypdf import PdfReader
 
 from apps.accounts.models import Role
 from apps.jobs.models import Job
+from apps.nlp.engine.drivers.analysis import Options, analyse
 from apps.nlp.models import CodebookEntry
 from apps.nlp.models.studies import DriverAnalysis
 from apps.surveys import release
 from tests import factories as f
-from tests import studied
+from tests import planted, studied
 
 
 @pytest.fixture
@@ -53,6 +55,33 @@ def test_aspects_can_stand_in_for_the_default_topics(manager):
     unit = f.client(manager.user)
     page = studied.start(unit, "new_drivers", aspects=[marks.pk, bench.pk], reference_topic=marks.pk)
     assert "more about “On experiment”, in place of “On exam”, tend to give higher ratings" in unit.get(page).text
+
+
+def test_an_analysis_that_was_stored_uncorrected_is_corrected_wherever_it_is_read(manager):
+    result = analyse(*planted.classes(60, link=1), planted.TOPICS, Options("other", samples=50))
+    del result["modules"]
+    for table in result["tables"].values():
+        del table["cell_ps"]
+    stored = {"affect": ("clear", 1e-9), "exam": ("clear", 0.004), "labs": ("likely", 0.03)}
+    for finding in result["findings"]:
+        del finding["corrected_p"]
+        finding["certainty"], finding["plain_p"] = stored.get(finding["name"], ("unclear", 0.5))
+    result["model"]["intervals"]["paths"] = {key: [0.1, 0.9] for key in result["model"]["paths"]}
+    unit = f.client(manager.user)
+    page = unit.post(f.url("new_drivers"), {"name": "Stored"}).url
+    Job.objects.all().delete()
+    DriverAnalysis.objects.update(result=result | {"responses": 9, "responses_left_out": 0}, finished_at=timezone.now())
+
+    shown = unit.get(page)
+
+    found = shown.context["document"]["result"]
+    sure = {one["key"]: one["certainty"] for one in found["findings"] if one["direction"]}
+    assert sure == {"affect": "clear", "exam": "likely"}
+    assert [arrow["sure"] for arrow in shown.context["diagram"]["arrows"][:5]] == [True, False, False, False, True]
+    assert not any(cell["leaning"] for table in found["tables"] for row in table["rows"] for cell in row["cells"])
+    printed = " ".join(page.extract_text() for page in PdfReader(BytesIO(unit.get(f"{page}pdf/").getvalue())).pages)
+    for text in (shown.text, " ".join(printed.split())):
+        assert (text.count("Probably not chance"), "Run it again before you rely on it" in text) == (1, True)
 
 
 def test_too_few_classes_are_refused_with_the_reason(manager):

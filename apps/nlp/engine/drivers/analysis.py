@@ -5,22 +5,22 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.stats import t as student
 
 from ..records import EMOTIONS, MOODS, SENTIMENTS
-from ..topics.corpus import Floats
+from ..topics.corpus import Floats, Integers
 from . import contingency
 from .assessment import assess
 from .bootstrap import interval, resample
+from .certainty import LEVELS, judged
 from .classes import CLASS_SCORES, Remarks, Satisfaction, aggregate
 from .path_model import Block, PathModel
 from .pls import Estimate, Estimator, NotEstimable
+from .regression import Units, regress, units
 
 AFFECT, SATISFACTION = "affect", "satisfaction"
 LEAST_CLASSES = 30
 CLASSES_A_PREDICTOR = 5
 LEAST_TOPIC_CLASSES = 8
-LEVELS = (("clear", 0.99), ("likely", 0.95))
 
 
 class TooFewClasses(NotEstimable):
@@ -74,8 +74,10 @@ def analyse(
     estimate = estimator.fit(table)
     draws = resample(estimator, table, samples=options.samples, seed=options.seed, tick=progress)
     qualities = np.array([list(CLASS_SCORES).index(rating.quality) for rating in ratings])
+    modules = np.unique([rating.module for rating in ratings], return_inverse=True)[1]
     return {
         "classes": len(ratings),
+        "modules": int(modules.max()) + 1,
         "sentences": len(remarks.classes),
         "counts": dict(zip(topics, np.bincount(remarks.topics, minlength=len(topics)).tolist(), strict=True)),
         "reference_topic": None if options.published else reference,
@@ -83,8 +85,8 @@ def analyse(
         "left_out": [name for name in rare if name != reference] + steady,
         "blocks": {block.name: list(block.indicators) for block in model.blocks},
         "model": assess(estimator, table, estimate, draws),
-        "findings": _findings(columns, modelled, estimate, draws),
-        "tables": _tables(remarks, qualities, topics),
+        "findings": _findings(columns, modelled, units(modules), estimate, draws),
+        "tables": _tables(remarks, qualities, units(modules), topics),
     }
 
 
@@ -116,7 +118,11 @@ def _varies(values: Floats) -> bool:
 
 
 def _findings(
-    columns: Mapping[str, Floats], topics: Sequence[str], estimate: Estimate, draws: Sequence[Estimate]
+    columns: Mapping[str, Floats],
+    topics: Sequence[str],
+    counted: Units,
+    estimate: Estimate,
+    draws: Sequence[Estimate],
 ) -> list[dict[str, Any]]:
     """What goes with satisfaction, the surest first.
 
@@ -125,8 +131,8 @@ def _findings(
     plain regression of the mean rating shows it too. The same weights can hide a real link, so one that only the
     regression shows, and firmly, is reported as "direct".
     """
-    plain = _regress([columns[name] for name in topics], columns["rating"])
-    plain += _regress([columns["sentiment"]], columns["rating"])
+    plain = regress([columns[name] for name in topics], columns["rating"], *counted)
+    plain += regress([columns["sentiment"]], columns["rating"], *counted)
     findings = []
     for block, (name, (slope, p)) in enumerate(zip([*topics, AFFECT], plain, strict=True)):
         effect = float(estimate.total[block, -1])
@@ -140,34 +146,27 @@ def _findings(
                 "certainty": _certainty(effect, drawn, slope, p),
             }
         )
-    return sorted(findings, key=lambda finding: finding["plain_p"])
+    return sorted(judged(findings), key=lambda finding: finding["plain_p"])
 
 
 def _certainty(effect: float, drawn: Floats, slope: float, p: float) -> str:
-    for word, level in LEVELS:
-        low, high = interval(drawn.astype(np.float64), level)
-        if min(low * effect, high * effect, slope * effect) > 0 and p < 1 - level:
+    """Of a link taken alone."""
+    for word, level in LEVELS.items():
+        low, high = interval(drawn.astype(np.float64), 1 - level)
+        if min(low * effect, high * effect, slope * effect) > 0 and p < level:
             return word
-    return "direct" if p < 1 - LEVELS[0][1] else "unclear"
+    return "direct" if p < LEVELS["clear"] else "unclear"
 
 
-def _regress(predictors: Sequence[Floats], outcome: Floats) -> list[tuple[float, float]]:
-    """Standardised slopes and their p-values, with HC3 errors since small classes are noisier than large ones."""
-    design = np.column_stack([np.ones(len(outcome)), *((x - x.mean()) / x.std() for x in predictors)])
-    outcome = (outcome - outcome.mean()) / outcome.std()
-    solver = np.linalg.pinv(design)
-    slopes = solver @ outcome
-    leverage = np.einsum("ij,ji->i", design, solver)
-    errors = np.sqrt(solver**2 @ ((outcome - design @ slopes) / np.maximum(1 - leverage, 1e-9)) ** 2)
-    p = 2 * student.sf(np.abs(slopes) / np.maximum(errors, 1e-12), len(outcome) - len(slopes))
-    return list(zip(slopes[1:].tolist(), p[1:].tolist(), strict=True))
-
-
-def _tables(remarks: Remarks, qualities: np.ndarray, topics: Sequence[str]) -> dict[str, dict[str, Any]]:
+def _tables(
+    remarks: Remarks, qualities: Integers, counted: Units, topics: Sequence[str]
+) -> dict[str, contingency.Table]:
+    sentences = Units(*(numbers[remarks.classes] for numbers in counted))
     feelings = {"sentiment": (remarks.sentiments, SENTIMENTS), "emotion": (remarks.emotions, EMOTIONS)}
     against = {"quality": (qualities[remarks.classes], list(CLASS_SCORES)), "topic": (remarks.topics, list(topics))}
-    return {
-        f"{feeling}_by_{other}": contingency.table(rows, columns, row_names, column_names)
+    tables = {
+        f"{feeling}_by_{other}": contingency.table(rows, columns, sentences, row_names, column_names)
         for other, (columns, column_names) in against.items()
         for feeling, (rows, row_names) in feelings.items()
     }
+    return contingency.corrected(tables)

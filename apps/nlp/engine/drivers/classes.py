@@ -27,10 +27,11 @@ class Remarks:
 
 @dataclass(frozen=True, slots=True)
 class Satisfaction:
-    """A class's mean overall rating, from 0 (the scale's worst point) to 1, and its quality class."""
+    """A class's mean overall rating, from 0 (the scale's worst point) to 1, its quality class and its module."""
 
     rating: float
     quality: str
+    module: str = ""
 
 
 def aggregate(

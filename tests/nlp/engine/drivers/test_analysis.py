@@ -5,6 +5,7 @@ from scipy.stats import chi2_contingency
 from apps.nlp.engine.drivers import contingency
 from apps.nlp.engine.drivers.analysis import Options, TooFewClasses, analyse
 from apps.nlp.engine.drivers.classes import Remarks, Satisfaction, aggregate
+from apps.nlp.engine.drivers.regression import Units
 from apps.nlp.engine.drivers.seeded import assign
 from apps.nlp.engine.topics.corpus import prepare
 from tests import planted
@@ -64,7 +65,13 @@ def test_a_class_is_summed_as_the_equations_say():
 
 def test_a_chi_square_table_agrees_with_scipy():
     remarks, _ = planted.classes(20, tone=(-1, 0, 0, 0, 0))
-    table = contingency.table(remarks.sentiments, remarks.topics, ["+", "0", "-", "unused"], planted.TOPICS)
+    table = contingency.table(
+        remarks.sentiments,
+        remarks.topics,
+        Units(remarks.classes, 0 * remarks.classes),
+        ["+", "0", "-", "unused"],
+        planted.TOPICS,
+    )
     reference = chi2_contingency(table["observed"])
     assert (table["chi_square"], table["p"]) == pytest.approx((reference.statistic, reference.pvalue))
     assert table["rows"] == ["+", "0", "-"]
