@@ -20,7 +20,7 @@ function copyScale(source) {
   for (const column of document.querySelectorAll(".column.rating")) {
     const to = settingsOf(column);
     const shared = [...to.keys()].filter((name) => name.startsWith("value ") && from.has(name));
-    for (const name of shared.length ? [...shared, "points"] : []) {
+    for (const name of shared.length ? [...shared, "points", "first"] : []) {
       if (!to.get(name).disabled) to.get(name).value = from.get(name).value;
     }
   }

@@ -13,6 +13,7 @@ from apps.accounts.models import current_institution
 from apps.jobs import queue
 from apps.jobs.registry import Progress
 from apps.surveys import cells
+from apps.surveys.importing import submitting
 from apps.surveys.models import Answer, Class, Offering, Response
 
 from . import approved, cleared, inputs, judging, rewriting, storing
@@ -136,6 +137,7 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
         if any(row.alerts for answer in untouched if answer.pk in changed for row in after[answer.pk]):
             queue.enqueue(alerting.NOTIFY, urgent=True)
         cells.touch(answer.offering_id for answer in untouched if answer.pk in changed or not before[answer.pk])
+    submitting.mix_again([answer.pk for answer in untouched if not before[answer.pk]])
 
 
 def _judgements(model: type[J], answers: list[UUID]) -> dict[UUID, list[J]]:

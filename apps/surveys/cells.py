@@ -2,27 +2,57 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Count, F, QuerySet, Sum
 
 from apps.accounts.models import current_institution
 from apps.jobs import queue
 
-from .models import Cell, Offering, Response
+from .models import NOT_APPLICABLE, Cell, Class, Offering, Response
 
 Histogram = dict[str, dict[str, int]]
+
+
+# Within a cell, what fewer than this many answered stays with the unit.
+FEWEST_ANSWERS = 3
+# The `lone` of a whole response in a class that also has rows with no respondent.
+WHOLE = "whole"
 
 
 class Row(NamedTuple):
     pk: UUID
     survey_id: UUID
     class_group_id: UUID
+    tutors: str
     lone: str
     ratings: dict[str, int]
+
+
+class Source(NamedTuple):
+    """Where a response came from, in the words of its fields."""
+
+    class_group: UUID
+    survey: UUID
+    lone: str
+    tutors: str
+
+
+class Cut(NamedTuple):
+    kind: str
+    size: int
+    rows: list[Row]
+
+    @property
+    def tutors(self) -> str:
+        return max(row.tutors for row in self.rows) if self.kind == Cell.Kind.CLASS else ""
+
+    @property
+    def members(self) -> str:
+        return hashlib.blake2b(b"".join(sorted(row.pk.bytes for row in self.rows)), digest_size=16).hexdigest()
 
 
 def headcount(lone_keys: Iterable[str]) -> int:
@@ -32,6 +62,20 @@ def headcount(lone_keys: Iterable[str]) -> int:
     """
     counts = Counter(lone_keys)
     return counts.pop("", 0) + max(counts.values(), default=0)
+
+
+def told_apart(responses: Iterable[tuple[Hashable, Hashable, str, str]]) -> bool:
+    """Whether no student of a class can be behind two of these responses, each given by its `Source`."""
+    lanes, forms = defaultdict(set), defaultdict(set)
+    for group, survey, lone, tutors in responses:
+        lanes[group].add((survey, "" if lone == WHOLE else lone))
+        forms[group].add(tutors)
+    return all(len(lanes[group]) < 2 and len(forms[group] - {""}) < 2 for group in lanes)
+
+
+def enough_answered(answers: Mapping[str, int]) -> bool:
+    """Whether one entry of a cell's histogram may be shown outside the unit."""
+    return sum(answers.values()) - answers.get(str(NOT_APPLICABLE), 0) >= FEWEST_ANSWERS
 
 
 def histogram(ratings: Iterable[Mapping[str, int]]) -> Histogram:
@@ -47,51 +91,95 @@ def recut(offering: Offering) -> None:
     """Cut the responses that are not sealed into cells, and have the offering analysed and its reports rebuilt."""
     lock(offering)
     threshold = current_institution().threshold
-    open_cells = {(cell.kind, cell.members): cell for cell in offering.cells.filter(sealed_at=None).defer("histogram")}
-    unsealed = Response.objects.filter(class_group__offering=offering, cell__sealed_at=None)
+    open_cells = {
+        (cell.kind, cell.members, cell.tutors): cell
+        for cell in offering.cells.filter(sealed_at=None).defer("histogram")
+    }
+    responses = Response.objects.filter(class_group__offering=offering)
     surveys: dict[UUID, dict[UUID, list[Row]]] = defaultdict(lambda: defaultdict(list))
-    for row in map(Row._make, unsealed.values_list(*Row._fields)):
+    for row in map(Row._make, responses.filter(cell__sealed_at=None).values_list(*Row._fields)):
         surveys[row.survey_id][row.class_group_id].append(row)
+    shared = _shared_classes(offering)
     for classes in surveys.values():
-        for kind, size, rows in _split(list(classes.values()), threshold):
-            members = hashlib.blake2b(b"".join(sorted(row.pk.bytes for row in rows)), digest_size=16).hexdigest()
-            if not open_cells.pop((kind, members), None):
-                _create(offering, kind, size, rows, members)
+        for cut in _split([_by_tutors(rows) if pk in shared else [rows] for pk, rows in classes.items()], threshold):
+            if not open_cells.pop((cut.kind, cut.members, cut.tutors), None):
+                _create(offering, cut)
     for cell in open_cells.values():
         cell.delete()
     Offering.objects.filter(pk=offering.pk).update(threshold=threshold)
     touch([offering.pk])
 
 
-def _split(classes: Sequence[list[Row]], threshold: int) -> Iterator[tuple[str, int, list[Row]]]:
-    pool: list[Row] = []
-    pooled = 0
-    for rows in classes:
-        size = headcount(row.lone for row in rows)
-        if size >= threshold:
-            yield Cell.Kind.CLASS, size, rows
-        else:
-            pool += rows
-            pooled += size
+def _shared_classes(offering: Offering) -> set[UUID]:
+    """The classes with several tutors. On the way, each is told how many forms its students had."""
+    rated = defaultdict(set)
+    named = Response.objects.filter(class_group__offering=offering).exclude(tutors="")
+    for group, tutors in named.values_list("class_group", "tutors").distinct():
+        rated[group].add(tutors)
+    shared = set()
+    for group, forms, staff in offering.classes.values_list("pk", "forms").annotate(Count("teachings")):
+        if forms != (len(rated[group]) or 1):
+            offering.classes.filter(pk=group).update(forms=len(rated[group]) or 1)
+        if max(staff, len(rated[group])) > 1:
+            shared.add(group)
+    return shared
+
+
+def _by_tutors(rows: list[Row]) -> list[list[Row]]:
+    parts = defaultdict(list)
+    for row in rows:
+        parts[row.tutors].append(row)
+    return list(parts.values())
+
+
+def _size(rows: Iterable[Row]) -> int:
+    return headcount(row.lone for row in rows)
+
+
+def _split(classes: Sequence[list[list[Row]]], threshold: int) -> Iterator[Cut]:
+    """Each class comes in parts, one for each tutor whom its students rated apart."""
+    pool: list[list[Row]] = []
+    different: list[Row] = []
+    for parts in classes:
+        yield from (Cut(Cell.Kind.CLASS, _size(rows), rows) for rows in parts if _size(rows) >= threshold)
+        small = [rows for rows in parts if _size(rows) < threshold]
+        pool += small
+        # The same students may have rated each of their tutors.
+        different += max(small, key=_size, default=[])
     if pool:
         # The same students may sit in several classes' lone rows, so those are counted across the pool.
-        enough = headcount(row.lone for row in pool) >= threshold
-        yield Cell.Kind.POOLED if enough else Cell.Kind.REMAINDER, pooled, pool
+        kind = Cell.Kind.POOLED if _size(different) >= threshold else Cell.Kind.REMAINDER
+        yield Cut(kind, sum(map(_size, pool)), [row for rows in pool for row in rows])
 
 
-def _create(offering: Offering, kind: str, size: int, rows: list[Row], members: str) -> None:
+def _create(offering: Offering, cut: Cut) -> None:
+    rows = cut.rows
     cell = Cell(
         offering=offering,
         survey_id=rows[0].survey_id,
-        kind=kind,
-        class_group_id=rows[0].class_group_id if kind == Cell.Kind.CLASS else None,
-        size=size,
+        kind=cut.kind,
+        class_group_id=rows[0].class_group_id if cut.kind == Cell.Kind.CLASS else None,
+        tutors=cut.tutors,
+        size=cut.size,
         histogram=histogram(row.ratings for row in rows),
-        members=members,
+        members=cut.members,
     )
     Cell.objects.bulk_create([cell])
     for start in range(0, len(rows), 5000):
         Response.objects.filter(pk__in=[row.pk for row in rows[start : start + 5000]]).update(cell=cell)
+
+
+def recount(cell: Cell) -> None:
+    """After ratings that were misread have been put right."""
+    cell.histogram = histogram(cell.responses.values_list("ratings", flat=True))
+    cell.save(update_fields=["histogram"])
+
+
+def expected(classes: QuerySet[Class]) -> dict[UUID, int]:
+    """For each offering whose enrolment is known, the responses to one survey if every student had answered."""
+    rows = classes.order_by().values_list("offering")
+    counted = rows.annotate(total=Sum(F("enrolment") * F("forms")), known=Count("enrolment"), every=Count("pk"))
+    return {offering: total for offering, total, known, every in counted if total and known == every}
 
 
 def lock(offering: Offering) -> None:

@@ -96,6 +96,8 @@ def _check_alone(question: Question) -> None:
         raise Refusal(_("An open question has no scale, and cannot be the overall rating."))
     if (question.points or 0) > LONGEST_SCALE:
         raise Refusal(_("A scale has at most %(most)d points.") % {"most": LONGEST_SCALE})
+    if not -(question.points or 0) // 2 <= question.first <= 1:
+        raise Refusal(_("A scale is numbered from 1, from 0, or from below 0 with 0 in its middle."))
     if question.labels and len(question.labels) != question.points:
         raise Refusal(_("Give one label for each point of the scale, or none."))
     other = question.same_as

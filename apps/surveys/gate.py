@@ -31,7 +31,8 @@ def cells(access: Access, audience: str, *, comments: bool = False) -> QuerySet[
     if audience == Audience.DIRECTOR and access.has(Role.DIRECTOR):
         return Cell.objects.filter(public, offering__module__in=directed_modules(access))
     if audience == Audience.COLLEAGUES and access.has(Role.TUTOR):
-        return Cell.objects.filter(public, offering__in=own_classes(access).values("offering"))
+        own = own_classes(access)
+        return Cell.objects.filter(public, offering__in=own.values("offering")).exclude(_a_co_tutors(access, own))
     if audience == Audience.TUTOR and access.has(Role.TUTOR):
         return Cell.objects.filter(public, class_group__in=own_classes(access))
     return Cell.objects.none()
@@ -41,6 +42,14 @@ def opens(access: Access, audience: str, cell_ids: Collection[UUID | str], *, co
     """Whether a result that was built from these cells may be shown."""
     visible = {str(pk) for pk in cells(access, audience, comments=comments).values_list("pk", flat=True)}
     return bool(cell_ids) and visible.issuperset(map(str, cell_ids))
+
+
+def _a_co_tutors(access: Access, classes: QuerySet[Class]) -> Q:
+    """The condition on a cell that it holds the forms on which students rated another tutor of these classes."""
+    mine = Q(tutors="")
+    for tutor in access.user.tutors.values_list("pk", flat=True):
+        mine |= Q(tutors__contains=tutor.hex)
+    return Q(class_group__in=classes.filter(forms__gt=1)) & ~mine
 
 
 def released(*, comments: bool = False) -> Q:

@@ -12,22 +12,29 @@ LETTERS = ("AA", "A", "B", "C", "DD", "D", "E", "F")
 
 @dataclass(frozen=True, slots=True)
 class Counts:
-    """How many answers each point of a scale got, from point 1. A figure of no answers is None."""
+    """How many answers each point of a scale got, from the lowest. A figure of no answers is None.
+
+    Figures are on the numbers that students saw, which run from `first`.
+    """
 
     points: tuple[int, ...]
+    first: int = 1
 
     @classmethod
-    def of(cls, answers: Mapping[str, int], points: int) -> "Counts":
+    def of(cls, answers: Mapping[str, int], points: int, first: int = 1) -> "Counts":
         """From one entry of a cell's histogram."""
-        return cls(tuple(answers.get(str(point), 0) for point in range(1, points + 1)))
+        return cls(tuple(answers.get(str(point), 0) for point in range(1, points + 1)), first)
 
     @classmethod
     def pooled(cls, several: Iterable["Counts"]) -> "Counts":
-        return cls(tuple(map(sum, zip(*(counts.points for counts in several), strict=True))))
+        """All must be on one scale."""
+        several = list(several)
+        (first,) = {counts.first for counts in several} or {1}
+        return cls(tuple(map(sum, zip(*(counts.points for counts in several), strict=True))), first)
 
     def best_last(self, direction: str) -> "Counts":
         """Turned, if need be, so that the highest point is the best. Totals and indexes take counts this way round."""
-        return Counts(self.points[::-1]) if direction == Question.Direction.LOW else self
+        return Counts(self.points[::-1], self.first) if direction == Question.Direction.LOW else self
 
     @property
     def n(self) -> int:
@@ -36,12 +43,12 @@ class Counts:
     @property
     def mean(self) -> float | None:
         n = self.n
-        return sum(point * count for point, count in enumerate(self.points, 1)) / n if n else None
+        return sum(point * count for point, count in enumerate(self.points, self.first)) / n if n else None
 
     @property
     def median(self) -> float | None:
         n, running = self.n, list(accumulate(self.points))
-        middle = [1 + sum(below <= place for below in running) for place in ((n - 1) // 2, n // 2)]
+        middle = [self.first + sum(below <= place for below in running) for place in ((n - 1) // 2, n // 2)]
         return sum(middle) / 2 if n else None
 
     @property
@@ -50,7 +57,8 @@ class Counts:
         mean, n = self.mean, self.n
         if mean is None or n < 2:
             return None
-        return math.sqrt(sum(count * (point - mean) ** 2 for point, count in enumerate(self.points, 1)) / (n - 1))
+        squares = sum(count * (point - mean) ** 2 for point, count in enumerate(self.points, self.first))
+        return math.sqrt(squares / (n - 1))
 
     @property
     def positives(self) -> int:
@@ -68,6 +76,12 @@ class Counts:
         if 2 * positives > n:
             return self.points[-1] / positives
         return (n - positives - self.points[0]) / (n - positives) if n else None
+
+
+def span(first: int, points: int) -> str:
+    """A scale's numbers, as "0–10"."""
+    last = first + points - 1
+    return f"{first}–{last}" if first >= 0 else f"−{-first}…+{last}"
 
 
 def letter(positiveness: float, strength: float, *, bounds: Sequence[float], strength_bound: float) -> str:

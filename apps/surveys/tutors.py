@@ -12,8 +12,8 @@ from apps.accounts.errors import Refusal
 from apps.accounts.models import Membership, Role, User
 
 from . import teaching
-from .importing.placing import name_key
 from .models import Tutor
+from .naming import name_key
 
 
 def is_own(access: Access, tutor: Tutor) -> bool:
@@ -34,7 +34,7 @@ class Roster:
         self._ids[_id_key(tutor.staff_id)] = self._addresses[tutor.email.lower()] = tutor
         if tutor.user:
             self._addresses[tutor.user.email.lower()] = tutor
-        for name in (tutor.name, *tutor.aliases.splitlines()):
+        for name in tutor.spellings:
             self._names[name_key(name)].add(tutor)
 
     def knows(self, tutor: Tutor, name: str) -> bool:

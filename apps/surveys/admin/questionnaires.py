@@ -61,6 +61,7 @@ class QuestionForm(forms.ModelForm):
         widgets = {"text": forms.Textarea({"rows": 2, "class": "vLargeTextField"})}
         help_texts = {
             "about_tutor": _("Answers about the tutor are kept from the module’s other tutors."),
+            "first": _("As students saw it: 0 for a scale from 0 to 10."),
             "direction": _("A rating with no good end, such as difficulty, enters no total."),
         }
 
@@ -72,7 +73,7 @@ class QuestionAdmin(CatalogueAdmin):
     form = QuestionForm
     fieldsets = (
         (None, {"fields": ("questionnaire", "number", "code", "text", "kind", "about_tutor", "same_as")}),
-        (_("For a rating"), {"fields": ("points", "labels", "direction", "dimension", "overall")}),
+        (_("For a rating"), {"fields": ("points", "first", "labels", "direction", "dimension", "overall")}),
         (_("For an open question"), {"fields": ("purpose",)}),
     )
     list_display = ("wording", "questionnaire", "kind", "points", "dimension", "about_tutor", "overall")
@@ -95,7 +96,7 @@ class QuestionAdmin(CatalogueAdmin):
 
     def frozen(self, access: Access, stored: Question) -> Mapping[str, str]:
         reason = gettext("This cannot change, since the questionnaire has responses.")
-        return dict.fromkeys(("questionnaire", "number", "kind") if editing.answered(stored) else (), reason)
+        return dict.fromkeys(("questionnaire", "number", "kind", "first") if editing.answered(stored) else (), reason)
 
     def kept(self, access: Access, stored: Question) -> str:
         return gettext("Evaluation results depend on it.") if editing.answered(stored) else ""

@@ -109,7 +109,7 @@ class QuestionSerializer(serializers.ModelSerializer):
     class Meta:
         model = m.Question
         fields = (
-            *("number", "code", "text", "kind", "points", "labels"),
+            *("number", "code", "text", "kind", "points", "first", "labels"),
             *("direction", "dimension", "purpose", "about_tutor", "overall"),
         )
 

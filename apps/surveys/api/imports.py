@@ -41,14 +41,19 @@ class ImportState(serializers.Serializer):
 
 
 class BatchEntry(serializers.ModelSerializer):
+    added = serializers.IntegerField(source="share.added", help_text="The responses that are stored because of it.")
+    only_here = serializers.IntegerField(source="share.only_here", help_text="Those that undoing it would delete.")
+    to_repeat = serializers.BooleanField(help_text="Whether its file must be imported again to settle a rating.")
+
     class Meta:
         model = m.Batch
-        fields = ["id", "name", "created_at", "summary", "undone_at"]
+        fields = ["id", "name", "created_at", "summary", "undone_at", "added", "only_here", "to_repeat"]
 
 
 class SubmittedResponse(serializers.Serializer):
     ratings = serializers.DictField(
-        required=False, help_text='By question number: a point from 1, "n/a", or null for skipped.'
+        required=False,
+        help_text='By question number: a point counted from 1 (so 1 is the 0 of 0 to 10), "n/a", or null.',
     )
     answers = serializers.DictField(
         child=serializers.CharField(max_length=limits.ANSWER_CHARACTERS, allow_blank=True),
@@ -116,6 +121,13 @@ class Batches(generics.ListAPIView):
 
     def get_queryset(self) -> Any:
         return batches.visible(self.request.access)  # type: ignore[attr-defined]
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        page = super().paginate_queryset(queryset) or []
+        shares, to_repeat = batches.shares(page), set(batches.to_repeat(self.request.access))  # type: ignore[attr-defined]
+        for batch in page:
+            batch.share, batch.to_repeat = shares[batch.pk], batch in to_repeat
+        return page
 
 
 class Batch(views.APIView):

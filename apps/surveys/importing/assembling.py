@@ -3,14 +3,17 @@
 import hashlib
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from apps.accounts.errors import Refusal
+from apps.surveys.naming import name_key
 
 from .cleaning import code_key, words
 from .records import WHOLE, Part, Place, Response
@@ -28,6 +31,17 @@ DEAL = """
     ) ORDER BY class, slot
 """
 GATHER = "SELECT class, respondent, lane, respondent, origin, row, content FROM part ORDER BY class, respondent"
+
+
+class Piece(NamedTuple):
+    lane: str
+    respondent: str
+    table: str
+    row: int
+    consent: bool | None
+    ratings: dict[str, int]
+    answers: dict[str, str]
+    tutors: list[str]
 
 
 def class_key(place: Place) -> tuple[str, ...]:
@@ -51,13 +65,15 @@ def assemble(parts: Iterable[Part], *, deal: bool) -> Iterator[Part]:
             given, key = part.response, key_of(part.response.place)
             number, place = places.get(key, (len(places), given.place))
             places[key] = number, place if place == given.place else _fuller(place, given.place)
-            content = json.dumps([given.consent, given.ratings, given.answers], ensure_ascii=False, sort_keys=True)
+            said = [given.consent, given.ratings, given.answers, given.place.tutors]
+            content = json.dumps(said, ensure_ascii=False, sort_keys=True)
             digest = b"" if part.respondent else hashlib.blake2b(content.encode(), digest_size=8).digest()
             record = (number, part.lane, part.respondent, digest, part.table, part.row, content)
             database.execute("INSERT INTO part VALUES (?, ?, ?, ?, ?, ?, ?)", record)
         numbered = dict(places.values())
         for (number, _slot), rows in groupby(database.execute(DEAL if deal else GATHER), key=lambda row: row[:2]):
-            yield _joined(numbered[number], [row[2:] for row in rows])
+            place, pieces = numbered[number], [Piece(*row[2:6], *json.loads(row[6])) for row in rows]
+            yield from _by_tutors(place, pieces) if pieces[0].respondent else [_joined(place, pieces)]
 
 
 def _mixed(digest: bytes, copy: int | None) -> bytes:
@@ -69,22 +85,30 @@ def _fuller(place: Place, other: Place) -> Place:
     return merged._replace(tutors=tuple(dict.fromkeys(place.tutors + other.tutors)))
 
 
-def _joined(place: Place, rows: list[tuple[str, str, str, int, str]]) -> Part:
-    lanes, respondents, tables, numbers, contents = zip(*rows, strict=True)
-    response = Response(place, None, {}, {}, linked=all(respondents) or lanes == (WHOLE,))
-    consents = []
-    for table, number, content in zip(tables, numbers, contents, strict=True):
-        consent, ratings, answers = json.loads(content)
-        if ratings.keys() & response.ratings.keys() or answers.keys() & response.answers.keys():
+def _by_tutors(place: Place, pieces: list[Piece]) -> Iterator[Part]:
+    """A student who rated two tutors of a class gave a response about each, and one more if some rows name neither."""
+    forms: dict[frozenset[str], list[Piece]] = defaultdict(list)
+    for piece in pieces:
+        forms[frozenset(map(name_key, piece.tutors))].append(piece)
+    unnamed = forms.pop(frozenset()) if len(forms) == 2 and frozenset() in forms else []
+    for form in forms.values():
+        yield _joined(place._replace(tutors=tuple(form[0].tutors)), [*form, *unnamed])
+
+
+def _joined(place: Place, pieces: list[Piece]) -> Part:
+    lanes = [piece.lane for piece in pieces]
+    response = Response(place, None, {}, {}, linked=all(piece.respondent for piece in pieces) or lanes == [WHOLE])
+    for piece in pieces:
+        if piece.ratings.keys() & response.ratings.keys() or piece.answers.keys() & response.answers.keys():
             message = _(
                 "%(name)s, row %(row)d: one respondent answers the same question twice in one class. "
                 "Remove the repeated row, or ignore the respondent column if it does not name respondents."
             )
-            raise Refusal(message % {"name": table, "row": number})
-        response.ratings |= ratings
-        response.answers |= answers
-        consents.append(consent)
+            raise Refusal(message % {"name": piece.table, "row": piece.row})
+        response.ratings |= piece.ratings
+        response.answers |= piece.answers
+    consents = [piece.consent for piece in pieces]
     stated = [consent for consent in consents if consent is not None]
     # One student's yes must not cover a part that may be another student's.
     response.consent = all(stated if response.linked else consents) if stated else None
-    return Part(tables[0], numbers[0], min(lanes), "", response)
+    return Part(pieces[0].table, pieces[0].row, min(lanes), "", response)

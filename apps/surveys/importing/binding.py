@@ -12,16 +12,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.surveys import models as m
+from apps.surveys import naming
 from apps.surveys.models.uploads import SavedMapping
 
-from .cleaning import words
+from .cleaning import code_key, words
 from .inspection import mapping_of
 from .mapping import Mapping, settings_of
-from .reading import Source, read
+from .reading import Source, Staff, read
 from .records import Question
 
 DIRECTIONS = {"higher": "high", "lower": "low", "none": "none"}
-FIELDS = ("kind", "points", "direction", "dimension", "purpose", "about_tutor", "overall")
+FIELDS = ("kind", "points", "first", "direction", "dimension", "purpose", "about_tutor", "overall")
 REPEAT = re.compile(r" \(\d+\)$")
 
 
@@ -54,13 +55,13 @@ class Binding:
             self.questionnaire.questions.update(overall=False)
         for row in self.changed.values():
             row.save()
+            self.saved.values.pop(str(row.number), None)
         mapping = mapping_of(self.source)
         self.saved.columns |= {words(name): role for name, role in mapping.columns.items()}
         self.saved.numbers |= {key: question.number for key, question in self.questions.items()}
         for question in self.source.questions:
             number, values = str(self.questions[question.key].number), settings_of(question).get("values", {})
-            earlier = {} if int(number) in self.changed else self.saved.values.get(number, {})
-            self.saved.values[number] = earlier | values
+            self.saved.values[number] = self.saved.values.get(number, {}) | values
         self.saved.modules |= module_matches
         self.saved.save()
 
@@ -68,6 +69,9 @@ class Binding:
 def bind(paths: Sequence[Path], names: Sequence[str], mapping: Mapping, *, check_names: bool = True) -> Binding:
     """Read the files as their questionnaire's were last read, with `mapping` laid over that."""
     source = read(paths, mapping, names=names, check_names=False)
+    staff = _staff(source)
+    if naming.named_in([question.heading for question in source.questions if not question.tutor], staff):
+        source = read(paths, mapping, names=names, check_names=False, staff=staff)
     saved = {entry.questionnaire_id: entry for entry in SavedMapping.objects.all()}
     stored: dict[Any, list[m.Question]] = defaultdict(list)
     for question in m.Question.objects.all():
@@ -83,7 +87,11 @@ def bind(paths: Sequence[Path], names: Sequence[str], mapping: Mapping, *, check
     memory = saved.get(form.pk) or SavedMapping(questionnaire=form)
     if stored[form.pk]:
         base = _remembered(found[form.pk], stored[form.pk], memory, confirmed=form.confirmed_at is not None)
-        source = read(paths, mapping.over(base), names=names, check_names=False)
+        for asked in source.questions:
+            # Stored answers under a heading that holds the name are tied to nobody, and later ones must match them.
+            if asked.named and (row := found[form.pk].get(asked.key)) and words(row.text) == words(asked.heading):
+                base.questions[asked.key]["tutor"] = ""
+        source = read(paths, mapping.over(base), names=names, check_names=False, staff=staff)
     if check_names:
         source.check_names(mapping)
     binding = Binding(source, form, memory, [other for other in fitting if other != form])
@@ -91,6 +99,19 @@ def bind(paths: Sequence[Path], names: Sequence[str], mapping: Mapping, *, check
         binding.fixed = {question.number for question in stored[form.pk]}
     _tie(binding, stored[form.pk])
     return binding
+
+
+def _staff(source: Source) -> Staff:
+    """Those who teach the modules that the files are about."""
+    said = [
+        name for sheet in source.sheets for name in (*sheet.said("module", "module_name"), sheet.given.get("module"))
+    ]
+    keys = {code_key(name) for name in said if name}
+    modules = [
+        one for one in m.Module.objects.all() if keys.intersection(map(code_key, (one.code, one.name, str(one))))
+    ]
+    tutors = m.Tutor.objects.filter(teachings__class_group__offering__module__in=modules).distinct()
+    return {tutor.name: tutor.spellings for tutor in tutors}
 
 
 def _free_name(forms: list[m.Questionnaire]) -> str:
@@ -112,11 +133,12 @@ def _locate(source: Source, stored: list[m.Question], saved: SavedMapping | None
     texts = {words(c.name): c.text for sheet in source.sheets if not sheet.by_answer for c in sheet.columns}
     texts |= {key: name for sheet in source.sheets for key, (name, _profile) in sheet.asked.items()}
     texts |= {question.key: _wording(question) for question in source.questions}
+    verbatim = {question.key: by_text.get(words(question.heading)) for question in source.questions if question.named}
     found = {}
     for key, text in texts.items():
         # A code such as Q1 is in every questionnaire, so it counts only where the file gives no other wording.
         coded = by_code.get(key) if words(text) == key or len(key.split()) > 2 else None
-        if question := by_text.get(words(text)) or coded:
+        if question := verbatim.get(key) or by_text.get(words(text)) or coded:
             found[key] = question
     return found
 
@@ -145,6 +167,8 @@ def _remembered(
         entry["values"] = saved.values.get(str(question.number), {})
         if len(question.labels) == question.points:
             entry["labels"] = [str(label) for label in question.labels]
+        elif entry["values"] and question.points:
+            entry["labels"] = [""] * question.points
         questions[key] = entry | {"confirmed": confirmed}
     roles = {key: role for key, role in saved.columns.items() if role not in ("rating", "comment")}
     return Mapping(columns={key: entry["kind"] for key, entry in questions.items()} | roles, questions=questions)
@@ -156,6 +180,7 @@ def _fields(question: Question) -> dict[str, Any]:
     return {
         "kind": "rating",
         "points": question.scale.points,
+        "first": question.scale.first,
         "direction": DIRECTIONS[question.direction],
         "dimension": question.dimension,
         "about_tutor": question.about_tutor,
@@ -179,6 +204,8 @@ def _tie(binding: Binding, stored: list[m.Question]) -> None:
             fields = {}
         differs = [name for name, value in fields.items() if getattr(row, name) != value]
         if row.number in binding.fixed:
+            described = question.scale.described if question.scale else {}
+            differs += [name for name, value in described.items() if getattr(row, name) != value]
             if set(differs) - {"about_tutor"} or (differs and not question.tutor):
                 message = _(
                     "“%(question)s” already has responses in %(questionnaire)s, with other settings. "
@@ -202,6 +229,6 @@ def _check_twin(binding: Binding, question: Question, row: m.Question) -> None:
         if question.key in sheet.questions and any(words(twin.tutor) == words(question.tutor) for twin in twins):
             message = _("Two columns are both “%(question)s”. Word them differently, or tie each to its own tutor.")
             binding.problems.append(message % {"question": row.text})
-    if _fields(question)["points"] != row.points:
+    if question.scale and (question.scale.first, question.scale.points) != (row.first, row.points):
         message = _("The columns of “%(question)s” have scales of different lengths. Give them the same length.")
         binding.problems.append(message % {"question": row.text})

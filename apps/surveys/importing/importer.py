@@ -15,6 +15,7 @@ from apps.accounts.errors import Refusal
 from apps.jobs.registry import Progress
 from apps.surveys import cells
 from apps.surveys import models as m
+from apps.surveys.ratings import span
 
 from .binding import Binding
 from .inspection import Counts
@@ -24,7 +25,7 @@ from .records import Part
 from .staging import Stage
 from .storing import Plan, Slot, first_few
 
-COUNTS = ("rows", "accepted", "left_out", "responses", "added", "kept", "removed", "consent_changed")
+COUNTS = ("rows", "accepted", "left_out", "responses", "added", "kept", "removed", "consent_changed", "corrected")
 
 Outcome = dict[str, Any]
 
@@ -55,19 +56,17 @@ def run_import(
     on_done: Callable[[Outcome], None] = lambda outcome: None,
 ) -> Outcome:
     """A dry run lists its `problems`, and a real one refuses with them. `on_done` runs in the same transaction."""
-    if choices.replaces and choices.overlap not in ("ask", "replace"):
-        raise Refusal(_("A corrected file replaces its import, so it cannot also be added to it."))
     options, counts = choices.mapping.options, Counts()
     decisions = Decisions(options.get("module_matches", {}), options.get("tutor_matches", {}), choices.create)
     placer = Placer(decisions, binding.saved.modules)
     slots = {
-        question.key: Slot(binding.questions[question.key], placer.tutor(question.tutor) if question.tutor else None)
-        for question in binding.source.questions
+        one.key: Slot(binding.questions[one.key], placer.tutor(one.tutor) if one.tutor else None, one.named)
+        for one in binding.source.questions
     }
     with closing(Stage()) as stage:
         plan = Plan(access, binding.questionnaire, slots, placer, stage, options.get("audience", "students"))
         plan.mode, plan.replaces = choices.overlap, choices.replaces
-        plan.rivals, plan.has_ratings = binding.rivals, binding.has_ratings
+        plan.rivals, plan.has_ratings, plan.misread = binding.rivals, binding.has_ratings, binding.saved.misread
         plan.take(_counted(binding, counts, progress))
         plan.locate()
         # Progress is a row in the database, so nothing more can be reported until the transaction ends.
@@ -125,10 +124,7 @@ def _problems(plan: Plan, binding: Binding, choices: Choices) -> list[str]:
         names = ", ".join(unknown.name for unknown in plan.placer.unknown[:8])
         message = _("Some modules or tutors are not in the catalogue, such as: %(names)s. Match or add them.")
         problems.append(message % {"names": names})
-    if undecided := [target for target in plan.targets if target.undecided]:
-        message = _("%(class)s already has responses that are not in this file. Choose whether to add or replace.")
-        problems.append(message % {"class": undecided[0]})
-    return problems + plan.problems
+    return problems + first_few([target.question for target in plan.targets if target.question]) + plan.problems
 
 
 def _outcome(plan: Plan, binding: Binding, counts: Counts, choices: Choices) -> Outcome:
@@ -136,8 +132,9 @@ def _outcome(plan: Plan, binding: Binding, counts: Counts, choices: Choices) -> 
     classes = [
         {
             "name": str(target),
-            "responses": cells.headcount(_lanes(target.lanes)),
+            "responses": sum(cells.headcount(_lanes(lanes)) for lanes in target.lanes.values()),
             "enrolment": target.group.enrolment if target.group else None,
+            "forms": len(target.lanes.keys() - {""}) or 1,
             "added": target.added,
             "kept": target.kept,
             "removed": len(target.removed),
@@ -156,10 +153,13 @@ def _outcome(plan: Plan, binding: Binding, counts: Counts, choices: Choices) -> 
         "left_out": dict(source.tally.left_out),
         "first_left_out": source.tally.first,
         "consent_changed": sum(len(target.flipped) for target in plan.targets),
+        "corrected": sum(len(target.corrected.keys() | target.retold.keys()) for target in plan.targets),
+        "changes": plan.changes,
         "consenting": counts.consenting,
         "classes": classes,
         "questions": [
             {"text": question.text, "tutor": question.tutor, "points": question.scale and question.scale.points}
+            | {"scale": question.scale and span(question.scale.first, question.scale.points)}
             | {name: value for name, value in counts.of(question).items() if name not in ("unknown", "skipped")}
             for question in source.questions
         ],
@@ -168,11 +168,13 @@ def _outcome(plan: Plan, binding: Binding, counts: Counts, choices: Choices) -> 
         "new": {name: [str(row) for row in placer.created(model)] for name, model in created.items()},
         "unconfirmed_teaching": [str(row) for row in placer.created(m.Teaching) if row.status == "proposed"],
         "unknown": [asdict(unknown) for unknown in placer.unknown],
-        "undecided": [str(target) for target in plan.targets if target.undecided],
+        "undecided": [str(target) for target in plan.targets if target.question],
+        "overlaps": any(target.question or target.problem or target.joined for target in plan.targets),
+        "sealed_together": [str(target) for target in plan.targets if target.sealed_together],
         "problems": _problems(plan, binding, choices),
         "batch": None,
     }
 
 
 def _lanes(lanes: Counter[str]) -> Iterator[str]:
-    return (lane or ("whole" if any(lanes) else "") for lane in lanes.elements())
+    return (lane or (cells.WHOLE if any(lanes) else "") for lane in lanes.elements())

@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import Any
 
+from apps.surveys import ratings
+
 from .mapping import Mapping, settings_of
 from .reading import Source
 from .records import NOT_APPLICABLE, Column, Question, Response
@@ -28,13 +30,13 @@ class Counts:
             return {"answers": self.answers[question.key]}
         if question.scale.unknown:
             return {"mean": None, "unknown": question.scale.unknown}
-        points = Counter({point: self.points[question.key, point] for point in range(question.scale.points + 1)})
-        rated = points.total() - points[NOT_APPLICABLE]
+        chosen = tuple(self.points[question.key, point] for point in range(1, question.scale.points + 1))
+        rated, absent = ratings.Counts(chosen, question.scale.first), self.points[question.key, NOT_APPLICABLE]
         return {
-            "mean": round(sum(point * n for point, n in points.items()) / rated, 4) if rated else None,
-            "answers": rated,
-            "not_applicable": points[NOT_APPLICABLE],
-            "skipped": self.responses - points.total(),
+            "mean": None if rated.mean is None else round(rated.mean, 4),
+            "answers": rated.n,
+            "not_applicable": absent,
+            "skipped": self.responses - rated.n - absent,
         }
 
 
@@ -77,7 +79,7 @@ def mapping_of(source: Source) -> Mapping:
         column.name: column.role
         for sheet in source.sheets
         for column in sheet.columns
-        if column.reason not in ("empty", "not understood", "identifying", "system")
+        if column.reason not in ("empty", "not understood", "long scale", "identifying", "system")
     }
     questions = {question.name: settings_of(question) for question in source.questions}
     return Mapping(

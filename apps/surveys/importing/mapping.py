@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.errors import Refusal
 
-from .cleaning import value_key, words
-from .records import DIMENSIONS, DIRECTIONS, NOT_APPLICABLE, PURPOSES, ROLES, Question, Scale
-from .scales import CODE, MOST_POINTS, split
+from .cleaning import words
+from .records import DIMENSIONS, DIRECTIONS, PURPOSES, ROLES, Question
+from .scales import LOWEST, MOST_POINTS
+from .settling import MEANINGS
 from .tables import ENCODINGS
 
 LARGEST = 2**23
-MEANINGS = {"n/a": NOT_APPLICABLE, "skipped": None}
 
 Check = Callable[[Any], bool]
 
@@ -68,6 +68,7 @@ QUESTION: dict[str, Check] = {
     "kind": _one_of(("rating", "comment", "ignored")),
     "text": _text,
     "points": _between(2, MOST_POINTS),
+    "first": _between(LOWEST, 1),
     "labels": lambda value: isinstance(value, list) and 2 <= len(value) <= MOST_POINTS and all(map(_text, value)),
     "values": _values,
     "direction": _one_of(DIRECTIONS),
@@ -116,8 +117,8 @@ class Mapping:
         questions = {words(name): entry for name, entry in base.questions.items()}
         for name, entry in self.questions.items():
             below = questions.get(words(name), {})
-            if entry.get("points", below.get("points")) != below.get("points"):
-                below = {key: value for key, value in below.items() if key not in ("labels", "values")}
+            if any(entry.get(key, below.get(key)) != below.get(key) for key in ("points", "first")):
+                below = {key: value for key, value in below.items() if key not in ("first", "labels", "values")}
             questions[words(name)] = below | entry | {"values": below.get("values", {}) | entry.get("values", {})}
         return Mapping(base.options | self.options, columns, questions, self.files)
 
@@ -145,36 +146,6 @@ def _check(entry: Any, checks: dict[str, Check], where: str) -> None:
             raise Refusal(message % {"where": where, "key": key, "value": json.dumps(value, ensure_ascii=False)})
 
 
-def settle_scale(scale: Scale, settings: dict[str, Any]) -> None:
-    """Lay a person's length, labels and meanings over the proposed scale."""
-    met, length = [*scale.values, *scale.unknown], scale.points
-    given = {value_key(value): MEANINGS.get(meaning, meaning) for value, meaning in settings.get("values", {}).items()}
-    names = settings.get("labels", scale.labels)
-    longest = max((point or 0 for point in given.values()), default=0)
-    scale.points = settings.get("points") or (len(names) if "labels" in settings else max(scale.points, longest))
-    names = names if "labels" in settings or length == scale.points or names[:1] == ["0"] else []
-    scale.labels = [*names, *[""] * scale.points][: scale.points]
-    named = {words(name): point for point, name in enumerate(settings.get("labels", ()), 1) if words(name)}
-    proposed = {words(split(value)[1]): point for value, point in scale.values.items()}
-    # Labels that nobody has spelt out yet keep their proposed points only while the two scales agree.
-    agrees = length == scale.points and all(named.get(label, point) == point for label, point in proposed.items())
-    for value in met:
-        number, label = split(value)
-        if value_key(value) in given:
-            scale.values[value] = given[value_key(value)]
-        elif words(label or value) in named and (label or (number or 0) >= 0):
-            scale.values[value] = named[words(label or value)]
-        elif number is None and scale.values.get(value) and not agrees:
-            del scale.values[value]
-        elif number and number > 0 and not label and value not in scale.values and "points" in settings:
-            scale.values[value] = number
-    for value, point in scale.values.items():
-        if point and point <= scale.points and "labels" not in settings and not scale.labels[point - 1]:
-            scale.labels[point - 1] = "" if CODE.fullmatch(value.casefold()) else split(value)[1]
-    scale.values = {value: point for value, point in scale.values.items() if (point or 0) <= scale.points}
-    scale.unknown = sorted(value for value in met if value not in scale.values)
-
-
 def settings_of(question: Question) -> dict[str, Any]:
     """The entry that makes another file's question be read as this one was."""
     entry: dict[str, Any] = {"kind": question.kind, "text": question.text, "about_tutor": question.about_tutor}
@@ -184,6 +155,7 @@ def settings_of(question: Question) -> dict[str, Any]:
     names = {point: name for name, point in MEANINGS.items()}
     return entry | {
         "points": scale.points,
+        "first": scale.first,
         "labels": scale.labels,
         "values": {value: names.get(point, point) for value, point in scale.values.items()},
         "direction": question.direction,

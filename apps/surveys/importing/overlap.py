@@ -1,156 +1,211 @@
 """Comparing a class's incoming rows with its stored ones, as multisets, and deciding what may change."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import prod
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.surveys import models as m
 
-from .staging import Stage
+from .cleaning import value_key
+from .coincidence import SURE, UNIQUE_WORDS, chance
+from .matching import Match, Matcher
+from .staging import Listed, Stage
+from .targets import Stored, Target
 
-# ask: stop where the file and the class each hold rows that the other lacks. add: store the rows that are new.
+# ask: stop wherever it is not plain which students are new. add: rows that match stored ones are those students'.
 # replace: make the class hold what the file holds. append: the rows are from other students, so match nothing.
 MODES = ("ask", "add", "replace", "append")
-# This many different rows in common are no coincidence.
+# A file that holds every one of so many earlier rows, and not twice as many, is a later export of them.
 TELLING = 3
 
 
-class Stored(NamedTuple):
-    pk: UUID
-    fingerprint: str
-    consent: bool
-    lone: str
-    batch: UUID | None
-    sealed: bool
-    rated: bool
-    commented: bool
+class Doubt(NamedTuple):
+    """A class in which the file's `rows` have a match. `whole` says that it is all that an earlier import held."""
+
+    target: Target
+    match: Match
+    rows: int
+    whole: bool
 
 
 @dataclass
-class Target:
-    """The responses of one class to one survey. `places` are the stage's numbers for it."""
+class Comparison:
+    """`replaces` is the import that the file corrects."""
 
-    survey: m.Survey
-    group: m.Class | None
-    places: list[int] = field(default_factory=list)
-    has_ratings: bool = False
-    has_answers: bool = False
-    lanes: Counter[str] = field(default_factory=Counter)
-    kept: int = 0
-    added: int = 0
-    removed: list[UUID] = field(default_factory=list)
-    # Rows whose consent the file gives the other way.
-    flipped: list[UUID] = field(default_factory=list)
-    in_lanes: bool = False
-    undecided: bool = False
-    problem: str = ""
+    stage: Stage
+    matcher: Matcher
+    mode: str
+    replaces: UUID | None
+    _doubts: list[Doubt] = field(default_factory=list)
 
-    def __str__(self) -> str:
-        return str(self.group or self.survey)
+    def compare(self, target: Target, stored: list[Stored], others: Sequence[m.Class]) -> None:
+        """Fill in the target's changes, and take the rows that are already stored off the stage.
 
-    def responses(self, classes: Sequence[m.Class] = ()) -> QuerySet[m.Response]:
-        """The stored responses to its survey, of its own class or of those given."""
-        where = Q(class_group__in=classes or [self.group.pk]) if self.group else Q(class_group=None)
-        # Negated twice, since SQLite would otherwise go through the survey's index: a whole term for each class.
-        return m.Response.objects.filter(where).exclude(~Q(survey=self.survey.pk))
+        `others` are the offering's classes that have responses and are not in the file.
+        """
+        incoming = self.stage.listed(target.places)
+        for row in incoming:
+            target.lanes[target.places[row.place]][row.lane] += 1
+        target.in_lanes = any(row.lane for row in incoming) or any(row.lone for row in stored)
+        clearing = self.mode == "replace" and not self.replaces
+        rest, apart = _comparable(target, [row for row in stored if self.replaces not in row.imports])
+        own = self.matcher.match(target, incoming, [row for row in stored if self.replaces in row.imports], own=True)
+        match = self.matcher.match(target, own.new, rest, own=clearing)
+        holds_approved = _holds_the_approved(match)
+        altered = any(row.sealed for row in stored) and self._repeats_approved_comments(target, match)
+        if self.mode == "append":
+            target.problem = _sealed(target) if holds_approved else ""
+            match = Match([], own.new, [], 1)
+
+        target.added, target.kept = len(match.new), len(own.pairs) + len(match.pairs)
+        target.joined = [row.pk for _incoming, row in match.pairs]
+        going = match.missing if clearing else self._given_up(target, own)
+        target.removed = [row.pk for row in going]
+        self.matcher.note_changes(target, own, own=True)
+        self.matcher.note_changes(target, match, own=clearing)
+
+        edited = self.mode != "append" and self._may_edit_approved(target, incoming, own, match)
+        if altered or any(row.sealed for row in going) or (edited and (holds_approved or self.mode != "ask")):
+            target.problem, target.question = _sealed(target), ""
+        elif self.mode == "ask" and (edited or (match.new and match.missing and not self.replaces)):
+            message = _("%(class)s already has responses that are not in this file. Choose whether to add or replace.")
+            target.question = " ".join(filter(None, (message % {"class": target}, _alike(target, match))))
+        elif self.mode == "ask" and match.pairs:
+            self._doubts.append(Doubt(target, match, len(own.new), not match.missing or _is_an_import(match, rest)))
+        if match.new and not target.problem:
+            self._look_elsewhere(target, incoming, apart, others)
+        self.stage.drop(row.handle for row, _stored in (*own.pairs, *match.pairs))
+
+    def settle_doubts(self, targets: Sequence[Target]) -> None:
+        """A file is one export, so what shows that it repeats earlier rows in one class shows it for all."""
+        whole = sum(len(doubt.match.pairs) for doubt in self._doubts if doubt.whole)
+        later_export = whole >= TELLING and 2 * whole >= sum(doubt.rows for doubt in self._doubts)
+        same_again = not any(target.added for target in targets) and not any(d.match.missing for d in self._doubts)
+        if not (later_export or same_again or prod(doubt.match.chance for doubt in self._doubts) < SURE):
+            for doubt in self._doubts:
+                doubt.target.question = doubt.target.question or _alike(doubt.target, doubt.match)
+
+    def _given_up(self, target: Target, own: Match) -> list[Stored]:
+        """The rows that go because the corrected file lacks them. One that another import holds too goes only if the
+        file corrects it, which is plain where it holds most of that import's rows and has new ones for the rest."""
+        shared = [row for row in own.missing if len(row.imports) > 1]
+        kept = sum(len(row.imports) > 1 for _incoming, row in own.pairs)
+        corrects = kept > len(shared) and target.added >= len(shared)
+        if not shared or (target.places and (self.mode == "replace" or (self.mode == "ask" and corrects))):
+            if shared and target.added == len(own.missing):
+                common = frozenset.intersection(*(row.imports for row in own.missing))
+                target.heirs = frozenset(batch for batch in common if batch != self.replaces)
+            return own.missing
+        target.released = [row.pk for row in shared]
+        if self.mode == "ask" and (kept or target.added):
+            message = ngettext(
+                "%(class)s: %(count)d response that this file lacks is in another import too. "
+                "Choose whether to keep it (add) or delete it (replace).",
+                "%(class)s: %(count)d responses that this file lacks are in another import too. "
+                "Choose whether to keep them (add) or delete them (replace).",
+                len(shared),
+            )
+            target.question = message % {"class": target, "count": len(shared)}
+        return [row for row in own.missing if len(row.imports) == 1]
+
+    def _may_edit_approved(self, target: Target, incoming: list[Listed], own: Match, match: Match) -> bool:
+        """New rows beside missing ones may be those rows, edited. Only a file of late responses alone is neither."""
+        if not match.new or not any(row.sealed for row in (*own.missing, *match.missing)):
+            return False
+        if any(row.sealed for _incoming, row in (*own.pairs, *match.pairs)):
+            return True
+        # The approved rows' ratings may be in the file with other comments or further columns.
+        sealed = list(target.responses().filter(cell__sealed_at__isnull=False).values_list("ratings", flat=True))
+        ratings = [self.stage.content(row)[0] for row in incoming]
+        keys = sorted({key for row in sealed for key in row} & {key for row in ratings for key in row})
+        old, new = (Counter(tuple(map(row.get, keys)) for row in side) for side in (sealed, ratings))
+        return bool(keys) and old <= new
+
+    def _repeats_approved_comments(self, target: Target, match: Match) -> bool:
+        """Whether new rows hold most of the approved rows' longer comments, and so are those rows with other ratings."""
+        if not any(row.words >= UNIQUE_WORDS for row in match.new):
+            return False
+        sealed = m.Answer.objects.filter(response__in=target.responses().filter(cell__sealed_at__isnull=False))
+        old = {value_key(text) for text in sealed.values_list("text", flat=True) if len(text.split()) >= UNIQUE_WORDS}
+        new = {value_key(text) for row in match.new for text in self.stage.content(row)[1].values()}
+        return 2 * len(old & new) > max(len(old), 2)
+
+    def _look_elsewhere(
+        self, target: Target, incoming: list[Listed], apart: list[Stored], others: Sequence[m.Class]
+    ) -> None:
+        """The same file given to the wrong class or tutor would count its students twice in the module."""
+        held: dict[object, Counter[str]] = defaultdict(Counter)
+        for row in apart:
+            held[row.tutors][row.fingerprint] += 1
+        if others:
+            rows = target.responses(others).exclude(fingerprint="")
+            rows = rows.exclude(batch=self.replaces) if self.replaces else rows
+            for group, digest in rows.values_list("class_group", "fingerprint"):
+                held[group][digest] += 1
+        here = Counter(row.fingerprint for row in incoming)
+        for where, digests in held.items():
+            if len(digests) >= TELLING and digests <= here and digests.total() * 2 > here.total():
+                names = {"class": target, "other": next((one for one in others if one.pk == where), _("another tutor"))}
+                if chance((row for row in incoming if row.fingerprint in digests), digests, here) < SURE:
+                    message = _("The rows for %(class)s are already stored under %(other)s. Undo that import first.")
+                    target.problem = message % names
+                elif self.mode == "ask":
+                    message = _(
+                        "The rows for %(class)s are the same as those stored under %(other)s. If they are the same "
+                        "students’, undo that import first. If not, append every row."
+                    )
+                    target.question = message % names
 
 
-def stored_rows(target: Target) -> list[Stored]:
-    rows = target.responses().annotate(
-        sealed=Q(cell__sealed_at__isnull=False),
-        rated=~Q(ratings={}),
-        commented=Exists(m.Answer.objects.filter(response=OuterRef("pk"))),
+def _comparable(target: Target, stored: list[Stored]) -> tuple[list[Stored], list[Stored]]:
+    """The stored rows that the file could hold, and those that it could not because they are about other tutors.
+
+    A file of comments alone says nothing about the stored rows of ratings, nor the other way round.
+    """
+    named = [set(tutors.split()) for tutors in target.places.values()]
+    same, apart = list[Stored](), list[Stored]()
+    for row in stored:
+        if (row.rated and target.has_ratings) or (row.commented and target.has_answers):
+            other = row.tutors and all(tutors and tutors.isdisjoint(row.tutors.split()) for tutors in named)
+            (apart if other else same).append(row)
+    return same, apart
+
+
+def _is_an_import(match: Match, stored: list[Stored]) -> bool:
+    held: dict[UUID, Counter[str]] = defaultdict(Counter)
+    for row in stored:
+        for batch in row.imports:
+            held[batch][row.fingerprint] += 1
+    return Counter(row.fingerprint for _incoming, row in match.pairs) in held.values()
+
+
+def _holds_the_approved(match: Match) -> bool:
+    """Whether the file plainly holds approved rows, so that nobody's word makes them other students'."""
+    found = [row.fingerprint for _incoming, row in match.pairs if row.sealed]
+    lacking = sum(row.sealed for row in match.missing)
+    return len(found) > lacking and (match.chance < SURE or (not lacking and len(set(found)) >= TELLING))
+
+
+def _alike(target: Target, match: Match) -> str:
+    message = ngettext(
+        "%(count)d row for %(class)s has the same answers as a stored response. "
+        "Say whether it is the same student’s (add) or another’s (append).",
+        "%(count)d rows for %(class)s have the same answers as stored responses. "
+        "Say whether they are the same students’ (add) or other students’ (append).",
+        len(match.pairs),
     )
-    return list(map(Stored._make, rows.values_list(*Stored._fields)))
-
-
-def compare(target: Target, stage: Stage, stored: list[Stored], mode: str, replaces: m.Batch | None) -> None:
-    """Fill in the target's changes, and take the rows that are already stored off the stage."""
-    incoming = list(stage.listed(target.places))
-    target.lanes = Counter(lane for _handle, lane, _consent, _digest in incoming)
-    target.in_lanes = any(target.lanes) or any(row.lone for row in stored)
-    # A file of comments alone says nothing about the stored rows of ratings, nor the other way round.
-    stored = [
-        row
-        for row in stored
-        if (row.rated and target.has_ratings)
-        or (row.commented and target.has_answers)
-        or (replaces and row.batch == replaces.pk)
-    ]
-
-    def removable(row: Stored) -> bool:
-        return row.batch == replaces.pk if replaces else mode == "replace"
-
-    waiting = defaultdict(list)
-    for row in sorted(stored, key=lambda row: (row.sealed, not removable(row))):
-        waiting[row.fingerprint].append(row)
-    pairs = [(handle, waiting[digest].pop()) for handle, _lane, _consent, digest in incoming if waiting.get(digest)]
-    missing = [row for rows in waiting.values() for row in rows]
-    sealed, sealed_missing = sum(row.sealed for row in stored), sum(row.sealed for row in missing)
-    if mode == "append":
-        target.added = len(incoming)
-        if (sealed - sealed_missing) * 2 > sealed:
-            target.problem = _sealed(target)
-        return
-    stage.drop(handle for handle, _row in pairs)
-    target.kept, target.added = len(pairs), len(incoming) - len(pairs)
-    target.removed = [row.pk for row in missing if removable(row)]
-    target.flipped = _flipped(incoming, pairs, removable)
-    target.undecided = bool(mode == "ask" and target.added and len(missing) > len(target.removed) and not replaces)
-    doomed = any(row.sealed and removable(row) for row in missing)
-    # New rows beside missing ones may be those rows, edited. Only a file of late responses alone is neither.
-    edited = target.added and sealed_missing and (sealed_missing < sealed or _ratings_recur(target, stage))
-    if doomed or edited:
-        target.problem, target.undecided = _sealed(target), False
-
-
-def _flipped(
-    incoming: list[tuple[int, str, bool, str]], pairs: list[tuple[int, Stored]], removable: Callable[[Stored], bool]
-) -> list[UUID]:
-    said = Counter((digest, bool(consent)) for _handle, _lane, consent, digest in incoming)
-    flipped = []
-    for _handle, row in pairs:
-        if said[row.fingerprint, row.consent]:
-            said[row.fingerprint, row.consent] -= 1
-        elif removable(row) and not row.sealed:
-            flipped.append(row.pk)
-    return flipped
-
-
-def _ratings_recur(target: Target, stage: Stage) -> bool:
-    """Whether the sealed rows' ratings are in the file, though with other comments or further columns."""
-    rows = target.responses().filter(cell__sealed_at__isnull=False)
-    sealed, incoming = list(rows.values_list("ratings", flat=True)), list(stage.ratings(target.places))
-    keys = sorted({key for row in sealed for key in row} & {key for row in incoming for key in row})
-    old, new = (Counter(tuple(map(row.get, keys)) for row in side) for side in (sealed, incoming))
-    return bool(keys) and old <= new
+    return message % {"class": target, "count": len(match.pairs)} if match.pairs else ""
 
 
 def _sealed(target: Target) -> str:
     message = _(
-        "%(class)s has approved responses, which can be neither changed nor stored twice. "
-        "A file for it must hold all of them unchanged, or late responses only."
+        "%(class)s has approved responses, which can be neither changed nor stored twice. A file for it must hold "
+        "all of them unchanged, or late responses only. For late responses, append every row."
     )
     return message % {"class": target}
-
-
-def misplaced(target: Target, stage: Stage, others: list[m.Class], replaces: m.Batch | None) -> str:
-    """The same file given to the wrong class would count its students twice in the module."""
-    if not others or not target.added:
-        return ""
-    incoming = Counter(digest for *_rest, digest in stage.listed(target.places))
-    rows = target.responses(others).exclude(fingerprint="")
-    held: dict[UUID | None, Counter[str]] = defaultdict(Counter)
-    for group, digest in (rows.exclude(batch=replaces) if replaces else rows).values_list("class_group", "fingerprint"):
-        held[group][digest] += 1
-    for other in others:
-        digests = held[other.pk]
-        if len(digests) >= TELLING and digests <= incoming and digests.total() * 2 > incoming.total():
-            message = _("The rows for %(class)s are already stored under %(other)s. Undo that import first.")
-            return message % {"class": target, "other": other}
-    return ""

@@ -15,19 +15,14 @@ from rapidfuzz import fuzz, process
 from apps.accounts.errors import Refusal
 from apps.accounts.models import TenantModel
 from apps.surveys import models as m
+from apps.surveys.naming import name_key
 
-from .cleaning import code_key, phrases, words
+from .cleaning import code_key, words
 from .records import Place
 from .terms import date_term
 
-TITLES = phrases("dr, prof, professor, mr, mrs, ms, κ, κα, κος, δρ, καθ, dra, sr, sra, dott, ssa, profesor, profesora")
 NEAR = 70
 LONGEST_CODE = 100
-
-
-def name_key(name: str) -> str:
-    """A person's name, whatever its order, case, accents or title."""
-    return " ".join(sorted(word for word in words(name).split() if word not in TITLES))
 
 
 @dataclass
@@ -63,8 +58,7 @@ class Placer:
             self._module_index
         )
         self._tutor_index = _index(
-            (x, [*map(name_key, [x.name, *x.aliases.splitlines(), x.staff_id, x.email]), str(x.pk)])
-            for x in self._tutors
+            (x, [*map(name_key, [*x.spellings, x.staff_id, x.email]), str(x.pk)]) for x in self._tutors
         )
         self._decided_modules = {code_key(name): meant for name, meant in decisions.modules.items()}
         self._decided_tutors = {name_key(name): meant for name, meant in decisions.tutors.items()}

@@ -10,6 +10,7 @@ from apps.accounts.errors import Refusal
 from . import labels, limits, wording
 from .cleaning import code_key, header_words, one_line, phrases, stems, words
 from .layout import Layout
+from .ranges import stated_range
 from .scales import MOST_POINTS, split
 
 FIELDS = {
@@ -29,7 +30,6 @@ FIELDS = {
 }
 FIELD_OF = {phrase: name for name, listed in FIELDS.items() for phrase in phrases(listed)}
 OPEN = stems("open*, text, free*, comment*, ανοικτ*, ανοιχτ*, κείμενο, σχόλι*, abiert*, texto, apert*, testo")
-RANGE = re.compile(r"([01])\s*(?:-|–|\.\.+|to|έως|a)\s*(\d{1,2})")
 CHOICES = {
     "dimension": {
         "tutor": wording.TUTOR,
@@ -111,16 +111,17 @@ def _scale(text: str, where: str) -> dict[str, Any]:
         span = range(min(named, default=1), max(named, default=0) + 1)
         values = {str(number): point for point, number in enumerate(span, 1)}
         entry: dict[str, Any] = {"labels": [named.get(number, "") for number in span], "values": values | absent}
+        entry["first"] = min(span.start, 1)
     elif len(options) > 1:
         entry = {"labels": [label for _number, label in options]}
-    elif (match := RANGE.search(text)) and match[1] == "0":
-        entry = {"labels": [str(number) for number in range(int(match[2]) + 1)]}
+    elif (stated := stated_range(text)) and stated.first is not None:
+        entry = {"labels": [""] * (stated.last - stated.first + 1), "first": stated.first}
     elif found := re.findall(r"\d{1,3}", text):
-        entry = {"labels": [""] * int(match[2] if match else found[0])}
+        entry = {"labels": [""] * max(map(int, found))}
     else:
         return {}
     if not 2 <= len(entry["labels"]) <= MOST_POINTS:
         message = _("%(where)s: the scale “%(value)s” must have 2 to %(most)d points. Write it as “1-5”, for example.")
         raise Refusal(message % {"where": where, "value": text, "most": MOST_POINTS})
-    points = {"points": len(entry["labels"])}
-    return entry | points if any(entry["labels"]) else points
+    entry["points"] = len(entry["labels"])
+    return entry if any(entry["labels"]) else {name: value for name, value in entry.items() if name != "labels"}

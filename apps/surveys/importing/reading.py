@@ -11,20 +11,26 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from apps.accounts.errors import Refusal
+from apps.surveys import naming
 
-from . import headers, limits, scales, wording
+from . import headers, limits, wording
 from .assembling import assemble
 from .cleaning import code_key, header_words, words
 from .layout import find_layout
-from .mapping import Mapping, settle_scale
+from .mapping import Mapping
 from .profiles import Profile
 from .questionnaire import fields_of, read_questionnaire
-from .records import COMMENTS, PLACE_ROLES, WHOLE, Part, Question, Response
+from .ranges import stated_range
+from .records import COMMENTS, PLACE_ROLES, WHOLE, Part, Question, Response, Scale
 from .roles import question_kind
+from .settling import scale_of
 from .sheets import Sheet
 from .tables import open_tables
 
 FLAGS = ("direction", "dimension", "purpose", "about_tutor", "overall", "tutor")
+
+# Each tutor's name, with all its spellings.
+Staff = dict[str, list[str]]
 
 
 @dataclass
@@ -88,19 +94,28 @@ class Source:
         for question in self.questions:
             if (scale := question.scale) is None:
                 continue
-            facts = {"name": question.name, "points": scale.points, "end": ends[question.direction]}
+            facts = {"name": question.name, "first": scale.first, "last": scale.first + scale.points - 1}
+            facts["end"] = ends[question.direction]
             if scale.unknown:
                 facts["values"] = ", ".join(value[:40] for value in scale.unknown[:12])
                 items.append(_("“%(name)s”: say what these values mean: %(values)s.") % facts)
             elif not scale.confirmed:
-                items.append(_("“%(name)s”: read as a scale of %(points)d points on which %(end)s.") % facts)
+                items.append(_("“%(name)s”: read as a scale from %(first)d to %(last)d, on which %(end)s.") % facts)
         return items
 
 
 def read(
-    paths: Sequence[Path], mapping: Mapping | None = None, *, names: Sequence[str] = (), check_names: bool = True
+    paths: Sequence[Path],
+    mapping: Mapping | None = None,
+    *,
+    names: Sequence[str] = (),
+    check_names: bool = True,
+    staff: Staff | None = None,
 ) -> Source:
-    """Propose how to read the files, with `mapping` laid over the proposal. `names` are the files' own names."""
+    """Propose how to read the files, with `mapping` laid over the proposal. `names` are the files' own names.
+
+    `staff` holds tutors whom a heading may name, besides those in the files.
+    """
     mapping = mapping or Mapping()
     encoding = mapping.options.get("encoding", "")
     names = names or [path.name for path in paths]
@@ -126,7 +141,7 @@ def read(
     kept = _answer_sheets(sheets, mapping, set(described))
     passed_over += [sheet.name for sheet in sheets if not any(sheet is other for other in kept)]
     _share_roles(kept, roles)
-    questions, ignored = _questions(kept, described, mapping)
+    questions, ignored = _questions(kept, described, mapping, staff or {})
     _link_respondents(kept, roles)
     source = Source(kept, questions, passed_over, ignored)
     if check_names:
@@ -222,6 +237,8 @@ class Found:
     kind: str
     profile: Profile
     settings: dict[str, Any]
+    # What the questionnaire sheet says of it, which is also among the settings unless a mapping overrides it.
+    described: dict[str, Any]
 
 
 def _gather(sheets: list[Sheet], described: dict[str, dict[str, Any]], mapping: Mapping) -> dict[str, Found]:
@@ -242,13 +259,14 @@ def _gather(sheets: list[Sheet], described: dict[str, dict[str, Any]], mapping: 
             )
         for key, name, text, stem, kind, profile in met:
             if key not in found:
-                settings = described.get(code_key(key), {}) | chosen.get(words(name), {})
-                found[key] = Found(name, text, stem, kind, Profile(profile.tool), settings)
+                entry = described.get(code_key(key), {})
+                settings = entry | chosen.get(words(name), {})
+                found[key] = Found(name, entry.get("text", text), stem, kind, Profile(profile.tool), settings, entry)
             found[key].profile.raw.update(profile.raw)
             found[key].profile.sample = found[key].profile.sample or profile.sample
     for item in found.values():
-        item.text = item.settings.get("text") or item.text
-        item.kind = item.kind or item.settings.get("kind") or question_kind(item.text, item.profile)[0]
+        text = item.settings.get("text") or item.text
+        item.kind = item.kind or item.settings.get("kind") or question_kind(text, item.profile)[0]
     return found
 
 
@@ -257,29 +275,36 @@ def _natural(item: tuple[str, object]) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(6), item[0])
 
 
+def _scale(item: Found, ratings: list[Found]) -> Scale:
+    grid = [other for other in ratings if other is not item and item.stem and other.stem == item.stem]
+    neighbours = [other.profile.values for other in (grid or ratings)[:50] if other is not item]
+    stated = stated_range(item.text) or stated_range(item.settings.get("text", ""))
+    scale = scale_of(item.profile.values, neighbours, item.profile.tool, item.settings, grid=bool(grid), stated=stated)
+    scale.confirmed = item.settings.get("confirmed", {"points", "direction"} <= item.settings.keys())
+    scale.described = {name: item.described[name] for name in ("first", "points") if name in item.described}
+    return scale
+
+
 def _questions(
-    sheets: list[Sheet], described: dict[str, dict[str, Any]], mapping: Mapping
+    sheets: list[Sheet], described: dict[str, dict[str, Any]], mapping: Mapping, staff: Staff
 ) -> tuple[list[Question], list[str]]:
     found = _gather(sheets, described, mapping)
     ratings = [item for item in found.values() if item.kind == "rating"]
+    headings = [item.text for item in found.values()]
+    in_files = {naming.name_key(name): name for sheet in sheets for name in sheet.tutors}.values()
+    named = naming.named_in(headings, staff) | naming.named_in(headings, {name: [name] for name in in_files})
     questions = {}
     for key, item in found.items():
         if item.kind == "ignored":
             continue
-        question = questions[key] = Question(key, item.name, item.text, item.kind, sample=item.profile.sample)
+        question = Question(key, item.name, item.text, item.kind, heading=item.text, sample=item.profile.sample)
+        if item.text in named and "tutor" not in item.settings:
+            (question.tutor, question.text), question.named = named[item.text], True
+        question.text = item.settings.get("text") or question.text
         if item.kind == "rating":
-            grid = [other for other in ratings if other is not item and item.stem and other.stem == item.stem]
-            neighbours = [other.profile.values for other in (grid or ratings)[:50] if other is not item]
-            question.scale = scales.propose(
-                item.profile.values,
-                neighbours,
-                item.profile.tool,
-                grid=bool(grid),
-                length=item.settings.get("points") or 0,
-            )
-            settle_scale(question.scale, item.settings)
-            question.scale.confirmed = item.settings.get("confirmed", {"points", "direction"} <= item.settings.keys())
+            question.scale = _scale(item, ratings)
         wording.describe(question)
+        questions[key] = question
     wording.keep_one_overall(list(questions.values()))
     if any(item.settings.get("overall") for item in found.values()):
         for question in questions.values():
@@ -287,7 +312,7 @@ def _questions(
     for key, question in questions.items():
         settings = found[key].settings
         if "dimension" in settings or settings.get("tutor"):
-            question.about_tutor = settings.get("dimension") == "tutor" or bool(settings.get("tutor"))
+            question.about_tutor = settings.get("dimension") == "tutor" or bool(settings.get("tutor", question.tutor))
         for flag in FLAGS:
             setattr(question, flag, settings.get(flag, getattr(question, flag)))
     wording.keep_one_overall(list(questions.values()))

@@ -29,7 +29,7 @@ PURPOSES = ("positive", "negative", "suggestion", "general")
 
 @dataclass
 class Scale:
-    """`labels` has one entry a point, empty where the point has no words.
+    """Points count from 1, and students saw them numbered from `first`. `labels` has one entry a point, maybe empty.
 
     `values` maps each value met, as the file spells it, to its point, NOT_APPLICABLE, or None for skipped.
     `unknown` lists the values that a person must explain.
@@ -39,9 +39,12 @@ class Scale:
     labels: list[str]
     values: dict[str, int | None]
     unknown: list[str] = field(default_factory=list)
+    first: int = 1
     kind: str = ""
     descending: bool = False
     confirmed: bool = False
+    # `first` and `points`, as far as a questionnaire sheet gives them.
+    described: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass
@@ -55,6 +58,8 @@ class Question:
     name: str
     text: str
     kind: str
+    # The wording in the file. `text` is what is stored, without the name of a tutor or as a person reworded it.
+    heading: str = ""
     scale: Scale | None = None
     direction: str = "higher"
     dimension: str = ""
@@ -62,6 +67,8 @@ class Question:
     about_tutor: bool = False
     overall: bool = False
     tutor: str = ""
+    # Whether it was the heading that named the tutor, and not a person.
+    named: bool = False
     sample: list[str] = field(default_factory=list)
 
 

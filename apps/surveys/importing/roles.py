@@ -6,6 +6,7 @@ from collections import Counter
 from . import headers, labels, scales, wording
 from .cleaning import header_words, phrases, words
 from .profiles import Profile
+from .ranges import Range, stated_range
 from .records import Column
 from .tools import Tool
 
@@ -48,7 +49,7 @@ def _role(column: Column, profile: Profile, tool: Tool) -> tuple[str, str]:
         return "ignored", "system"
     if named in ("year", "term", "class", "programme") and not profile.values.worded:
         return "ignored", "background"
-    if _is_counter(column, profile) or _is_tick_box(column, profile):
+    if not _range_answered(column.text, profile) and (_is_counter(column, profile) or _is_tick_box(column, profile)):
         return "ignored", "not understood"
     marked = bool(tool.open_text and tool.open_text.search(column.marks))
     return question_kind(column.text, profile, marked=marked)
@@ -67,6 +68,8 @@ def question_kind(text: str, profile: Profile, *, marked: bool = False) -> tuple
     background = headers.BACKGROUND_QUESTION.search(key) or (headers.BACKGROUND.search(key) and len(key.split()) < 7)
     if background and not profile.values.worded and _mean_words(profile) < 4:
         return "ignored", "background"
+    if not marked and (stated := _range_answered(text, profile)):
+        return ("ignored", "long scale") if stated.points > scales.MOST_POINTS else ("rating", "")
     invited = bool(headers.COMMENT.search(key))
     if not invited and not profile.values.worded and _holds_names(profile, least=1 + marked):
         return "ignored", "not understood"
@@ -79,6 +82,12 @@ def question_kind(text: str, profile: Profile, *, marked: bool = False) -> tuple
     if _is_free_text(profile, invited=invited, asked=_asks_openly(key)):
         return "comment", ""
     return "ignored", "not understood"
+
+
+def _range_answered(text: str, profile: Profile) -> Range | None:
+    """The range in a heading, if the column's values are mostly on it."""
+    stated = stated_range(text)
+    return stated if stated and scales.is_within(profile.values, stated.first or 0, stated.last) else None
 
 
 def _identifies(column: Column, profile: Profile, named: str) -> bool:

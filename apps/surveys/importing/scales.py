@@ -13,6 +13,7 @@ from .records import NOT_APPLICABLE, Scale
 from .tools import Tool
 
 MOST_POINTS = 11
+LOWEST = -(MOST_POINTS // 2)
 MOST_VALUES = 60
 # After this many answers, a point that nobody chose is taken not to exist.
 ENOUGH_ANSWERS = 60
@@ -100,6 +101,11 @@ def is_rating(values: Values) -> bool:
     return sum(values.counts[value] for value in points) > 0.6 * values.total and long_texts * 4 <= len(points)
 
 
+def is_within(values: Values, first: int, last: int) -> bool:
+    """Whether the values are mostly numbers of a stated range."""
+    return 2 * sum(values.counts[value] for value, n in values.numbers.items() if first <= n <= last) > values.total
+
+
 def is_part_known(values: Values) -> bool:
     """A few short labels, of which some belong to one usual scale."""
     few = len(values.counts) <= MOST_POINTS and all(len(value.split()) <= 4 for value in values.other)
@@ -114,15 +120,16 @@ def is_numbered_list(values: Values) -> bool:
     return whole and 3 <= len(numbers) < values.total and all(0 <= number <= 10 for number in numbers)
 
 
-def propose(values: Values, neighbours: Sequence[Values], tool: Tool, *, grid: bool, length: int = 0) -> Scale:
+def propose(
+    values: Values, neighbours: Sequence[Values], tool: Tool, *, grid: bool, first: int | None, length: int
+) -> Scale:
     """`neighbours` are the other rows of the same grid, or else the file's other ratings.
 
-    `length` is the number of points, where a person has given it.
+    `first` and `length` are the lowest point's number and the number of points, where those are known.
     """
-    scale = _worded(values, neighbours, length) if values.worded else _numbered(values, neighbours, tool, grid)
-    scale.values |= values.absent
-    scale.unknown = [value for value in sorted(values.counts) if value not in scale.values]
-    return scale
+    if values.worded:
+        return _worded(values, neighbours, first, length)
+    return _numbered(values, neighbours, tool, grid, first, length)
 
 
 def _best_family(values: Values, neighbours: Sequence[Values], length: int = 0) -> Family:
@@ -148,7 +155,7 @@ def _best_family(values: Values, neighbours: Sequence[Values], length: int = 0) 
     return max((family for family in FAMILIES if own & family.points.keys()), key=merit)
 
 
-def _worded(values: Values, neighbours: Sequence[Values], given: int) -> Scale:
+def _worded(values: Values, neighbours: Sequence[Values], first: int | None, given: int) -> Scale:
     family = _best_family(values, neighbours, given)
     names = list(family.names)
     points: dict[str, int | None] = {}
@@ -158,13 +165,19 @@ def _worded(values: Values, neighbours: Sequence[Values], given: int) -> Scale:
             if words(label) != words(names[point - 1]):
                 names[point - 1] = label
     bare = {value: number for value, number in values.numbers.items() if value not in values.labels}
-    if bare and set(points.values()) <= {1, len(names)} and (top := max(bare.values())) >= len(names) and top < 10:
+    ends_only, top = set(points.values()) <= {1, len(names)}, max(bare.values(), default=0)
+    if first is None:
+        # Beside a worded lowest point, a digit 1 is the point above it.
+        first = int(
+            not (ends_only and top > 7 and (0 in bare.values() or (1 in points.values() and 1 in bare.values())))
+        )
+    if ends_only and ((given and given != len(names) and bare) or (len(names) <= top <= 10)):
         # Only the ends have words, so the digits between them give the length.
-        length = given or (7 if top < 7 else 10)
+        length = given or (7 if top < 7 else 10) - first + 1
         points = {value: 1 if point == 1 else length for value, point in points.items()}
         names = [names[0], *[""] * (length - 2), names[-1]]
-    points |= {value: number for value, number in bare.items() if 1 <= number <= len(names)}
-    return Scale(len(names), names, points, kind=family.kind)
+    points |= {value: number - first + 1 for value, number in bare.items() if 0 <= number - first < len(names)}
+    return Scale(len(names), names, points, first=first, kind=family.kind)
 
 
 def _plausible(values: Values) -> set[int]:
@@ -180,10 +193,11 @@ def _length(top: int) -> int:
     return 5 if top <= 5 else top if top <= 7 else 10
 
 
-def _numbered(values: Values, neighbours: Sequence[Values], tool: Tool, grid: bool) -> Scale:
+def _extent(values: Values, neighbours: Sequence[Values], tool: Tool, grid: bool) -> tuple[int, int]:
+    """The lowest and the highest number of the scale, as far as the answers tell."""
     own = _plausible(values)
     if not own:
-        return Scale(5, [""] * 5, {})
+        return 1, 5
     others = [other for other in neighbours if not other.worded and _plausible(other)]
     tops = [max(_plausible(other)) for other in (values, *others)]
     top = max(max(own), max(tops) if grid else median_low(tops))
@@ -198,13 +212,24 @@ def _numbered(values: Values, neighbours: Sequence[Values], tool: Tool, grid: bo
     if tool.positions and values.labels:
         first += 1 in values.absent_positions
         last = min((n - 1 for n in values.absent_positions if n > max(own)), default=max(max(own), first + 4))
-    names = [str(number) if first == 0 else "" for number in range(first, last + 1)]
-    points: dict[str, int | None] = {}
+    return first, last
+
+
+def _numbered(
+    values: Values, neighbours: Sequence[Values], tool: Tool, grid: bool, first: int | None, length: int
+) -> Scale:
+    low, high = _extent(values, neighbours, tool, grid)
+    # A place in a list of options is not the number that students saw beside it.
+    if first is not None and not (tool.positions and values.labels):
+        low = first
+    high = low + length - 1 if length else min(high, low + MOST_POINTS - 1)
+    usable = set(values.numbers.values()) if length or first is not None else _plausible(values)
+    names, points = [""] * (high - low + 1), dict[str, int | None]()
     for value, number in values.numbers.items():
-        if number in own and first <= number <= last:
-            points[value] = number - first + 1
-            names[number - first] = values.labels.get(value, names[number - first])
-    return _with_wording(Scale(len(names), names, points), values, tool)
+        if number in usable and low <= number <= high:
+            points[value] = number - low + 1
+            names[number - low] = values.labels.get(value, names[number - low])
+    return _with_wording(Scale(len(names), names, points, first=min(low, 1)), values, tool)
 
 
 def _with_wording(scale: Scale, values: Values, tool: Tool) -> Scale:

@@ -62,6 +62,18 @@ class Sheet:
     def having(self, *roles: str) -> list[Column]:
         return [column for column in self.columns if column.role in roles]
 
+    def said(self, *roles: str) -> list[str]:
+        """The different values of the columns with these roles: all of them, unless there are hundreds."""
+        return [value for column in self.having(*roles) for value in self.profiles[column.position].counts]
+
+    @property
+    def tutors(self) -> list[str]:
+        """The tutors whom the table, or the person importing it, names."""
+        named = [name for cell in self.said("tutor") for name in _names(cell)]
+        given, surnames = self.said("tutor_first_name"), self.said("tutor_surname")
+        halves = [" ".join([*given, *surnames])] if len(given) <= len(surnames) == 1 else []
+        return [*named, *halves, *self.given.get("tutors", ())]
+
     def rows(self, leave_out: LeaveOut = lambda reason, number: None) -> Iterator[tuple[int, list[str]]]:
         return self.layout.rows(leave_out, self.given.get("keep_unfinished", False))
 

@@ -1,5 +1,6 @@
 """Parse, check, then write. A dry run is the same path without its last step."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
@@ -7,6 +8,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import transaction
+from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
 from apps.accounts import audit
@@ -14,16 +16,18 @@ from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
 from apps.jobs import queue
-from apps.surveys import cells, gate
+from apps.surveys import cells, gate, release
 from apps.surveys import models as m
 
-from . import batches, limits, overlap
+from . import batches, limits
 from .cleaning import code_key
 from .inserting import insert
-from .overlap import Target
+from .matching import Matcher
+from .overlap import Comparison
 from .placing import Placer
 from .records import COMMENTS, WHOLE, Part, Place
 from .staging import Stage, Staged
+from .targets import Target
 
 CHUNK = 2000
 
@@ -34,10 +38,14 @@ class OwnOffering(Refusal):
 
 @dataclass
 class Slot:
-    """Where the answers to one of the file's questions are stored."""
+    """Where the answers to one of the file's questions are stored.
+
+    A tutor who is only `named` in its heading does not become a tutor of the class by that.
+    """
 
     question: m.Question
     tutor: m.Tutor | None = None
+    named: bool = False
 
     def __post_init__(self) -> None:
         self.key = m.rating_key(self.question.number, self.tutor.pk if self.tutor else None)
@@ -65,6 +73,7 @@ class Plan:
     replaces: m.Batch | None = None
     rivals: list[m.Questionnaire] = field(default_factory=list)
     has_ratings: bool = True
+    misread: dict[str, dict[str, int]] = field(default_factory=dict)
     places: dict[Place, Seen] = field(default_factory=dict)
     targets: list[Target] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
@@ -93,11 +102,15 @@ class Plan:
         for place, seen in sorted(self.places.items(), key=lambda item: (not item[0].group, item[0][:-1])):
             self._require_place(place, seen)
             term, slots = self.placer.term(place.term), [self.slots[key] for key in sorted(seen.keys)]
-            group = self.placer.class_of(place, [s.tutor for s in slots if s.tutor]) if place.module else None
+            told = [slot.tutor for slot in slots if slot.tutor and not slot.named]
+            group = self.placer.class_of(place, told) if place.module else None
+            rated = (
+                [*map(self.placer.tutor, place.tutors), *(slot.tutor for slot in slots if slot.tutor)] if group else []
+            )
             if term.pk not in surveys:
                 surveys[term.pk] = m.Survey(questionnaire=self.questionnaire, term=term, audience=self.audience)
             target = targets.setdefault((term.pk, group.pk if group else None), Target(surveys[term.pk], group))
-            target.places.append(seen.number)
+            target.places[seen.number] = m.tutors_key(tutor.pk for tutor in rated) if place.tutors else ""
             target.has_ratings |= any(slot.question.kind == m.Question.Kind.RATING for slot in slots)
             target.has_answers |= any(slot.question.kind == m.Question.Kind.OPEN for slot in slots)
         self.targets = list(targets.values())
@@ -115,7 +128,8 @@ class Plan:
     def _cover(self, batch: m.Batch) -> None:
         """A corrected file also answers for the classes that it no longer holds."""
         covered = {(target.survey.pk, target.group.pk if target.group else None): target for target in self.targets}
-        for survey, group in batch.responses.values_list("survey", "class_group").distinct():
+        held = m.Response.objects.filter(Q(batch=batch) | Q(pk__in=batch.holdings.values("response")))
+        for survey, group in held.values_list("survey", "class_group").distinct():
             if (survey, group) not in covered:
                 found = m.Class.objects.select_related("offering").filter(pk=group).first()
                 self.targets.append(Target(m.Survey.objects.get(pk=survey), found))
@@ -140,23 +154,23 @@ class Plan:
         twins = m.Response.objects.filter(survey__questionnaire__in=self.rivals, survey__audience=self.audience)
         elsewhere = dict(twins.values_list("class_group", "survey__questionnaire__name").distinct())
         here = {target.group.pk for target in self.targets if target.group and target.places}
+        replaces = self.replaces.pk if self.replaces else None
+        comparison = Comparison(self.stage, Matcher(self.stage, self.misread), self.mode, replaces)
         for target in self.targets:
-            group = target.group
-            stored = overlap.stored_rows(target) if (target.survey.pk, group and group.pk) in filled else []
-            overlap.compare(target, self.stage, stored, self.mode, self.replaces)
-            if group and not target.problem and target.added:
-                others = [
-                    other
-                    for other in self.placer.classes[group.offering_id]
-                    if other.pk not in here and (target.survey.pk, other.pk) in filled
-                ]
-                target.problem = overlap.misplaced(target, self.stage, others, self.replaces)
-                if group.pk in elsewhere and not stored and not self._replaces_all(twins.filter(class_group=group)):
-                    message = _(
-                        "%(class)s already has responses to %(questionnaire)s, which asks the same questions. "
-                        "Choose that questionnaire, or undo that import first."
-                    )
-                    target.problem = message % {"class": group, "questionnaire": elsewhere[group.pk]}
+            group, survey = target.group, target.survey.pk
+            stored = target.stored() if (survey, group and group.pk) in filled else []
+            beside = self.placer.classes[group.offering_id] if group else []
+            comparison.compare(
+                target, stored, [one for one in beside if one.pk not in here and (survey, one.pk) in filled]
+            )
+            twinned = group and target.added and not stored and group.pk in elsewhere
+            if group and twinned and not self._replaces_all(twins.filter(class_group=group)):
+                message = _(
+                    "%(class)s already has responses to %(questionnaire)s, which asks the same questions. "
+                    "Choose that questionnaire, or undo that import first."
+                )
+                target.problem = message % {"class": group, "questionnaire": elsewhere[group.pk]}
+        comparison.settle_doubts(self.targets)
         self.problems += first_few([target.problem for target in self.targets if target.problem])
 
     def _replaces_all(self, responses: Any) -> bool:
@@ -172,7 +186,7 @@ class Plan:
 
     @property
     def changes(self) -> bool:
-        return any(target.added or target.removed or target.flipped for target in self.targets)
+        return any(target.changes for target in self.targets)
 
     def write(self, batch: m.Batch) -> None:
         """Store the plan. The questionnaire and the batch must be saved already."""
@@ -183,13 +197,14 @@ class Plan:
         for survey in {target.survey.pk: target.survey for target in self.targets}.values():
             if survey._state.adding:
                 survey.save()
-        changed = [target for target in self.targets if target.added or target.removed or target.flipped]
+        batches.hold([batch.pk], [pk for target in self.targets for pk in target.joined])
+        changed = [target for target in self.targets if target.changes]
         for target in changed:
-            batches.delete_responses(target.removed)
-            batches.flip_consent(target.flipped)
+            batches.release(batch, target.released)
+            self._amend(target)
             if target.in_lanes:
                 # Whole responses and lone answers may be the same students', so they must not be added up.
-                target.responses().filter(cell__sealed_at=None, lone="").update(lone="whole")
+                target.responses().filter(cell__sealed_at=None, lone="").update(lone=cells.WHOLE)
         rows, targets = self.stage.shuffled(), {place: target for target in changed for place in target.places}
         while chunk := list(islice(rows, CHUNK)):
             self._insert(chunk, targets, batch)
@@ -197,20 +212,47 @@ class Plan:
             cells.recut(offering)
         queue.enqueue(queue.REFRESH)
 
+    def _amend(self, target: Target) -> None:
+        for rows in batches.chunks(target.removed):
+            rows.delete()
+        for rows in batches.chunks(target.flipped):
+            rows.update(consent=~F("consent"))
+        retold = defaultdict(list)
+        for pk, tutors in target.retold.items():
+            retold[tutors].append(pk)
+        for tutors, keys in retold.items():
+            for rows in batches.chunks(keys):
+                rows.update(tutors=tutors)
+        wrong = set()
+        for rows in batches.chunks(list(target.corrected)):
+            for row in rows:
+                right = target.corrected[row.pk]
+                wrong |= {row.cell_id} if row.ratings != right.ratings else set()
+                m.Response.objects.filter(pk=row.pk).update(misread=False, **right._asdict())
+        for cell in m.Cell.objects.filter(pk__in=wrong).select_related("offering"):
+            cells.recount(cell)
+            # Its reports hold the wrong figures, so they close until the right ones are approved.
+            if cell.sealed_at and cell.offering.approved_at:
+                release.withdraw(self.access, offering=cell.offering)
+
     def _insert(self, rows: list[Staged], targets: dict[int, Target], batch: m.Batch) -> None:
         slots = {slot.key: slot for slot in self.slots.values()}
         responses, answers = [], []
         for row in rows:
             target = targets[row.place]
             links = (target.survey.pk.hex, target.group.pk.hex if target.group else None, batch.pk.hex)
-            lone = row.lane or ("whole" if target.in_lanes else "")
-            responses.append((row.pk, *links, row.ratings, row.consent, lone, row.fingerprint))
+            lone = row.lane or (cells.WHOLE if target.in_lanes else "")
+            responses.append(
+                (row.pk, *links, target.places[row.place], row.ratings, row.consent, lone, row.fingerprint)
+            )
             for key, text in row.answers.items():
                 question, tutor = slots[key].question, slots[key].tutor
                 answers.append((uuid4().hex, row.pk, question.pk.hex, tutor.pk.hex if tutor else None, text))
-        insert(
-            m.Response, ("id", "survey", "class_group", "batch", "ratings", "consent", "lone", "fingerprint"), responses
-        )
+        fields = ("id", "survey", "class_group", "batch", "tutors", "ratings", "consent", "lone", "fingerprint")
+        insert(m.Response, fields, responses)
+        for row in rows:
+            if heirs := targets[row.place].heirs:
+                batches.hold(heirs, [UUID(row.pk)])
         insert(m.Answer, ("id", "response", "question", "tutor", "text"), answers)
 
 

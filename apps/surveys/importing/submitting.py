@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from contextlib import closing
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 from django.utils.crypto import salted_hmac
@@ -12,6 +14,7 @@ from django.utils.translation import gettext as _
 from apps.accounts import audit
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
+from apps.surveys import mixing
 from apps.surveys import models as m
 from apps.surveys.models.uploads import Receipt
 
@@ -53,6 +56,8 @@ def submit(
         plan.locate()
         if plan.placer.new:
             raise Refusal(_("The catalogue has no “%(name)s”. Add it there first.") % {"name": plan.placer.new[0]})
+        stored = plan.targets[0].responses()
+        company = mixing.company(stored)
         plan.lock()
         plan.compare()
         if plan.problems:
@@ -60,13 +65,27 @@ def submit(
         survey = plan.targets[0].survey
         # One batch takes all of a survey's submissions: a batch each would record when a student answered.
         batch, _created = m.Batch.objects.get_or_create(
-            reference=f"api:{survey.pk}", undone_at=None, defaults={"name": f"API: {survey}"[:300]}
+            reference=f"{m.Batch.SUBMITTED}{survey.pk}", undone_at=None, defaults={"name": f"API: {survey}"[:300]}
         )
+        earlier = set(stored.values_list("pk", flat=True))
         plan.write(batch)
+        new = set(stored.values_list("pk", flat=True)) - earlier
+        mixing.mix(m.Response.objects.filter(pk__in=[*company, *new]))
         batch.summary = {"responses": batch.summary.get("responses", 0) + len(responses)}
         batch.save(update_fields=["summary"])
     audit.record(access.user, "import.submit", survey, responses=len(responses))
     return True
+
+
+def mix_again(answers: Sequence[UUID]) -> None:
+    """After something has been stored for these answers, which was in the order in which they were submitted."""
+    submitted = m.Response.objects.filter(answers__in=answers, batch__reference__startswith=m.Batch.SUBMITTED)
+    for survey, group in submitted.values_list("survey", "class_group").distinct():
+        with transaction.atomic():
+            batches.take_turn()
+            alike = m.Response.objects.filter(survey=survey, class_group=group)
+            keys = mixing.company(alike, alike.filter(answers__in=answers).values_list("pk", flat=True))
+            mixing.mix(m.Response.objects.filter(pk__in=keys))
 
 
 def _response(number: int, row: dict[str, Any], place: Place, slots: dict[str, Slot]) -> Response:

@@ -73,7 +73,7 @@ NEGATED = stems("not, never, wasn t, weren t, δεν, no, non")
 
 def describe(question: Question) -> None:
     text = header_words(question.text)
-    question.about_tutor = bool(TUTOR.search(NOT_THE_TUTOR.sub("", text)))
+    question.about_tutor = question.named or bool(TUTOR.search(NOT_THE_TUTOR.sub("", text)))
     if question.scale is None:
         text = ASKING.sub("", text)
         found = [purpose for purpose, pattern in PURPOSES.items() if pattern.search(text)]
@@ -82,7 +82,7 @@ def describe(question: Question) -> None:
     found = [dimension for dimension, pattern in DIMENSIONS.items() if pattern.search(text)]
     question.dimension = "tutor" if question.about_tutor else found[0] if found else ""
     question.about_tutor = question.dimension == "tutor"
-    question.overall = bool(OVERALL.search(text) or BARE_RATING.fullmatch(text))
+    question.overall = not question.named and bool(OVERALL.search(text) or BARE_RATING.fullmatch(text))
     unjudged = NO_GOOD_END.search(text) and not JUDGED.search(text) and question.scale.kind in ("", "amount")
     reverse = bool(REVERSED.search(text) and not NEGATED.search(text)) and question.scale.kind != "quality"
     if question.scale.kind == "balance" or (unjudged and not reverse):

@@ -1,7 +1,7 @@
 from . import uploads
 from .catalogue import AcademicYear, Class, Directorship, Module, Offering, Programme, School, Teaching, Term, Tutor
 from .questionnaires import Question, Questionnaire, Survey
-from .responses import NOT_APPLICABLE, Answer, Batch, Cell, Response, rating_key
+from .responses import NOT_APPLICABLE, Answer, Batch, Cell, Holding, Response, rating_key, tutors_key
 
 __all__ = [
     "NOT_APPLICABLE",
@@ -11,6 +11,7 @@ __all__ = [
     "Cell",
     "Class",
     "Directorship",
+    "Holding",
     "Module",
     "Offering",
     "Programme",
@@ -23,5 +24,6 @@ __all__ = [
     "Term",
     "Tutor",
     "rating_key",
+    "tutors_key",
     "uploads",
 ]

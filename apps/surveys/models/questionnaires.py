@@ -54,6 +54,8 @@ class Question(TenantModel):
     text = peoples_text(models.TextField(_("wording")), Place.CATALOGUE, Erase.NEVER)
     kind = models.CharField(_("kind"), max_length=10, choices=Kind)
     points = models.PositiveSmallIntegerField(_("points on the scale"), null=True, blank=True)
+    # Ratings are stored as points from 1, and shown on the numbers that students saw, which run from this one.
+    first = models.SmallIntegerField(_("number of the lowest point"), default=1)
     labels = models.JSONField(_("labels of the points"), default=list, blank=True)
     direction = models.CharField(_("direction"), max_length=5, choices=Direction, default=Direction.HIGH)
     dimension = models.CharField(_("dimension"), max_length=10, choices=Dimension, blank=True)

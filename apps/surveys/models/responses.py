@@ -1,5 +1,6 @@
 """What students answered. Nothing here records who, when, or in which order."""
 
+from collections.abc import Iterable
 from uuid import UUID
 
 from django.db import models
@@ -18,13 +19,19 @@ def rating_key(number: int, tutor: UUID | None = None) -> str:
     return f"{number}@{tutor.hex}" if tutor else str(number)
 
 
+def tutors_key(tutors: Iterable[UUID]) -> str:
+    return " ".join(sorted({tutor.hex for tutor in tutors}))
+
+
 class Batch(TenantModel):
     """One import."""
+
+    SUBMITTED = "api:"
 
     name = peoples_text(models.CharField(max_length=300), Place.IMPORTS)
     created_at = models.DateTimeField(auto_now_add=True)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    # What an API client calls its submission, so that sending it twice stores it once.
+    # For the batch that takes all of a survey's submissions over the API: SUBMITTED, then the survey's key.
     reference = models.CharField(max_length=200, blank=True)
     summary = models.JSONField(default=dict)
     undone_at = models.DateTimeField(null=True)
@@ -45,6 +52,8 @@ class Cell(TenantModel):
     survey = models.ForeignKey(Survey, models.PROTECT, related_name="cells")
     kind = models.CharField(max_length=10, choices=Kind)
     class_group = models.ForeignKey(Class, models.PROTECT, null=True, related_name="cells")
+    # For a class's cell, as in `Response`.
+    tutors = models.TextField(blank=True)
     size = models.PositiveIntegerField()
     # {rating key: {point: answers}}, with not-applicable as point 0.
     histogram = models.JSONField(default=dict)
@@ -58,10 +67,16 @@ class Cell(TenantModel):
     def __str__(self) -> str:
         return f"{self.get_kind_display()} ({self.size})"
 
+    @property
+    def rated(self) -> models.QuerySet[Tutor]:
+        return Tutor.objects.filter(pk__in=self.tutors.split())
+
 
 class Response(TenantModel):
     survey = models.ForeignKey(Survey, models.PROTECT, related_name="responses")
     class_group = models.ForeignKey(Class, models.PROTECT, null=True, related_name="responses")
+    # The keys of the tutors whom its file says that it is about, as `tutors_key` joins them.
+    tutors = models.TextField(blank=True)
     batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="responses")
     cell = models.ForeignKey(Cell, models.SET_NULL, null=True, related_name="responses")
     # {rating key: point from 1, or NOT_APPLICABLE}. A skipped rating has no key.
@@ -71,6 +86,24 @@ class Response(TenantModel):
     lone = models.CharField(max_length=40, blank=True)
     # A digest of its content, by which a later file's rows are matched.
     fingerprint = models.CharField(max_length=32, blank=True)
+    # One of its ratings may be a point too high. Importing its file again settles that: see `SavedMapping.misread`.
+    misread = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["cell"], condition=models.Q(misread=True), name="responses_misread")]
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class Holding(TenantModel):
+    """An import whose file held a response that another import had added. The response stays while any holds it."""
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="holdings")
+    response = models.ForeignKey(Response, models.CASCADE, related_name="holdings", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["response", "batch"], name="one_holding_an_import")]
 
     def __str__(self) -> str:
         return str(self.pk)

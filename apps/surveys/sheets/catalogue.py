@@ -101,7 +101,7 @@ class Questions(Sheet):
     class Meta:
         model = m.Question
         fields = (
-            *("questionnaire", "number", "code", "text", "kind", "points", "labels"),
+            *("questionnaire", "number", "code", "text", "kind", "points", "first", "labels"),
             *("direction", "dimension", "purpose", "about_tutor", "overall"),
         )
         import_id_fields = ("questionnaire", "number")

@@ -56,7 +56,9 @@ def imports(request: TenantRequest) -> HttpResponse:
         return _receive(request, None)
     waiting = Upload.objects.filter(created_by=request.user, outcome__isnull=True).order_by("-touched_at")
     page = Paginator(batches.visible(request.access).select_related("created_by"), 25).get_page(request.GET.get("page"))
-    return render(request, "imports/imports.html", {"waiting": waiting, "page": page, "limits": limits})
+    shares = batches.shares(list(page))
+    context = {"waiting": waiting, "page": page, "limits": limits, "to_repeat": batches.to_repeat(request.access)}
+    return render(request, "imports/imports.html", context | {"past": [(one, shares[one.pk]) for one in page]})
 
 
 @requires(Role.UNIT)
@@ -75,9 +77,18 @@ def _receive(request: TenantRequest, replaces: m.Batch | None) -> HttpResponse:
 
 
 @requires(Role.UNIT)
-@require_POST
+@require_http_methods(["GET", "HEAD", "POST"])
 def undo(request: TenantRequest, pk: UUID) -> HttpResponse:
-    removed = batches.undo(request.access, batch=get_object_or_404(batches.visible(request.access), pk=pk))
+    batch = get_object_or_404(batches.visible(request.access), pk=pk)
+    if batch.undone_at:
+        messages.info(request, _("This import has already been undone."))
+        return redirect("imports")
+    if request.method != "POST":
+        share = batches.shares([batch])[batch.pk]
+        context = {"batch": batch, "share": share, "staying": share.added - share.only_here}
+        return render(request, "imports/undo.html", context | {"obstacle": batches.why_it_stays(batch)})
+    told = request.POST.get("rows", "")
+    removed = batches.undo(request.access, batch=batch, expected=int(told[:12]) if told.isdecimal() else None)
     message = ngettext(
         "The import is undone: %d row was deleted.", "The import is undone: %d rows were deleted.", removed
     )
@@ -139,15 +150,12 @@ def check(request: TenantRequest, pk: UUID) -> HttpResponse:
         return page
     context = {"upload": upload, "review": review}
     if outcome := review.get("outcome"):
-        form = DecisionsForm(request.POST or None, outcome=outcome, overlap=choices.get("overlap", "ask"))
+        overlap = choices.get("overlap", "ask")
+        form = DecisionsForm(request.POST or None, outcome=outcome, overlap=overlap, replacing=bool(upload.replaces))
         if form.is_valid():
             _require_current(request, review)
             decided = form.applied(choices)
-            if (
-                "import" in request.POST
-                and not outcome["problems"]
-                and decided["overlap"] == choices.get("overlap", "ask")
-            ):
+            if "import" in request.POST and not outcome["problems"] and decided["overlap"] == overlap:
                 uploads.start(upload, uploads.STORE)
                 return redirect("import_progress", pk)
             uploads.decide(upload, decided)
@@ -161,11 +169,12 @@ def check(request: TenantRequest, pk: UUID) -> HttpResponse:
 def _figures(outcome: dict[str, Any]) -> dict[str, Any]:
     enrolled = [entry for entry in outcome["classes"] if entry["enrolment"]]
     for entry in enrolled:
-        entry["rate"] = round(100 * entry["responses"] / entry["enrolment"])
-    responses, enrolment = (sum(entry[name] for entry in enrolled) for name in ("responses", "enrolment"))
+        entry["expected"] = entry["enrolment"] * entry["forms"]
+        entry["rate"] = round(100 * entry["responses"] / entry["expected"])
+    responses, enrolment = (sum(entry[name] for entry in enrolled) for name in ("responses", "expected"))
     return {
         "rate": round(100 * responses / enrolment) if enrolment else None,
-        "over": [entry["name"] for entry in enrolled if entry["responses"] > entry["enrolment"]],
+        "over": [entry["name"] for entry in enrolled if entry["responses"] > entry["expected"]],
         "classes": outcome["classes"][:SHOWN_CLASSES],
         "more_classes": max(0, len(outcome["classes"]) - SHOWN_CLASSES),
         "left_out": [(LEFT_OUT[why], n, *outcome["first_left_out"][why]) for why, n in outcome["left_out"].items()],

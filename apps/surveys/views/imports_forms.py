@@ -8,7 +8,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from apps.surveys import models as m
-from apps.surveys.importing.scales import MOST_POINTS
+from apps.surveys.importing.scales import LOWEST, MOST_POINTS
+from apps.surveys.ratings import span
 
 ROLES = {
     "rating": _("Rating"),
@@ -36,6 +37,7 @@ REASONS = {
     "empty": _("Empty"),
     "repeat": _("Another column says this"),
     "not understood": _("Not understood"),
+    "long scale": _("Its scale has more than 11 points"),
 }
 DIRECTIONS = {"higher": m.Question.Direction.HIGH, "lower": m.Question.Direction.LOW, "none": m.Question.Direction.NONE}
 PLACE = {
@@ -146,10 +148,13 @@ class ColumnsForm(forms.Form):
             return {"settings": [setting("purpose", _choice(_("Asks for"), m.Question.Purpose))], "more": more}
         settings = [
             setting("points", _number(_("Points"), 2, MOST_POINTS)),
+            setting("first", _number(_("Numbered from"), LOWEST, 1)),
             setting("direction", _choice(_("Direction"), {key: value.label for key, value in DIRECTIONS.items()})),
             setting("dimension", _choice(_("Dimension"), [("", "—"), *m.Question.Dimension.choices])),
         ]
-        meanings = [("", _("Choose…")), *((str(n), str(n)) for n in range(1, MOST_POINTS + 1))]
+        first, points = question["first"], question["points"]
+        numbers = range(first, first + (points if settled else MOST_POINTS))
+        meanings = [("", _("Choose…")), *((str(point), str(number)) for point, number in enumerate(numbers, 1))]
         meanings += [("n/a", _("Not applicable")), ("skipped", _("Skipped"))]
         met = dict.fromkeys(question["unknown"], "") | question["values"]
         values = [
@@ -165,15 +170,23 @@ class ColumnsForm(forms.Form):
             "more": [*more, setting("overall", _tick(_("The overall rating")))],
             "meanings": values,
             "unknown": question["unknown"],
-            "scale": " · ".join(f"{n} {label}" for n, label in enumerate(question["labels"], 1) if label),
+            "scale": " · ".join(f"{n} {label}" for n, label in enumerate(question["labels"], first) if label)
+            or span(first, points),
+            "settled": settled,
         }
 
     @property
     def shows_more(self) -> bool:
-        return "questionnaire" in self.changed_data or any(
+        return bool("questionnaire" in self.changed_data or self._renumbered) or any(
             self.cleaned_data[name] in SHOWS_MORE and isinstance(self.fields[name], forms.ChoiceField)
             for name in self.changed_data
         )
+
+    @property
+    def _renumbered(self) -> list[str]:
+        """The questions whose scale now starts from another number."""
+        paths = (self.paths[name] for name in self.changed_data)
+        return [path[1] for path in paths if path[0] == "questions" and path[2:] == ("first",)]
 
     def new_mapping(self) -> dict[str, Any]:
         mapping = deepcopy(self.mapping)
@@ -186,17 +199,23 @@ class ColumnsForm(forms.Form):
                 value = int(value) if value.isdigit() else value
             elif key == "tutors" and parents != ["columns"]:
                 value = [tutor.strip() for tutor in value.split(";") if tutor.strip()]
-            if value in ("", None, []) and not (key == "dimension" and len(parents) == 2):
+            if value in ("", None, []) and not (key in ("dimension", "tutor") and len(parents) == 2):
                 entry.pop(key, None)
             else:
                 entry[key] = value
+        # Their values were matched with the old numbers.
+        for question in self._renumbered:
+            meanings = mapping["questions"][question].get("values", {})
+            mapping["questions"][question]["values"] = {
+                v: said for v, said in meanings.items() if isinstance(said, str)
+            }
         return mapping
 
 
 class DecisionsForm(forms.Form):
     """What the unknown modules and tutors are, and what to do where a class has other rows."""
 
-    def __init__(self, data: Any, *, outcome: dict[str, Any], overlap: str) -> None:
+    def __init__(self, data: Any, *, outcome: dict[str, Any], overlap: str, replacing: bool) -> None:
         super().__init__(data, label_suffix="")
         self.unknown = outcome["unknown"]
         self.rows = []
@@ -207,11 +226,13 @@ class DecisionsForm(forms.Form):
             self.fields[f"u{number}"] = field
             self.fields[f"o{number}"] = _text(_("Or another from the catalogue"), list=LISTS[unknown["kind"]])
             self.rows.append((unknown, self[f"u{number}"], self[f"o{number}"]))
-        if outcome["undecided"] or overlap != "ask":
+        if outcome["overlaps"] or overlap != "ask":
             modes = {
-                "add": _("Add: keep what is stored, and add the rows that are new"),
-                "replace": _("Replace: keep only what this file holds for these classes"),
-                "append": _("Add every row: they are from other students, even where the answers are the same"),
+                "add": _("Add: rows that match stored ones are the same students’, and only the others are new"),
+                "append": _("Append every row: they are from other students, even where the answers are the same"),
+                "replace": _("Replace: also delete what this file lacks from the other imports that held it")
+                if replacing
+                else _("Replace: keep only what this file holds for these classes"),
             }
             self.fields["overlap"] = forms.ChoiceField(
                 choices=modes, required=False, initial=overlap, widget=forms.RadioSelect

@@ -21,7 +21,7 @@ from tests.surveys.importing.steps import column, inspected, reading
         (["1 - Useless", "3 - Handy", "5 - Vital", "5 - Vital"], 5, 3.5),
         (["Strongly disagree", "2", "6", "Strongly agree"], 7, 4),
         (["4.0", "5,0", " 3 "], 5, 4),
-        (["0", "7", "10"], 11, 20 / 3),
+        (["0", "7", "10"], 11, 17 / 3),
         (["2", "7"], 7, 4.5),
         (["Strongly disagree", "Disagree", "Agree", "Strongly agree"] * 20, 4, 2.5),
     ],

@@ -59,7 +59,7 @@ def test_an_upload_goes_through_its_columns_and_dry_run_and_is_then_deleted(clie
     assert stat.S_IMODE(folder.stat().st_mode) == 0o700
     assert "The labs were lively" in columns.text and "a@example.org" not in columns.text
     dry_run = submit(client, columns, enrolment=8, **PLACE)
-    assert "25%" in dry_run.text and "3.00 / 5" in dry_run.text and not m.Response.objects.exists()
+    assert "25%" in dry_run.text and "3.00" in dry_run.text and not m.Response.objects.exists()
     assert "Rows added: 2" in finish(client, dry_run).text
     assert (m.Response.objects.count(), folder.exists()) == (2, False)
 
@@ -93,7 +93,8 @@ def test_an_overlap_is_asked_about_and_a_batch_can_be_replaced_and_undone(client
     corrected = send(client, attached(TABLE.replace(",2,", ",1,")), to=make.url("batch_replace", first.pk))
     finish(client, submit(client, corrected, **PLACE))
     assert sorted(r.ratings["1"] for r in m.Response.objects.all()) == [1, 3, 4]
-    assert "2 rows were deleted" in client.post(make.url("batch_undo", first.pk), follow=True).text
+    assert "1 row was deleted" in client.post(make.url("batch_undo", first.pk), follow=True).text
+    assert sorted(r.ratings["1"] for r in m.Response.objects.all()) == [3, 4]
 
 
 def test_a_large_upload_is_checked_by_a_job_on_its_own_machine(client, monkeypatch):
@@ -167,6 +168,7 @@ def test_no_discarded_value_is_left_in_the_database_the_data_folder_or_the_logs(
             columns = send(client, attached(list(layout(rows))))
             if number == 0:
                 assert exports.EMAIL in everything()
+            columns = submit(client, columns, questionnaire=layout.__name__)
             finish(client, submit(client, columns, module="M1", term=str(2000 + number)))
         send(client, attached(list(exports.qualtrics(rows))))
         client.post(make.url("import_discard", Upload.objects.get(outcome__isnull=True).pk))

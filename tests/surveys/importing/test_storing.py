@@ -94,15 +94,15 @@ def test_the_same_file_again_changes_nothing_even_resaved_and_resorted(unit):
 
 
 def test_a_later_export_adds_only_its_new_rows_and_identical_students_stay_two(unit):
-    imported(unit, [HEADER, [4, ""], [4, ""]])
-    outcome = imported(unit, [HEADER, [4, ""], [4, ""], [4, ""], [2, "The first comment"]])
-    assert (outcome["added"], stored()) == (2, [[2, "The first comment"], [4, ""], [4, ""], [4, ""]])
+    imported(unit, [HEADER, *[[4, ""]] * 3])
+    outcome = imported(unit, [HEADER, *[[4, ""]] * 4, [2, "The first comment"]])
+    assert (outcome["added"], stored()) == (2, [[2, "The first comment"], *[[4, ""]] * 4])
 
 
 def test_a_column_that_was_empty_at_first_joins_the_same_questionnaire(unit):
     header = ["Clear aims", "Fair marks", "The lab"]
     imported(unit, [header, [4, 3, ""]])
-    assert imported(unit, [header, [4, 3, ""], [2, 2, 5]])["added"] == 1
+    assert imported(unit, [header, [4, 3, ""], [2, 2, 5]], overlap="add")["added"] == 1
     assert m.Questionnaire.objects.get().questions.count() == 3
 
 

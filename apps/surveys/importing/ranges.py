@@ -1,0 +1,80 @@
+"""The range of numbers that a heading gives its scale: "(0-10)", "from 1 to 7", "1 = poor, 5 = excellent"."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from . import labels
+from .cleaning import stems, value_key, words
+
+NUMBER = r"(?<![\w.,/-])([-+]?\d{1,3})(?![\w/%]|[.,]\d)"
+GLOSS = r"(?:\s*\([^()\d]{1,60}\))?"
+LINK = r"(?:\s*(?:-|\.\.+)\s*|\s+(?:to|through|and|εωσ|ωσ|μεχρι|και|a|al|hasta|y|e)\s+(?:το\s+|el\s+)?)"
+FROM_TO = re.compile(rf"(?<![\w.,/-])([-+]?\d{{1,2}}){GLOSS}{LINK}([-+]?\d{{1,3}})(?![\w/%-]|[.,]\d)")
+ANCHOR = re.compile(
+    rf"{NUMBER}\s*(?:=|:|-(?!\s*\d)|\b(?:is|being|means|ειναι|σημαινει|es|significa|indica)\b)\s*([^\d]*)"
+)
+OUT_OF = re.compile(r"\b(?:out of|με αριστα το|sobre) (\d{1,3})(?![\w%]|[.,]\d)\W*$")
+
+INTRODUCES = re.compile(
+    r"\b(from|between|scale|scale of|rate|rating|score|mark|απο|απο το|μεταξυ|κλιμακα|βαθμολογια|de|del|entre|escala"
+    r"|puntuacion|da|dall|tra|scala|voto|punteggio)$"
+)
+# "Weeks 1-5" and "from 1 to 4 pm" number other things than the answers.
+NUMBERED = stems(
+    """week*, chapter*, lecture*, unit*, lab, labs, session*, year*, part*, topic*, question*, assignment*, module*,
+    εβδομάδ*, κεφάλαι*, διαλέξ*, ενότητ*, έτη, εργασί*, ερωτήσ*, semana*, capítulo*, tema*, unidad*, sesion*, pregunta*,
+    práctica*, settiman*, capitol*, lezion*, unità, domand*"""
+)
+USUAL_TOPS = (5, 7, 10)
+UNITS = stems(
+    """am, pm, hour*, times, day*, week*, year*, student*, people, ώρες, φορές, ημέρες, άτομα, horas, veces, días,
+    personas, ore, volte, giorni, persone"""
+)
+
+
+class Range(NamedTuple):
+    """`first` is None where only the top is given, as in "out of 10"."""
+
+    first: int | None
+    last: int
+
+    @property
+    def points(self) -> int:
+        return self.last - (1 if self.first is None else self.first) + 1
+
+
+def stated_range(heading: str) -> Range | None:
+    text = re.sub("[–—]", "-", value_key(heading))
+    for match in FROM_TO.finditer(text):
+        if (found := _range(match.groups())) and _is_of_the_answers(text[: match.start()], found, text[match.end() :]):
+            return found
+    anchors = [number for number, label in ANCHOR.findall(text) if not _is_no_answer(label)]
+    if len(anchors) > 1 and (found := _range(anchors)):
+        return found
+    top = OUT_OF.search(text)
+    return Range(None, int(top[1])) if top and int(top[1]) > 2 else None
+
+
+def _range(numbers: Sequence[str]) -> Range | None:
+    low, high = min(map(int, numbers)), max(map(int, numbers))
+    return Range(low, high) if low in (0, 1, -high) and high - low > 1 else None
+
+
+def _is_of_the_answers(before: str, found: Range, after: str) -> bool:
+    before, after = before.rstrip(), after.lstrip()
+    said = words(before)
+    bracketed = before.endswith(("(", "[")) and after.startswith((")", "]", ",", ";", ":", "("))
+    introduced = INTRODUCES.search(said)
+    subject = (said[: introduced.start()] if introduced else said).split()[-1:]
+    if UNITS.match(words(after)[:20]) and after[:1].isalpha():
+        return False
+    if bracketed or (introduced and (found.first != 1 or found.last in USUAL_TOPS)):
+        return True
+    if NUMBERED.match("".join(subject)) and not re.search(r"[(\[:,?.][^\d]{0,12}$", before):
+        return False
+    return bool(introduced) or not words(after) or (not said and after.startswith((":", ")", "]")))
+
+
+def _is_no_answer(label: str) -> bool:
+    return words(re.split(r"[,;)\]]", label)[0]) in labels.NOT_APPLICABLE

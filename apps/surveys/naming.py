@@ -1,0 +1,120 @@
+"""Which tutor a question's heading names. Answers to it are about that tutor."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from .importing.cleaning import phrases, words
+
+TITLES = phrases("dr, prof, professor, mr, mrs, ms, κ, κα, κος, δρ, καθ, dra, sr, sra, dott, ssa, profesor, profesora")
+# What stands in a question's wording for the tutor whom it is asked about.
+GAP = "…"
+WORD = re.compile(r"[^\W\d_]+")
+GREEK_ENDING = re.compile(r"(?<=[α-ω]{3})(ου|[οηαε][σν]?)$")
+POSSESSIVE = ("'s", "’s")
+APART = "-–—:;,|/()[]?>"
+
+
+class Naming(NamedTuple):
+    """`wording` is the heading without the name, which is the same for each tutor that it is asked about."""
+
+    tutor: str
+    wording: str
+
+
+class _Mention(NamedTuple):
+    naming: Naming
+    names: int
+    exact: int
+    sure: bool
+    span: tuple[int, int]
+
+
+def name_key(name: str) -> str:
+    """A person's name, whatever its order, case, accents or title."""
+    return " ".join(sorted(word for word in words(name).split() if word not in TITLES))
+
+
+def named_in(headings: Iterable[str], tutors: Mapping[str, Sequence[str]]) -> dict[str, Naming]:
+    """The headings that name exactly one of the tutors, who are given by key with their spellings.
+
+    One word of a name may be an ordinary word too, so it counts only where it is written as a name, or where another
+    heading is the same but for another tutor.
+    """
+    known = {key: {word for name in names for word in name_key(name).split()} for key, names in tutors.items()}
+    found = {heading: list(_mentions(unicodedata.normalize("NFC", heading), known)) for heading in headings}
+    twins = defaultdict(set)
+    for mention in (mention for mentions in found.values() for mention in mentions):
+        twins[words(mention.naming.wording)].add((mention.naming.tutor, mention.names, mention.exact))
+    named = {}
+    for heading, mentions in found.items():
+        alone = len({mention.naming.tutor for mention in mentions}) == 1
+        likely = [m for m in mentions if m.sure or (alone and len(twins[words(m.naming.wording)]) > 1)]
+        best = [one for one in likely if not any(_outdoes(other, one) for other in likely)]
+        if len({mention.naming.tutor for mention in best}) == 1:
+            named[heading] = best[0].naming
+    return named
+
+
+def _outdoes(one: _Mention, other: _Mention) -> bool:
+    """Of two tutors who share a name, the heading means the one whom it spells more fully."""
+    overlap = one.span[0] < other.span[1] and other.span[0] < one.span[1]
+    return overlap and (one.names, one.exact) > (other.names, other.exact)
+
+
+def _stem(word: str) -> str:
+    return GREEK_ENDING.sub("", word)
+
+
+def _mentions(heading: str, known: Mapping[str, set[str]]) -> Iterator[_Mention]:
+    for key, own in known.items():
+        for run in _runs(heading, own):
+            names = [word for word in map(words, (match[0] for match in run)) if len(word) > 2 and word not in TITLES]
+            start, end = run[0].start(), run[-1].end()
+            before, after = heading[:start], heading[end:].removeprefix("." if len(run[-1][0]) == 1 else "")
+            if len(names) > 1 or (names and not _part_of_another_name(before, after)):
+                sure = len(run) > 1 or _written_as_a_name(before, run[0][0], after)
+                naming = Naming(key, _without(before, after))
+                yield _Mention(naming, len(names), len(own.intersection(names)), sure, (start, end))
+
+
+def _runs(heading: str, own: set[str]) -> list[list[re.Match[str]]]:
+    """The stretches of a heading that are made of a person's names, initials and titles."""
+    stems, initials = set(map(_stem, own)), {word[0] for word in own}
+
+    def belongs(match: re.Match[str]) -> bool:
+        word = words(match[0])
+        initial = word in initials and match[0].isupper() and heading[match.end() :].startswith(".")
+        return _stem(word) in stems or word in TITLES or initial
+
+    return [list(run) for inside, run in groupby(WORD.finditer(heading), key=belongs) if inside]
+
+
+def _part_of_another_name(before: str, after: str) -> bool:
+    """As in "Peter Brook's book" or "the Green Room", unless every word of the heading has a capital."""
+    beside = [*re.findall(r"\w\s+(\w+) $", before), *re.findall(r"^ (\w+)", after)]
+    return any(word.istitle() for word in beside) and _has_lower_case(before + after)
+
+
+def _has_lower_case(text: str) -> bool:
+    return any(word.islower() and len(word) > 3 for word in WORD.findall(text))
+
+
+def _written_as_a_name(before: str, word: str, after: str) -> bool:
+    opens, closes = before.rstrip()[-1:] in APART + ".", after.lstrip()[:1] in APART
+    within = word.istitle() and not opens and _has_lower_case(before + after)
+    return (opens and closes) or within or after.startswith(POSSESSIVE)
+
+
+def _without(before: str, after: str) -> str:
+    """A name that stands apart is taken out with its brackets or dash. One within a sentence leaves a gap."""
+    head, tail = before.rstrip(), after.lstrip()
+    if head[-1:] in APART and tail[:1] in APART:
+        if head[-1:] in ("(", "[") and tail[:1] in (")", "]"):
+            head, tail = head[:-1].rstrip(), tail[1:].lstrip()
+        head, tail = (head if tail else head.rstrip(" -–—:;,|/>")), (tail if head else tail.lstrip(" -–—:;,|/>"))
+        return " ".join(filter(None, (head, tail.lstrip("-–—:;,|/> ") if head[-1:] in APART else tail))) or GAP
+    return f"{before}{GAP}{after}"
