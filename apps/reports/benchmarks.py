@@ -12,8 +12,9 @@ from apps.surveys import gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Cell, Programme, Teaching, Term
 
-from .documents.figures import ratings
+from .documents.figures import Measure, measure, ratings
 from .documents.material import Material
+from .documents.sparse import concealed
 from .models import Benchmark, Report
 
 OTHER_TUTORS = 5
@@ -40,24 +41,26 @@ def _fix(programme: Programme, term: Term) -> None:
     cells = list(Cell.objects.filter(gate.released(), offering__term=term, offering__module__programmes=programme))
     teachings = Teaching.objects.filter(status=Teaching.Status.CONFIRMED, class_group__responses__cell__in=cells)
     tutors = defaultdict(set)
-    for key, tutor in teachings.values_list("class_group__responses__cell", "tutor").distinct():
-        tutors[key].add(tutor)
+    rated = ("class_group__responses__cell", "class_group__responses__tutors", "tutor")
+    for key, named, tutor in teachings.values_list(*rated).distinct():
+        if not named or tutor.hex in named:
+            tutors[key].add(tutor)
     surveys = loading.questions_by_survey(cells)
 
     def totals(some: list[Cell]) -> list[dict[str, Any]]:
         tallies = [t for cell in some for t in loading.tallies(cell.histogram, cell.size, surveys[cell.survey_id])]
         questions = loading.in_order({question for cell in some for question in surveys[cell.survey_id]})
-        return [row for row in ratings(Material(questions, 0, tallies))["dimensions"] if row["n"]]
+        return [row for row in ratings(concealed(Material(questions, 0, tallies)))["dimensions"] if row["n"]]
 
     # A scale or a dimension that few tutors' questionnaires have would tell on those few.
-    behind: dict[tuple[str, int], set[UUID]] = defaultdict(set)
+    behind: dict[Measure, set[UUID]] = defaultdict(set)
     for cell in cells:
         for row in totals([cell]):
-            behind[row["key"], row["points"]] |= tutors[cell.pk]
+            behind[measure(row)] |= tutors[cell.pk]
     figures = [
-        {"key": row["key"], "points": row["points"], "mean": math.floor(round(10 * row["mean"], 9) + 0.5) / 10}
+        measure(row)._asdict() | {"mean": math.floor(round(10 * row["mean"], 9) + 0.5) / 10}
         for row in totals(cells)
-        if len(behind[row["key"], row["points"]]) > OTHER_TUTORS
+        if len(behind[measure(row)]) > OTHER_TUTORS
     ]
     if figures:
         with transaction.atomic():

@@ -10,12 +10,16 @@ from apps.nlp.engine.aspects.codebook import default_codebook
 from apps.nlp.engine.detection import detect
 from apps.nlp.engine.summaries.answers import statement
 from apps.nlp.engine.text import digest
+from apps.surveys.cells import told_apart
 from apps.surveys.importing import records as read
+from apps.surveys.importing.assembling import class_key
 from apps.surveys.importing.reading import Source
+from apps.surveys.naming import name_key
 
 from .documents.compose import Composer
 from .documents.format import heading
 from .documents.material import Asked, Comment, Document, Line, Material, Options, Tally
+from .documents.sparse import concealed
 
 CHUNK = 250
 LANGUAGE_SAMPLE = 200
@@ -32,7 +36,8 @@ def document_of(
     ratings: dict[str, Counter[str]] = {key: Counter() for key, asked in questions.items() if asked.is_rating}
     answers: list[Answered] = []
     staff: dict[str, records.Person] = {q.tutor: records.Person(q.tutor, q.tutor) for q in source.questions if q.tutor}
-    linked, unlinked = 0, Counter[str]()
+    linked, unlinked, sources = 0, Counter[str](), set()
+    by_answer = any(sheet.by_answer for sheet in source.sheets)
     for author, response in enumerate(source.responses()):
         linked += response.linked
         unlinked.update(() if response.linked else [*response.ratings, *response.answers])
@@ -41,24 +46,28 @@ def document_of(
             ratings[key][str(point)] += 1
         for key, text in response.answers.items():
             answers.append((author, key, records.Answer(text, questions[key].purpose, tutors=tutors)))
+            lane = key if by_answer and not response.linked else ""
+            sources.add((class_key(response.place), None, lane, " ".join(sorted(map(name_key, response.place.tutors)))))
     responses = linked + max(unlinked.values(), default=0)
     too_few = responses < SMALLEST_CELL
     language = language or _commonest_language(answers)
 
     analyser = Analyser(staff=[staff[name] for name in sorted(staff)], codebook=default_codebook(language))
     comments: list[Comment] = []
+    tied = {question.key: question.tutor for question in source.questions}
     for start in range(0, len(answers), CHUNK):
         chunk = answers[start : start + CHUNK]
         for (author, key, _), sentences in zip(chunk, analyser.analyse([a for *_, a in chunk]), strict=True):
             shown = zip(sentences, records.showable(sentences), strict=True)
-            comments.append(Comment(key, tuple(_line(one, author, too_few or not clear) for one, clear in shown)))
+            lines = tuple(_line(one, author, too_few or not clear) for one, clear in shown)
+            comments.append(Comment(key, lines, tutor=tied[key]))
         progress(len(comments), len(answers))
 
-    tallies = [] if too_few else [Tally(key, responses, counts) for key, counts in ratings.items()]
+    tallies = [] if too_few else [Tally(key, responses, counts, tied[key]) for key, counts in ratings.items()]
     options = Options(language, method, record={"threshold": SMALLEST_CELL, **analyser.versions})
     top = heading("file", "unit", title, reviewed=False, too_few=too_few)
-    material = Material(list(questions.values()), responses, tallies, comments)
-    document = Composer(options).compose(top, material, every_comment=False)[0]
+    material = Material(list(questions.values()), responses, tallies, comments, told_apart=told_apart(sources))
+    document = Composer(options).compose(top, material if too_few else concealed(material), every_comment=False)[0]
     return (
         document | {"sections": [section | {"summary": ""} for section in document["sections"]]}
         if too_few
@@ -72,6 +81,7 @@ def _asked(question: read.Question) -> Asked:
         text=question.text,
         is_rating=question.kind == "rating",
         points=question.scale.points if question.scale else 0,
+        first=question.scale.first if question.scale else 1,
         labels=tuple(question.scale.labels) if question.scale else (),
         direction=DIRECTIONS[question.direction],
         dimension=question.dimension,

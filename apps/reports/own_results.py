@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Q, QuerySet
 
 from apps.accounts.access import Access
 from apps.surveys import gate
@@ -12,12 +12,13 @@ from apps.surveys.models import Cell, Class
 from apps.surveys.ratings import margin
 
 from . import reading
+from .documents.figures import Measure, measure
 from .models import Report
 
 
 @dataclass(frozen=True)
 class Entry:
-    """`state` is released, pooled, small, dated (the date is still to come), undated or checking."""
+    """`state` is released, pooled, small, apart (too few were about this tutor), dated, undated or checking."""
 
     group: Class
     state: str
@@ -34,8 +35,10 @@ def own_reports(access: Access) -> QuerySet[Report]:
 def entries(access: Access) -> list[Entry]:
     reports = {(r.offering_id, r.class_group_id): r for r in own_reports(access)}
     classes = gate.own_classes(access)
-    whole = Cell.objects.filter(class_group__in=classes).values_list("class_group").annotate(Sum("size"))
-    large, today, found = dict(whole), access.institution.today(), []
+    whole = list(Cell.objects.filter(class_group__in=classes).values_list("class_group", "tutors"))
+    me = {pk.hex for pk in access.user.tutors.values_list("pk", flat=True)}
+    large = {group for group, tutors in whole if not tutors or me.intersection(tutors.split())}
+    others, today, found = {group for group, _tutors in whole}, access.institution.today(), []
     newest_first = ("-offering__term__year__starts", "-offering__term__position", "offering__module__code", "code")
     for group in classes.select_related("offering__module", "offering__term").order_by(*newest_first):
         offering, day = group.offering, group.offering.closed_until
@@ -45,8 +48,10 @@ def entries(access: Access) -> list[Entry]:
         elif not day or day >= today:
             # Until the re-examinations end, a tutor learns nothing, not even that few responded.
             state = "dated" if day else "undated"
-        elif group.pk in large or not offering.revision:
+        elif group.pk in large or not offering.revision or (group.pk in others and not offering.approved_at):
             state = "checking"
+        elif group.pk in others or group.forms > 1:
+            state = "apart"
         else:
             state = "pooled" if summary else "small"
         found.append(Entry(group, state, report, summary))
@@ -58,18 +63,18 @@ def history(access: Access) -> dict[str, Any]:
     oldest_first = ("term__year__starts", "term__position", "title")
     reports = own_reports(access).filter(audience=Audience.TUTOR).order_by(*oldest_first)
     rows = []
-    columns: dict[tuple[str, int], None] = {}
+    columns: dict[Measure, None] = {}
     for pk, title, term, responses, totals in reports.values_list(
         "pk", "title", "term__name", "document__responses", "document__ratings__dimensions"
     ):
         figures = {
-            (total["key"], total["points"]): total | {"margin": margin(total["sd"], total["students"], total["points"])}
+            measure(total): total | {"margin": margin(total["sd"], total["students"], total["points"])}
             for total in totals
             if total["n"]
         }
         columns |= dict.fromkeys(figures)
         rows.append({"pk": pk, "title": title, "term": term, "responses": responses, "figures": figures})
     return {
-        "columns": list(columns),
+        "columns": [column._asdict() for column in columns],
         "rows": [row | {"cells": [row["figures"].get(column) for column in columns]} for row in rows],
     }

@@ -33,8 +33,9 @@ def visible(access: Access) -> QuerySet[Report]:
     """The reports that a user may open, without their documents. The unit's include drafts and earlier versions."""
     reports = Report.objects.defer("document", "sources")
     if access.has(Role.UNIT):
-        # The unit's class reports can show part of a pooled cell, which is not for anyone who teaches the offering.
-        own_classes = Q(audience=Audience.UNIT, class_group__offering__in=gate.taught(access.user))
+        # The unit's reports show what one student answered, which is not for anyone who teaches that student.
+        taught = _LINKS.filter(report=OuterRef("pk"), cell__offering__in=gate.taught(access.user))
+        own_classes = Q(Exists(taught), audience=Audience.UNIT)
         return reports.filter(_within(gate.cells(access, Audience.UNIT))).exclude(own_classes)
     allowed = Q(pk__in=[])
     if access.has(Role.DIRECTOR):
@@ -87,8 +88,9 @@ def _texts(report: Report) -> list[str | None]:
         texts |= {pk.hex: words for pk, words in rows}
     if report.audience == Audience.TUTOR and texts:
         # A word may since have been found to be another tutor's name.
-        own = Reader(report.audience, report.tutor_id).comments(loading.comments(Q(reports=report)))
-        texts = {line.key: texts[line.key] for comment in own for line in comment.lines if line.key in texts}
+        reader = Reader(report.audience, report.tutor_id)
+        own = (line for placed in loading.comments(Q(reports=report)) for line in reader.lines(placed.lines))
+        texts = {line.key: texts[line.key] for line in own if line.key in texts}
     return [texts.get(key) for key in report.sources]
 
 

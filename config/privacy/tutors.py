@@ -22,6 +22,7 @@ from apps.reports.models import Report
 from apps.reports.spreadsheets import Sheets
 from apps.surveys.gate import Audience
 from apps.surveys.models import Directorship, Tutor
+from apps.surveys.ratings import span
 
 from . import holdings, log_entries
 from .spellings import Name, words_of
@@ -113,10 +114,10 @@ def _named_by_others(tutor: Tutor) -> Counter[Place]:
 
 
 def _ratings(reports: list[Report]) -> Rows:
-    yield [pgettext("semester", "Term"), _("Class"), _("Question"), _("Answers"), _("Mean"), _("Points on the scale")]
+    yield [pgettext("semester", "Term"), _("Class"), _("Question"), _("Answers"), _("Mean"), _("Scale")]
     for report in reports:
         for row in report.document["ratings"]["questions"]:
-            yield [report.term, report.title, row["text"], row["n"], row["mean"], row["points"]]
+            yield [report.term, report.title, row["text"], row["n"], row["mean"], span(row["first"], row["points"])]
 
 
 def _mentions(access: Access, tutor: Tutor) -> tuple[set[str], int]:

@@ -11,6 +11,7 @@ def document():
     section = {"themes": themes, "quotes": [], "comments": [], "written": None, "purpose": "general", "mode": "summary"}
     return {
         "language": "en",
+        "counted": "students",
         "sentences": [{"text": text} for text in SAID],
         "keep": [],
         "change": themes,

@@ -240,6 +240,6 @@ def test_the_benchmark_needs_five_other_tutors_and_never_moves():
     assert benchmarks.beside(report) is None
     approve(taught_class(responses=[{3: 5}] * 5)[1].offering)
     approve(taught_class(responses=[{3: 1}] * 5)[1].offering)
-    assert benchmarks.beside(report)["figures"] == [{"key": "overall", "points": 5, "mean": 4.2}]
+    assert benchmarks.beside(report)["figures"] == [{"key": "overall", "points": 5, "first": 1, "mean": 4.2}]
     release.set_offering_date(unit, offering=groups[1].offering, day=f.day(5))
     assert benchmarks.beside(report) is None

@@ -74,3 +74,21 @@ def test_an_answer_that_may_give_its_author_away_is_left_out_whole(report):
     document = report([*rows(5), (3, telling, "")])
     assert document["sections"][0]["counts"]["held_back"] == 2
     assert "notices" not in json.dumps(document)
+
+
+def test_one_students_rating_is_no_mean_and_a_lone_reply_loses_its_question(report, tmp_path):
+    header = ("Overall (0-10)", "The excursion", "What should change?", "Any comments on the excursion?")
+    lone = "The minibus never came back for us."
+    table = [(7, "", text, "") for text in CHANGE[:5]] + [(1, 2, CHANGE[5], lone)]
+    document = report(table, header=header)
+    assert [(row["mean"], row["n"]) for row in document["ratings"]["questions"]] == [(6, 6), (None, 0)]
+    said = {section["question"]: [quote["text"] for quote in section["quotes"]] for section in document["sections"]}
+    assert (said[header[3]], said[""]) == ([], [lone])
+    page = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+    assert lone in page and header[3] not in page
+
+
+def test_a_file_with_a_row_for_each_answer_counts_comments(report):
+    table = [(question, text) for question, texts in (("best", GOOD), ("change", CHANGE[:9])) for text in texts]
+    document = report(table, header=("question", "comment"))
+    assert (document["responses"], document["counted"], document["commenters"]) == (10, "comments", 19)

@@ -1,47 +1,65 @@
 """What each audience may be told. Material is narrowed here, before anything is counted or summarised."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from uuid import UUID
 
+from apps.surveys import cells
 from apps.surveys.gate import Audience
 from apps.surveys.models import Question
 
-from ..documents.material import Comment, Line, Tally
+from ..documents import sparse
+from ..documents.material import Comment, Line, Material
 from .loading import Placed
 
 
 @dataclass(frozen=True)
 class Reader:
-    """An audience and, for a class's own tutor, which tutor. What is said of a tutor reaches no other tutor."""
+    """An audience and, for a class's own tutor, which tutor. What is said of a tutor reaches no other tutor.
+
+    Tutors are given by their keys, joined as `tutors_key` joins them.
+    """
 
     audience: str
     tutor: UUID | None = None
 
-    def questions(self, questions: Iterable[Question]) -> list[Question]:
-        return [q for q in questions if not (self.audience == Audience.COLLEAGUES and q.concerns_tutor)]
-
-    def may_know_of(self, tutor: str) -> bool:
-        """Whether what is tied to the tutor with this key, if to any, may be shown."""
-        if not tutor or self.audience in (Audience.UNIT, Audience.DIRECTOR):
-            return True
-        return self.tutor is not None and self.tutor.hex == tutor
-
-    def tallies(self, tallies: Iterable[Tally], names: Mapping[str, str] | None) -> list[Tally]:
-        """With `names`, co-tutors' ratings stay apart under their names; without, they are pooled."""
+    def questions(self, questions: Iterable[Question], named: Mapping[str, str]) -> list[Question]:
+        """`named` gives the tutor whom a question's own wording names."""
         return [
-            replace(tally, tutor=names.get(tally.tutor, "") if names else "") if tally.tutor else tally
-            for tally in tallies
-            if self.may_know_of(tally.tutor)
+            question
+            for question in questions
+            if self.may_know_of(named.get(question.text, ""))
+            and not (self.audience == Audience.COLLEAGUES and question.concerns_tutor)
         ]
 
-    def comments(self, placed: Iterable[Placed]) -> list[Comment]:
-        comments = (item.comment for item in placed if self.may_know_of(item.tutor.hex if item.tutor else ""))
-        if self.audience in (Audience.UNIT, Audience.DIRECTOR):
-            return list(comments)
-        return [Comment(c.question, lines) for c in comments if (lines := self._lines(c.lines))]
+    def may_know_of(self, tutors: str) -> bool:
+        """Whether what is tied to these tutors, if to any, may be shown."""
+        if not tutors or self.audience in (Audience.UNIT, Audience.DIRECTOR):
+            return True
+        return self.tutor is not None and self.tutor.hex in tutors.split()
 
-    def _lines(self, lines: Sequence[Line]) -> tuple[Line, ...]:
+    def material(
+        self, everything: Material, placed: Iterable[Placed], names: Mapping[str, str] | None = None
+    ) -> Material:
+        """With `names`, what is tied to co-tutors stays apart under their names; without, it is pooled."""
+
+        def called(tutors: str) -> str:
+            return ", ".join(sorted(names.get(key, "") for key in tutors.split())) if names else ""
+
+        tallies = [replace(t, tutor=called(t.tutor)) for t in everything.tallies if self.may_know_of(t.tutor)]
+        known = [item for item in placed if self.may_know_of(item.tutors)]
+        comments = [
+            Comment(item.question, lines, (item.cell, item.tutors), called(item.tutors))
+            for item in known
+            if (lines := self.lines(item.lines)) or self.audience in (Audience.UNIT, Audience.DIRECTOR)
+        ]
+        told_apart = cells.told_apart(item.source for item in known)
+        material = replace(everything, tallies=tallies, comments=comments, told_apart=told_apart)
+        return material if self.audience == Audience.UNIT else sparse.concealed(material)
+
+    def lines(self, lines: tuple[Line, ...]) -> tuple[Line, ...]:
+        if self.audience in (Audience.UNIT, Audience.DIRECTOR):
+            return lines
         if self.audience == Audience.COLLEAGUES:
             return tuple(line for line in lines if not line.about_staff)
         kept = []

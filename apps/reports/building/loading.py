@@ -13,20 +13,21 @@ from apps.nlp import approved, inputs, storing
 from apps.nlp.engine.records import Statement
 from apps.nlp.engine.summaries.similarity import EMBEDDING
 from apps.nlp.models import RuleSet, Sentence
-from apps.surveys.cells import Histogram
+from apps.surveys.cells import Histogram, Source
 from apps.surveys.models import Answer, Cell, Question, Survey
 
-from ..documents.material import Asked, Comment, Line, Options, Tally
+from ..documents.material import Asked, Line, Options, Tally
 
 
 @dataclass(frozen=True, slots=True)
 class Placed:
-    """A comment, with what decides who may read it."""
+    """A comment, with what decides who may read it. `tutors` are those to whom it is tied."""
 
-    comment: Comment
+    question: str
+    lines: tuple[Line, ...]
     cell: UUID
-    class_id: UUID
-    tutor: UUID | None
+    source: Source
+    tutors: str
 
 
 def options() -> Options:
@@ -58,6 +59,7 @@ def _asked(question: Question) -> Asked:
         text=question.text,
         is_rating=question.kind == Question.Kind.RATING,
         points=question.points or 0,
+        first=question.first,
         labels=tuple(question.labels),
         direction=question.direction,
         dimension=question.dimension,
@@ -66,14 +68,17 @@ def _asked(question: Question) -> Asked:
     )
 
 
-def tallies(histogram: Histogram, size: int, questions: Sequence[Question]) -> list[Tally]:
-    """One for each rating, or for each co-tutor whom it is tied to. `tutor` then holds that tutor's key."""
+def tallies(histogram: Histogram, size: int, questions: Sequence[Question], tie: str = "") -> list[Tally]:
+    """One for each rating, or for each co-tutor whom it is tied to. `tutor` then holds that tutor's key.
+
+    `tie` gives the tutors whose alone all these responses are.
+    """
     parts = defaultdict(list)
     for key, answers in histogram.items():
         number, _, tutor = key.partition("@")
         parts[int(number)].append((tutor, answers))
     return [
-        Tally(question.pk.hex, size, answers, tutor)
+        Tally(question.pk.hex, size, answers, tutor or tie)
         for question in questions
         if question.kind == Question.Kind.RATING
         for tutor, answers in parts[question.number] or [("", {})]
@@ -117,11 +122,17 @@ def comments(cells: Q, *, as_approved: bool = False) -> list[Placed]:
         names = tuple(tuple(finding["people"]) for finding in findings if finding["people"])
         lines[answer].append((start, Line(pk.hex, statement, bool(statement) and not dropped, about_staff, names)))
     answers = Answer.objects.filter(response__cell__in=chosen).values_list(
-        "pk", "question", "response__cell", "response__class_group", "tutor"
+        "pk", "question", "tutor", "response__cell", *(f"response__{name}" for name in Source._fields)
     )
     return [
-        Placed(Comment(question.hex, tuple(line for _, line in sorted(lines[pk], key=lambda pair: pair[0]))), *place)
-        for pk, question, *place in answers.iterator(2000)
+        Placed(
+            question.hex,
+            tuple(line for _, line in sorted(lines[pk], key=lambda pair: pair[0])),
+            cell,
+            Source._make(source),
+            tutor.hex if tutor else "",
+        )
+        for pk, question, tutor, cell, *source in answers.iterator(2000)
     ]
 
 

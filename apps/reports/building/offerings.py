@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.db import transaction
@@ -13,7 +13,7 @@ from apps.jobs.registry import Progress
 from apps.nlp import cleared, waiting
 from apps.surveys import cells as cutting
 from apps.surveys.gate import Audience
-from apps.surveys.models import Cell, Class, Offering, Question, Response, Teaching
+from apps.surveys.models import Cell, Class, Offering, Question, Response, Teaching, Tutor
 
 from .. import reading
 from ..documents.compose import Composer
@@ -24,16 +24,19 @@ from ..written.attaching import Attacher
 from . import loading, saving, stamps
 from .audiences import Reader
 from .kinds import BUILD
+from .staff import Staff
 
 # An offering weighs its responses and a little more; a job builds about this much.
 JOB_WEIGHT = 3000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Share:
-    """A class's responses within one cell: all of them, unless the class is too small to be a cell itself."""
+    """A class's responses about the same tutors within one cell: all of it, unless they are too few to be a cell."""
 
     cell: Cell
+    group: UUID
+    tutors: str
     size: int
     histogram: cutting.Histogram
 
@@ -43,9 +46,10 @@ class Subject:
     offering: Offering
     cells: list[Cell]
     comments: list[loading.Placed]
-    # For each class, its shares of the cells that it does not have to itself.
-    shares: dict[UUID, list[Share]]
+    shares: list[Share]
     questions: dict[UUID, list[Question]]
+    # The name of each tutor, by key.
+    names: dict[str, str]
 
 
 def plan() -> bool:
@@ -79,37 +83,41 @@ def load(keys: Sequence[str], *, comments: bool = True) -> list[Subject]:
     offerings = Offering.objects.filter(pk__in=keys).select_related("module", "term__year")
     cells = {cell.pk: cell for cell in Cell.objects.filter(offering__in=keys)}
     questions = loading.questions_by_survey(cells.values())
+    names = {pk.hex: name for pk, name in Tutor.objects.values_list("pk", "name")}
     subjects = {
-        offering.pk: Subject(offering, [], [], defaultdict(list), questions)
+        offering.pk: Subject(offering, [], [], [], questions, names)
         for offering in offerings.prefetch_related("classes__teachings__tutor")
     }
     for cell in cells.values():
         subjects[cell.offering_id].cells.append(cell)
+        if cell.class_group_id:
+            share = Share(cell, cell.class_group_id, cell.tutors, cell.size, cell.histogram)
+            subjects[cell.offering_id].shares.append(share)
     for placed in loading.comments(Q(offering__in=keys, withdrawn_at=None)) if comments else ():
         if placed.cell in cells:
             subjects[cells[placed.cell].offering_id].comments.append(placed)
     small = defaultdict(list)
     shared = Response.objects.filter(cell__in=[pk for pk, cell in cells.items() if not cell.class_group_id])
-    for pk, class_id, *row in shared.values_list("cell", "class_group", "lone", "ratings"):
-        small[cells[pk], class_id].append(row)
-    for (cell, class_id), rows in small.items():
+    for pk, group, tutors, *row in shared.values_list("cell", "class_group", "tutors", "lone", "ratings"):
+        small[cells[pk], group, tutors].append(row)
+    for (cell, group, tutors), rows in small.items():
         lone, ratings = zip(*rows, strict=True)
-        share = Share(cell, cutting.headcount(lone), cutting.histogram(ratings))
-        subjects[cell.offering_id].shares[class_id].append(share)
+        share = Share(cell, group, tutors, cutting.headcount(lone), cutting.histogram(ratings))
+        subjects[cell.offering_id].shares.append(share)
     return list(subjects.values())
 
 
 def reports(subject: Subject, options: Options, *, archive: bool = False) -> Iterator[saving.Built]:
     """Every report of an offering or, for an archive, those for outside the unit with their comments closed."""
-    builder = _Builder(subject, Composer(options), Attacher(subject.offering.pk.hex), archive)
-    everything = [Share(cell, cell.size, cell.histogram) for cell in subject.cells]
+    asked = {question for cell in subject.cells for question in subject.questions[cell.survey_id]}
+    staff = Staff(subject.offering, ((share.group, share.tutors) for share in subject.shares), asked)
+    builder = _Builder(subject, staff, Composer(options), Attacher(subject.offering.pk.hex), archive)
     for audience in (Audience.UNIT, Audience.DIRECTOR, Audience.COLLEAGUES):
-        yield from builder.report(Reader(audience), everything, None)
+        yield from builder.report(Reader(audience), None)
     for group in subject.offering.classes.all():
-        own = [share for share in everything if share.cell.class_group_id == group.pk] + subject.shares[group.pk]
         tutors = [Reader(Audience.TUTOR, teaching.tutor_id) for teaching in _confirmed(group)]
         for reader in (Reader(Audience.UNIT), Reader(Audience.DIRECTOR), *tutors):
-            yield from builder.report(reader, own, group)
+            yield from builder.report(reader, group)
 
 
 def _confirmed(group: Class) -> list[Teaching]:
@@ -119,12 +127,17 @@ def _confirmed(group: Class) -> list[Teaching]:
 @dataclass(frozen=True)
 class _Builder:
     subject: Subject
+    staff: Staff
     composer: Composer
     attacher: Attacher
     archive: bool
 
-    def report(self, reader: Reader, shares: list[Share], group: Class | None) -> Iterator[saving.Built]:
-        shown = [share for share in shares if _shows(reader, share.cell, group)]
+    def report(self, reader: Reader, group: Class | None) -> Iterator[saving.Built]:
+        inside = [share for share in self.subject.shares if not group or share.group == group.pk]
+        own = [share for share in inside if reader.may_know_of(self.staff.tie(share.group, share.tutors))]
+        # A cell is shown whole or not at all.
+        others = {share.cell for share in set(inside).difference(own)}
+        shown = [share for share in own if share.cell not in others and _shows(reader, share.cell, group)]
         if not shown or (self.archive and reader.audience == Audience.UNIT):
             return
         offering = self.subject.offering
@@ -139,32 +152,45 @@ class _Builder:
         )
         if group:
             top |= {"class": group.code, "tutors": sorted(teaching.tutor.name for teaching in _confirmed(group))}
-        material = self._material(
-            reader, shown, group, left_out=sum(s.size for s in shares) - sum(s.size for s in shown)
-        )
+        material = self._material(reader, shown, group)
+        material = replace(material, left_out=sum(share.size for share in own) - material.responses)
         document, sources = self.composer.compose(top, material, every_comment=True)
         self.attacher.attach(document, sources)
         where = {"term": offering.term, "offering": offering, "class_group": group, "tutor_id": reader.tutor}
         yield saving.built(document, sources, (share.cell.pk for share in shown), **where)
 
-    def _material(self, reader: Reader, shown: list[Share], group: Class | None, left_out: int) -> Material:
-        cells = {share.cell.pk for share in shown}
-        surveys = {
-            share.cell.survey_id: reader.questions(self.subject.questions[share.cell.survey_id]) for share in shown
-        }
+    def _material(self, reader: Reader, shown: list[Share], group: Class | None) -> Material:
+        subject, staff, cells = self.subject, self.staff, {share.cell.pk: share.cell for share in shown}
+        surveys = {c.survey_id: reader.questions(subject.questions[c.survey_id], staff.named) for c in cells.values()}
         questions = {q for own in surveys.values() for q in own if not self.archive or q.kind == Question.Kind.RATING}
-        names = {teaching.tutor_id.hex: teaching.tutor.name for teaching in group.teachings.all()} if group else None
-        tallies = (t for s in shown for t in loading.tallies(s.histogram, s.size, surveys[s.cell.survey_id]))
-        placed = (p for p in self.subject.comments if p.cell in cells and (not group or p.class_id == group.pk))
-        enrolments = [own.enrolment for own in ([group] if group else self.subject.offering.classes.all())]
-        return Material(
+        placed = [p for p in subject.comments if p.cell in cells and (not group or p.source.class_group == group.pk)]
+        if group:
+            parts = [(s.histogram, s.size, surveys[s.cell.survey_id], staff.tie(s.group, s.tutors)) for s in shown]
+            ties = [staff.tie(group.pk, cells[item.cell].tutors or item.source.tutors) for item in placed]
+            placed = [replace(item, tutors=item.tutors or tie) for item, tie in zip(placed, ties, strict=True)]
+        else:
+            parts = [(cell.histogram, cell.size, surveys[cell.survey_id], "") for cell in cells.values()]
+        enrolled, forms = self._enrolled(reader, shown, group)
+        everything = Material(
             questions=loading.in_order(questions),
             responses=sum(share.size for share in shown),
-            tallies=reader.tallies(tallies, names),
-            comments=reader.comments(placed),
-            enrolled=None if None in enrolments else sum(filter(None, enrolments)) * len(surveys),
-            left_out=left_out,
+            tallies=[tally for part in parts for tally in loading.tallies(*part)],
+            enrolled=enrolled and enrolled * len(surveys),
+            several_forms=forms > 1 or len(surveys) > 1,
         )
+        return reader.material(everything, placed, subject.names if group else None)
+
+    def _enrolled(self, reader: Reader, shown: list[Share], group: Class | None) -> tuple[int | None, int]:
+        """The responses that there could have been to one survey, and the most forms that a student had."""
+        if group:
+            classes = {group: min(group.forms, len({share.tutors for share in shown}))}
+        else:
+            apart = {s.group for s in self.subject.shares if not reader.may_know_of(self.staff.tie(s.group, s.tutors))}
+            apart -= {share.group for share in shown}
+            classes = {one: one.forms for one in self.subject.offering.classes.all() if one.pk not in apart}
+        known = all(one.enrolment is not None for one in classes)
+        enrolled = sum((one.enrolment or 0) * forms for one, forms in classes.items()) if known else None
+        return enrolled, max(classes.values())
 
 
 def _shows(reader: Reader, cell: Cell, group: Class | None) -> bool:

@@ -20,15 +20,15 @@ class Built:
 
 
 def built(document: Document, sources: list[str], cells: Iterable[UUID], **subject: object) -> Built:
-    cells = sorted(cells)
+    cells = sorted(set(cells))
     report = Report(scope=document["scope"], audience=document["audience"], document=document, **subject)
     keys = (report.programme_id, report.class_group_id or report.offering_id or report.term_id, report.tutor_id)
     report.series = ":".join([report.scope, report.audience, *(key.hex for key in keys if key)])
     report.title = ", ".join(filter(None, (document["title"], document["class"])))[:600]
     report.sources, report.cell_count = sources, len(cells)
     # A newer rule set that changes nothing in a report is no reason to reissue it.
-    content = json.dumps([document | {"method": document["method"]["name"]}, sources, [cell.hex for cell in cells]])
-    report.digest = hashlib.blake2b(content.encode(), digest_size=16).hexdigest()
+    content = [document | {"method": document["method"]["name"]}, sources, [cell.hex for cell in cells]]
+    report.digest = hashlib.blake2b(json.dumps(content, sort_keys=True).encode(), digest_size=16).hexdigest()
     return Built(report, cells)
 
 

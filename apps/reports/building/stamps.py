@@ -13,7 +13,8 @@ from apps.surveys.models import Cell, Class, Offering, Question
 from ..documents.format import FORMAT
 from ..models import Build, Writing
 
-_QUESTION = ("pk", "text", "points", "labels", "direction", "dimension", "purpose", "about_tutor", "overall")
+_QUESTION = ("pk", "text", "points", "first", "labels", "direction", "dimension", "purpose", "about_tutor", "overall")
+_TUTOR = ("pk", "name", "aliases")
 _SETTINGS = ("name", "language", "threshold", "method", "quotes_per_theme", "language_model", "write_for_classes")
 
 
@@ -33,7 +34,7 @@ def of_offerings(offerings: QuerySet[Offering]) -> dict[UUID, str]:
         questions[term].append(question)
     by_term = {term: digest(settings, rows) for term, rows in questions.items()}
     for offering, *row in Class.objects.filter(offering__in=offerings).values_list(
-        "offering", "code", "enrolment", "teachings__tutor", "teachings__tutor__name", "teachings__status"
+        "offering", "code", "enrolment", "teachings__status", *(f"teachings__tutor__{name}" for name in _TUTOR)
     ):
         classes[offering].append(repr(row))
     rows = offerings.filter(Exists(Cell.objects.filter(offering=OuterRef("pk")))) | offerings.filter(revision__gt=0)

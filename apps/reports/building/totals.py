@@ -12,7 +12,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
 from apps.accounts.models import current_institution
@@ -20,12 +20,13 @@ from apps.jobs import queue
 from apps.jobs.registry import Progress
 from apps.nlp import cleared
 from apps.nlp.inputs import digest
+from apps.surveys import cells as cutting
 from apps.surveys import gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Cell, Class, Module, Offering, Programme, Question, Term
 
 from ..documents.compose import Composer
-from ..documents.format import heading
+from ..documents.format import FORMAT, heading
 from ..documents.material import Material
 from ..models import Build, Report
 from ..written.attaching import Attacher
@@ -72,7 +73,7 @@ def current_stamps(offerings: QuerySet[Offering]) -> dict[str, str]:
             if programme:
                 parts[str(Subject(Audience.UNIT, term.hex, programme.hex))] += [own[offering], name]
                 parts[str(Subject(Audience.DIRECTOR, term.hex, programme.hex))] += released[offering]
-    return {subject: digest(sorted(set(marks)), writings[subject]) for subject, marks in parts.items()}
+    return {subject: digest(FORMAT, sorted(set(marks)), writings[subject]) for subject, marks in parts.items()}
 
 
 def plan() -> None:
@@ -121,14 +122,17 @@ def _report(subject: Subject, term: Term, programme: Programme | None, cells: li
     sizes = Cell.objects.filter(offering__in=subject.offerings()).values_list("offering").annotate(Sum("size"))
     responses = sum(cell.size for cell in cells)
     placed = loading.comments(subject.cells(comments=True), as_approved=subject.audience != Audience.UNIT)
-    material = Material(
+    classes = Class.objects.filter(offering__in=subject.offerings())
+    surveyed, expected = {(cell.offering_id, cell.survey_id) for cell in cells}, cutting.expected(classes)
+    everything = Material(
         questions=loading.in_order(questions),
         responses=responses,
-        tallies=reader.tallies(tallies, None),
-        comments=reader.comments(p for p in placed if p.cell in keys),
-        enrolled=_enrolled(subject, {(cell.offering_id, cell.survey_id) for cell in cells}),
+        tallies=list(tallies),
+        enrolled=sum(expected[offering] for offering, _ in surveyed) if covered <= expected.keys() else None,
+        several_forms=len(surveyed) > len(covered) or classes.filter(forms__gt=1, offering__in=covered).exists(),
         left_out=sum(size for offering, size in sizes if offering in covered) - responses,
     )
+    material = reader.material(everything, (item for item in placed if item.cell in keys))
     top = heading(
         Report.Scope.PROGRAMME if programme else Report.Scope.INSTITUTION,
         subject.audience,
@@ -141,12 +145,3 @@ def _report(subject: Subject, term: Term, programme: Programme | None, cells: li
     document, sources = Composer(loading.options()).compose(top, material, every_comment=False)
     Attacher(str(subject)).attach(document, sources)
     return saving.built(document, sources, keys, term=term, programme=programme)
-
-
-def _enrolled(subject: Subject, surveyed: set[tuple[UUID, UUID]]) -> int | None:
-    classes = Class.objects.filter(offering__in=subject.offerings()).order_by().values_list("offering")
-    rows = classes.annotate(Sum("enrolment"), known=Count("enrolment"), all=Count("pk"))
-    enrolments = {offering: total for offering, total, known, every in rows if known == every}
-    if any(offering not in enrolments for offering, _ in surveyed):
-        return None
-    return sum(enrolments[offering] for offering, _ in surveyed)

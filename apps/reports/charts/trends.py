@@ -14,15 +14,17 @@ LEFT, TOP, BOTTOM = 38, 12, 40
 
 
 class Frame:
-    def __init__(self, lines: Sequence[Sequence[Any]], scale: int, *, large: bool) -> None:
+    def __init__(self, lines: Sequence[Sequence[Any]], scale: range, *, large: bool) -> None:
         width, height = (760, 330) if large else (380, 210)
         estimates = [point.estimate for line in lines for point in line if point.estimate]
         self.width, self.height, self.step = width, height, (width - LEFT - 8) / len(lines[0])
         if scale:
             # The large chart leaves out the unused foot of the scale, so that its intervals can be told apart.
-            least = min(floor(min((one.low for one in estimates), default=1)), (scale + 1) // 2) if large else 1
-            self.ticks = [(float(point), str(point)) for point in range(least, scale + 1, 1 + (scale - 1) // 11)]
-            self.low, self.high = float(least), float(scale)
+            least = scale[0]
+            if large:
+                least = min(floor(min((one.low for one in estimates), default=least)), scale[(len(scale) - 1) // 2])
+            self.ticks = [(float(point), str(point)) for point in range(least, scale.stop, 1 + (len(scale) - 1) // 11)]
+            self.low, self.high = float(least), float(scale[-1])
         else:
             most = max((one.high for one in estimates), default=1)
             fifths = max(ceil(most * 5), 1)
@@ -85,7 +87,7 @@ def _line(frame: Frame, points: Sequence[Any], colour: str, shift: float, number
 
 
 def trend(
-    lines: Sequence[Sequence[Any]], scale: int, label: str, *, names: Sequence[str], first: int = 0
+    lines: Sequence[Sequence[Any]], scale: range, label: str, *, names: Sequence[str], first: int = 0
 ) -> SafeString:
     """Each line is a list of points. From `first`, lines are numbered; without it, there is one in a small frame."""
     frame = Frame(lines, scale, large=bool(first))
@@ -119,7 +121,7 @@ def marker(number: int) -> SafeString:
 
 def interval(estimate: Any, before: Any = None, highest: float = 1) -> SafeString:
     """A dot on its whole scale, within its interval. An earlier figure is a ring. The row's text says the same."""
-    low, high = (1, estimate.points) if estimate.points else (0, highest)
+    low, high = (estimate.first, estimate.first + estimate.points - 1) if estimate.points else (0, highest)
 
     def x(value: float) -> str:
         return f"{6 + 128 * (min(value, high) - low) / (high - low):.1f}"

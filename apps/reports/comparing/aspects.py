@@ -25,23 +25,26 @@ def _rise(row: Document) -> tuple[float, float]:
 def document(results: Results, tones: Sequence[str]) -> Document:
     cells = comments.cells_of(results, results.calendar.columns, results.scope.keys)
     said = comments.tally(cells)
-    commenters = [
-        sum(said.commenters[part.cell] for part in results.parts(results.scope.keys, period))
-        for period in results.calendar.columns
-    ]
+    anything = Voiced(said, "", "mentioned")
+    bases = [anything.estimate(results.parts(results.scope.keys, period)) for period in results.calendar.columns]
     tables = []
     for tone in tones:
         rows = _rows(results, results.scope.lineages, said, tone)
         highest = max((p.estimate.high for row in rows for p in row["points"] if p.estimate), default=1)
         tables.append({"tone": tone, "label": comments.TONES[tone], "rows": rows, "highest": highest})
-    return {"analysed_alike": not said.outdated, "commenters": commenters, "tones": tables if said.aspects else []}
+    return {
+        "analysed_alike": not said.outdated,
+        "commenters": [base.students if base else 0 for base in bases],
+        "counted": [base.counted if base else "students" for base in bases],
+        "tones": tables if said.aspects else [],
+    }
 
 
 def most_criticised(results: Results, lineage: Lineage, said: Said, count: int = 3) -> list[Document]:
     parts = results.parts(lineage.keys, results.period)
     shares = ((aspect, Voiced(said, aspect, "criticised").estimate(parts)) for aspect in said.aspects)
     found: list[Document] = [
-        {"aspect": aspect, "students": share.counts[1], "of": share.students}
+        {"aspect": aspect, "students": share.counts[1], "of": share.students, "counted": share.counted}
         for aspect, share in shares
         if share and share.counts[1] >= FEWEST_STUDENTS
     ]

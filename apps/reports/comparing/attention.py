@@ -81,7 +81,7 @@ def _levels(results: Results, measure: Rated) -> Iterator[Check]:
         own = measure.estimate(parts)
         if own is None:
             continue
-        middle = (measure.points + 1) / 2
+        middle = measure.first + (measure.points - 1) / 2
         yield Check(lineage, "low", measure, own.value, middle, chance.p_of_level(own, middle), LEAST_FALL)
         items = measure.items(parts)
         if items not in totals:
@@ -96,7 +96,7 @@ def _without(total: Estimate | None, own: Estimate | None) -> Estimate | None:
     if total is None or own is None:
         return total
     counts = tuple(every - some for every, some in zip(total.counts, own.counts, strict=True))
-    return chance.mean(Counts(counts), total.students - own.students)
+    return chance.mean(Counts(counts, total.first), total.students - own.students)
 
 
 def _examine(results: Results, leading: Sequence[Rated]) -> tuple[list[Check], list[Document]]:

@@ -14,7 +14,10 @@ Z = NormalDist().inv_cdf(1 - LEVEL / 2)
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """A mean on a scale of `points` or, where that is 0, a share of commenting students."""
+    """A mean on a scale of `points` numbered from `first` or, where there are none, a share of commenting students.
+
+    Where students cannot be told apart, comments are `counted` in their place.
+    """
 
     value: float
     low: float
@@ -23,6 +26,8 @@ class Estimate:
     # For a mean, the answers on each point; for a share, the students who did not and who did.
     counts: tuple[int, ...]
     points: int = 0
+    first: int = 1
+    counted: str = "students"
 
 
 def mean(counts: Counts, students: int) -> Estimate | None:
@@ -30,16 +35,18 @@ def mean(counts: Counts, students: int) -> Estimate | None:
     if value is None:
         return None
     margin = ratings.margin(counts.sd, students, points) or points
-    return Estimate(value, max(1, value - margin), min(points, value + margin), students, counts.points, points)
+    low, high = max(counts.first, value - margin), min(counts.first + points - 1, value + margin)
+    return Estimate(value, low, high, students, counts.points, points, counts.first)
 
 
-def share(did: int, students: int) -> Estimate | None:
+def share(did: int, students: int, counted: str = "students") -> Estimate | None:
     """With Wilson's interval, which stays honest for few students and for shares near none or all."""
     if not students:
         return None
     centre = (did + Z**2 / 2) / (students + Z**2)
     margin = Z * math.sqrt(did * (students - did) / students + Z**2 / 4) / (students + Z**2)
-    return Estimate(did / students, max(0, centre - margin), min(1, centre + margin), students, (students - did, did))
+    low, high = max(0, centre - margin), min(1, centre + margin)
+    return Estimate(did / students, low, high, students, (students - did, did), counted=counted)
 
 
 def _variance(estimate: Estimate) -> float:

@@ -1,7 +1,7 @@
 """What the cleared sentences of some cells say: students per aspect, and the sentences themselves."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from uuid import UUID
@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from apps.nlp import approved, cleared, staleness
 from apps.nlp.engine.text import digest
 from apps.nlp.models import Sentence
+from apps.surveys.cells import Source, told_apart
 from apps.surveys.models import Answer, Cell
 
 from . import chance
@@ -45,17 +46,39 @@ def _tone(sentiment: str, suggestion: bool) -> str:
 
 
 @dataclass
+class Counted:
+    """For each cell, how many commented, and how many of them took each tone on each aspect."""
+
+    every: Counter[UUID] = field(default_factory=Counter)
+    taking: dict[tuple[str, str], Counter[UUID]] = field(default_factory=lambda: defaultdict(Counter))
+
+    @classmethod
+    def of(cls, points: Mapping[tuple[UUID, UUID], set[tuple[str, str]]]) -> "Counted":
+        counted = cls()
+        for (cell, _author), made in points.items():
+            counted.every[cell] += 1
+            for point in made:
+                counted.taking[point][cell] += 1
+        return counted
+
+
+@dataclass
 class Said:
-    """For each cell, how many students commented, and how many of them took each tone on each aspect."""
+    """The cells' comments, counted by student and by comment. In `mixed` cells, students cannot be told apart."""
 
     cells: QuerySet[Cell]
-    commenters: Counter[UUID] = field(default_factory=Counter)
-    students: dict[tuple[str, str], Counter[UUID]] = field(default_factory=lambda: defaultdict(Counter))
+    counts: dict[str, Counted]
+    mixed: set[UUID]
     _ps: dict[tuple[str, frozenset[Part], frozenset[Part]], dict[str, float]] = field(default_factory=dict)
 
     @property
     def aspects(self) -> list[str]:
-        return sorted({aspect for aspect, _tone in self.students})
+        return sorted({aspect for aspect, _tone in self.counts["students"].taking})
+
+    def units(self, parts: Iterable[Part]) -> frozenset[str]:
+        """What can be counted in all these cells."""
+        cells = [part.cell for part in parts if self.counts["students"].every[part.cell]]
+        return frozenset(() if not cells else self.counts if self.mixed.isdisjoint(cells) else ["comments"])
 
     @cached_property
     def outdated(self) -> set[UUID | None]:
@@ -68,9 +91,9 @@ class Said:
         """The p of each aspect's change, corrected for all the aspects on which these cells took that tone."""
         key = (tone, frozenset(before), frozenset(after))
         if key not in self._ps:
-            found = {}
+            found, common = {}, self.units(before) & self.units(after)
             for aspect in self.aspects:
-                old, new = map(Voiced(self, aspect, tone).estimate, (before, after))
+                old, new = (Voiced(self, aspect, tone).estimate(side, common) for side in (before, after))
                 if old and new and (old.value or new.value):
                     found[aspect] = chance.p_of_gap(old, new)
             self._ps[key] = dict(zip(found, chance.corrected([*found.values()]), strict=True))
@@ -78,36 +101,45 @@ class Said:
 
 
 def tally(cells: QuerySet[Cell]) -> Said:
-    points: dict[tuple[UUID, UUID], set[tuple[str, str]]] = defaultdict(set)
-    rows = _used(cells).values_list(_CELL, "answer__response", "sentiment", "suggestion", "aspects")
-    for cell, response, sentiment, suggestion, aspects in rows.iterator(5000):
-        tones = ("mentioned", _tone(sentiment, suggestion))
-        points[cell, response].update((aspect, tone) for aspect in aspects for tone in tones)
-    said = Said(cells)
-    for (cell, _response), made in points.items():
-        said.commenters[cell] += 1
-        for point in made:
-            said.students[point][cell] += 1
-    return said
+    points: dict[str, dict[tuple[UUID, UUID], set[tuple[str, str]]]] = {
+        unit: defaultdict(set) for unit in ("students", "comments")
+    }
+    rows = _used(cells).values_list(_CELL, "answer__response", "answer", "sentiment", "suggestion", "aspects")
+    for cell, response, answer, sentiment, suggestion, aspects in rows.iterator(5000):
+        made = [(aspect, tone) for aspect in aspects for tone in ("mentioned", _tone(sentiment, suggestion))]
+        points["students"][cell, response].update(made)
+        points["comments"][cell, answer].update(made)
+    return Said(cells, {unit: Counted.of(made) for unit, made in points.items()}, _mixed(cells))
+
+
+def _mixed(cells: QuerySet[Cell]) -> set[UUID]:
+    classes: dict[UUID, dict[Source, set[UUID]]] = defaultdict(dict)
+    fields = (f"response__{name}" for name in ("cell", *Source._fields))
+    for cell, *row in Answer.objects.filter(response__cell__in=cells).values_list(*fields).distinct():
+        source = Source._make(row)
+        classes[source.class_group].setdefault(source, set()).add(cell)
+    return {cell for own in classes.values() if not told_apart(own) for held in own.values() for cell in held}
 
 
 class Voiced:
     """The share of commenting students who took one tone on one aspect, as a measure."""
 
-    points = 0
+    points, first = 0, 0
 
     def __init__(self, said: Said, aspect: str, tone: str) -> None:
         self.key, self.label, self.good = f"{tone}:{aspect}", f"{TONES[tone]}: {aspect}", _GOOD[tone]
         self.aspect, self.tone = aspect, tone
         self.said = said
-        self._commenters, self._students = said.commenters, said.students.get((aspect, tone), Counter())
 
     def items(self, parts: Iterable[Part]) -> frozenset[str]:
-        return frozenset([self.key] if any(self._commenters[part.cell] for part in parts) else [])
+        return self.said.units(parts)
 
     def estimate(self, parts: Iterable[Part], only: Collection[str] | None = None) -> Estimate | None:
-        cells = [part.cell for part in parts]
-        return chance.share(sum(self._students[c] for c in cells), sum(self._commenters[c] for c in cells))
+        parts = list(parts)
+        unit = "students" if "students" in (only or self.said.units(parts)) else "comments"
+        counted = self.said.counts[unit]
+        taking = counted.taking.get((self.aspect, self.tone), Counter())
+        return chance.share(sum(taking[p.cell] for p in parts), sum(counted.every[p.cell] for p in parts), unit)
 
     def alike(self, parts: Iterable[Part]) -> bool:
         return self.said.outdated.isdisjoint(part.offering for part in parts)

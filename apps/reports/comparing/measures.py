@@ -8,7 +8,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from apps.surveys.models import Question
-from apps.surveys.ratings import Counts
+from apps.surveys.ratings import Counts, span
 
 from ..templatetags.reporting import dimension
 from . import chance
@@ -23,6 +23,8 @@ class Measure(Protocol):
     label: str
     # The length of its scale, or 0 for a share of students.
     points: int
+    # The number of its lowest point.
+    first: int
     # 1 if higher is better, -1 if lower is, 0 if neither.
     good: int
 
@@ -39,22 +41,28 @@ class Measure(Protocol):
 
 
 def heading(measure: Measure) -> dict[str, object]:
-    return {"key": measure.key, "label": measure.label, "points": measure.points, "good": measure.good}
+    return {
+        "key": measure.key,
+        "label": measure.label,
+        "points": measure.points,
+        "first": measure.first,
+        "good": measure.good,
+    }
 
 
 class Asked(NamedTuple):
-    """A rating question. Those that the unit has mapped as equivalent, on scales of one length, share an `item`."""
+    """A rating question. Those that the unit has mapped as equivalent, on one scale, share an `item`."""
 
     question: Question
     item: str
 
 
 class Rated:
-    """Ratings on one length of scale, pooled, with the best point last."""
+    """Ratings on one scale, pooled, with the best point last."""
 
     def __init__(self, key: str, label: str, asked: Sequence[Asked]) -> None:
         first = asked[0].question
-        self.key, self.label, self.points = key, label, first.points or 0
+        self.key, self.label, self.points, self.first = key, label, first.points or 0, first.first
         self.good = int(first.direction != Question.Direction.NONE)
         self.questionnaires = {one.question.questionnaire_id for one in asked}
         self._asked = {(one.question.questionnaire_id, str(one.question.number)): one for one in asked}
@@ -63,7 +71,7 @@ class Rated:
     def _answers(self, part: Part) -> list[tuple[str, Counts]]:
         if part.cell not in self._read:
             found = (
-                (one.item, Counts.of(answers, self.points).best_last(one.question.direction))
+                (one.item, Counts.of(answers, self.points, self.first).best_last(one.question.direction))
                 for key, answers in part.histogram.items()
                 if (one := self._asked.get((part.questionnaire, key.partition("@")[0])))
             )
@@ -124,9 +132,15 @@ def _equivalents() -> list[Asked]:
             merged = groups[question.pk] | groups[question.same_as_id]
             groups.update(dict.fromkeys(merged, merged))
     return [
-        Asked(q, f"{min(groups[q.pk]).hex}-{q.points}{'n' if q.direction == Question.Direction.NONE else ''}")
+        Asked(q, f"{min(groups[q.pk]).hex}-{_scale_key(q)}{'n' if q.direction == Question.Direction.NONE else ''}")
         for q in questions
     ]
+
+
+def _scale_key(question: Question) -> str:
+    """Its number of points, and where it starts unless that is as usual: 0 for eleven points, and otherwise 1."""
+    usual = 0 if question.points == 11 else 1
+    return f"{question.points}{'' if question.first == usual else f'from{question.first}'}"
 
 
 def _totals(asked: Sequence[Asked]) -> list[Rated]:
@@ -134,11 +148,12 @@ def _totals(asked: Sequence[Asked]) -> list[Rated]:
     for one in asked:
         if one.question.direction != Question.Direction.NONE:
             for key in filter(None, ("overall" if one.question.overall else "", one.question.dimension)):
-                groups[key, one.question.points].append(one)
+                groups[key, _scale_key(one.question)].append(one)
     measures = []
-    for (key, points), own in sorted(groups.items(), key=lambda pair: TOTALS.index(pair[0][0])):
-        several = sum(other == key for other, _points in groups) > 1
-        measures.append(Rated(f"{key}-{points}", dimension(key) + (f" (1–{points})" if several else ""), own))
+    for (key, scale), own in sorted(groups.items(), key=lambda pair: TOTALS.index(pair[0][0])):
+        several = sum(other == key for other, _scale in groups) > 1
+        numbers = span(own[0].question.first, own[0].question.points or 0)
+        measures.append(Rated(f"{key}-{scale}", dimension(key) + (f" ({numbers})" if several else ""), own))
     return measures
 
 

@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import BooleanField, Case, Count, QuerySet, Sum, When
+from django.db.models import BooleanField, Case, QuerySet, Sum, TextField, Value, When
 from django.db.models.functions import Coalesce
 
 from apps.accounts.access import Access
 from apps.accounts.models import Role
 from apps.surveys import gate
-from apps.surveys.cells import Histogram
+from apps.surveys.cells import Histogram, enough_answered, expected
 from apps.surveys.models import Cell, Class, Offering, Survey, Teaching
 
 from .periods import Calendar, Period
@@ -24,7 +24,7 @@ STUDENTS = Survey.Audience.STUDENTS
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Part:
-    """One whole cell. `group` is its class, unless it pools several."""
+    """One whole cell. `group` is its class, unless it pools several, and `tutors` those of it who were rated apart."""
 
     cell: UUID
     offering: UUID
@@ -35,6 +35,7 @@ class Part:
     group: UUID | None
     group_code: str | None
     group_enrolment: int | None
+    tutors: str
     size: int
     histogram: Histogram
     released: bool
@@ -78,6 +79,7 @@ class Year:
         self._offerings = Offering.objects.filter(module__in=results.scope.keys, term__year=key)
         self._shown = self._cells.values("offering")
         self._today = results.access.institution.today()
+        self._sees_all = results.sees_all
 
     @cached_property
     def taught(self) -> dict[tuple[UUID, UUID], Taught]:
@@ -87,8 +89,12 @@ class Year:
         public = Case(When(gate.released(), then=True), default=False, output_field=BooleanField())
         place = ("pk", "offering", "offering__module", "offering__term", "survey__questionnaire", "kind")
         group = ("class_group", "class_group__code", "class_group__enrolment")
-        for row in self._cells.values_list(*place, *group, "size", "histogram", public):
+        tutors = Case(When(class_group__forms__gt=1, then="tutors"), default=Value(""), output_field=TextField())
+        for row in self._cells.values_list(*place, *group, tutors, "size", "histogram", public):
             part = Part(*row)
+            if not self._sees_all(part.offering):
+                shown = {key: answers for key, answers in part.histogram.items() if enough_answered(answers)}
+                part = replace(part, histogram=shown)
             found[part.module, part.term].parts.append(part)
         return found
 
@@ -100,9 +106,7 @@ class Year:
 
     @cached_property
     def enrolments(self) -> dict[UUID, int]:
-        classes = Class.objects.filter(offering__in=self._shown).order_by().values_list("offering")
-        rows = classes.annotate(Sum("enrolment"), known=Count("enrolment"), every=Count("pk"))
-        return {offering: total for offering, total, known, every in rows if total and known == every}
+        return expected(Class.objects.filter(offering__in=self._shown))
 
     @cached_property
     def tutors(self) -> dict[UUID, dict[UUID, str]]:
@@ -166,6 +170,10 @@ class Results:
     @cached_property
     def _own(self) -> set[UUID]:
         return {row["class_group__offering"] for row in gate.taught(self.access.user)}
+
+    def sees_all(self, offering: UUID) -> bool:
+        """Whether the reader may see even the ratings that fewer than three gave."""
+        return self.for_unit and offering not in self._own
 
     def year(self, period: Period) -> Year:
         if period.year not in self._years:

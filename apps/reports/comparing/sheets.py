@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from apps.surveys.ratings import span
+
 from ..templatetags.reporting import figure, sentiment
 from .chance import Estimate
 from .results import Coverage
@@ -17,13 +19,22 @@ Sheets = dict[str, list[Row]]
 
 
 def _estimate_head() -> Row:
-    return [_("Mean or share"), _("Interval from"), _("Interval to"), _("Students"), _("Counts, lowest point first")]
+    return [
+        _("Mean or share"),
+        _("Interval from"),
+        _("Interval to"),
+        _("Students or comments"),
+        _("Counts, lowest point first"),
+        _("Scale, or what is counted"),
+    ]
 
 
 def _estimate(found: Estimate | None) -> Row:
     if found is None:
-        return [None] * 5
-    return [found.value, found.low, found.high, found.students, " ".join(map(str, found.counts))]
+        return [None] * 6
+    unit = _("Students") if found.counted == "students" else _("Comments")
+    of = span(found.first, found.points) if found.points else unit
+    return [found.value, found.low, found.high, found.students, " ".join(map(str, found.counts)), of]
 
 
 def _change_head() -> Row:

@@ -47,21 +47,22 @@ def side_by_side(results: Results, measure: Measure, chosen: Collection[UUID]) -
 
 
 def classes(results: Results, measure: Measure) -> Document:
-    """A row for each class that is a cell, and one for an offering's other cells. The order is the catalogue's."""
+    """A row for each class or co-tutor that is a cell, and one for an offering's other cells, as in the catalogue."""
     assert results.period
     columns = results.calendar.columns
     earlier = columns[: columns.index(results.period)][-4:]
     terms = {term.key: (place, term.name) for place, term in enumerate(results.calendar.terms)}
-    rows: dict[tuple[UUID, UUID | None], Document] = {}
+    rows: dict[tuple[UUID, UUID | None, str], Document] = {}
     for lineage in results.scope.lineages:
         groups = defaultdict(list)
         for part in results.parts(lineage.keys, results.period):
-            groups[terms[part.term], not part.group, part.group_code or "", part.offering].append(part)
+            group = (not part.group, part.group_code or "", _tutors(results, results.period, part), part.tutors)
+            groups[terms[part.term], group, part.offering].append(part)
         past = [_by_teachers(results, lineage, period) for period in earlier]
         for ((_, term), *_rest), parts in sorted(groups.items(), key=lambda pair: pair[0]):
             first = parts[0]
             before = [known.get(_teachers(results, results.period, first), []) if first.group else [] for known in past]
-            rows[first.offering, first.group] = {
+            rows[first.offering, first.group, first.tutors] = {
                 "module": lineage.heading(),
                 "term": term,
                 **_class_figures(results, results.period, measure, parts),
@@ -76,16 +77,25 @@ def _class_figures(results: Results, period: Period, measure: Measure, parts: li
     places = (first.group_enrolment or 0) * len({part.questionnaire for part in parts})
     return {
         "class": first.group_code if first.group else None,
-        "tutors": sorted(results.year(period).tutors[first.group].values()) if first.group else [],
+        "tutors": list(_tutors(results, period, first)),
         "responses": responses,
         "rate": responses / places if places else None,
         "estimate": measure.estimate(parts),
     }
 
 
+def _rated(results: Results, period: Period, part: Part) -> dict[UUID, str]:
+    teaching = results.year(period).tutors[part.group] if part.group else {}
+    return {key: name for key, name in teaching.items() if not part.tutors or key.hex in part.tutors}
+
+
+def _tutors(results: Results, period: Period, part: Part) -> tuple[str, ...]:
+    return tuple(sorted(_rated(results, period, part).values()))
+
+
 def _teachers(results: Results, period: Period, part: Part) -> object:
     """What makes a class the same from year to year: its tutors or, if none are known, its code."""
-    return frozenset(results.year(period).tutors[part.group] if part.group else ()) or part.group_code
+    return frozenset(_rated(results, period, part)) or part.group_code
 
 
 def _by_teachers(results: Results, lineage: Lineage, period: Period) -> dict[object, list[Part]]:

@@ -42,4 +42,6 @@ def judge(measure: Measure, before: Sequence[Part], after: Sequence[Part], *, th
     elif p < chance.LEVEL:
         verdict = "rose" if difference > 0 else "fell"
         tone = "" if not measure.good else "good" if difference * measure.good > 0 else "bad"
-    return Change(old, new, difference, p, verdict, tone, 0 if items[0] == items[1] else len(common))
+    return Change(
+        old, new, difference, p, verdict, tone, 0 if items[0] == items[1] or not measure.points else len(common)
+    )

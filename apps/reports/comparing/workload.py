@@ -13,6 +13,7 @@ from apps.nlp import staleness, waiting
 from apps.nlp.models import Sentence
 from apps.nlp.review.queue import ALERT, reviewable
 from apps.surveys import gate
+from apps.surveys.importing import batches
 
 from .. import feedback, readiness
 from ..building import kinds
@@ -50,6 +51,7 @@ def to_do(access: Access) -> dict[str, Any]:
     undated = [s.offering for s in standings if s.shown and not s.offering.closed_until]
     return {
         **flagged.aggregate(sentences=Count("pk"), alerts=Count("pk", filter=Q(risk__gte=ALERT))),
+        "to_repeat": batches.to_repeat(access).count(),
         "complaints": feedback.open_complaints(access).count(),
         "ready": len(ready),
         "ready_term": ready[0].term_id if ready else None,

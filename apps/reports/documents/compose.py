@@ -2,16 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from apps.nlp.engine.records import SENTIMENTS, Statement, Summary, Theme
 from apps.nlp.engine.summaries.setsum import aspect_summary
 from apps.nlp.engine.summaries.summarise import summarise
 from apps.nlp.engine.text import digest
+from apps.surveys.naming import GAP
 
 from . import figures
 from .format import FORMAT, synopsis
-from .material import Asked, Comment, Document, Line, Material, Options
+from .material import OTHER, Asked, Comment, Document, Line, Material, Options
 
 # With fewer students than this behind them, comments are shown as they are and not summarised.
 FEWEST_TO_SUMMARISE = 8
@@ -34,6 +36,12 @@ def _students(lines: Iterable[Line]) -> int:
 def _split(lines: Iterable[Line]) -> dict[str, int]:
     counts = Counter(statement.sentiment for statement in _said(lines))
     return {sentiment: counts[sentiment] for sentiment in SENTIMENTS}
+
+
+def _about(question: str, tutor: str) -> str:
+    if not tutor:
+        return question
+    return question.replace(GAP, tutor) if question.count(GAP) == 1 else f"{question} ({tutor})"
 
 
 def _place(comment: Comment) -> str:
@@ -75,10 +83,14 @@ class Composer:
         self._texts: dict[object, tuple[Document, list[str]]] = {}
         self._summaries: dict[tuple[Purposes, tuple[Line, ...]], Summary] = {}
         self._extracts: dict[tuple[Line, ...], list[int]] = {}
+        self._apart: dict[Line, Line] = {}
 
     def compose(self, heading: Document, material: Material, *, every_comment: bool) -> tuple[Document, list[str]]:
         """The document, and the key of each of its sentences."""
-        said = (tuple(q for q in material.questions if not q.is_rating), tuple(material.comments), material.enrolled)
+        if not material.told_apart:
+            material = replace(material, comments=list(map(self._by_itself, material.comments)))
+        asked = tuple(question for question in material.questions if not question.is_rating)
+        said = (asked, tuple(material.comments), material.enrolled, material.told_apart, material.concealed)
         if said not in self._texts:
             self._texts[said] = self._text(material, every_comment)
         text, sources = self._texts[said]
@@ -89,6 +101,7 @@ class Composer:
             "responses": material.responses,
             "enrolled": material.enrolled,
             "response_rate": material.responses / material.enrolled if material.enrolled else None,
+            "several_forms": material.several_forms,
             "left_out": material.left_out,
             "ratings": figures.ratings(material),
             **text,
@@ -97,19 +110,33 @@ class Composer:
         }
         return document, sources
 
+    def _by_itself(self, comment: Comment) -> Comment:
+        """The comment with an author of its own, so that whatever counts authors counts comments."""
+        author = len(self._apart)
+        for line in comment.lines:
+            if line not in self._apart:
+                self._apart[line] = replace(line, statement=line.statement and replace(line.statement, author=author))
+        return replace(comment, lines=tuple(self._apart[line] for line in comment.lines))
+
     def _text(self, material: Material, every_comment: bool) -> tuple[Document, list[str]]:
         sentences = Sentences()
-        by_question = defaultdict(list)
+        by_question: dict[str, dict[str, list[Comment]]] = defaultdict(lambda: defaultdict(list))
         for comment in sorted(material.comments, key=_place):
-            by_question[comment.question].append(comment)
-        asked = [question for question in material.questions if not question.is_rating]
-        sections = [self._section(q, by_question[q.key], material, sentences, every_comment) for q in asked]
-        used = [line for q in asked for comment in by_question[q.key] for line in comment.lines if line.used]
-        purposes = tuple(q.purpose for q in asked for c in by_question[q.key] for line in c.lines if line.used)
+            by_question[comment.question][comment.tutor].append(comment)
+        parts = [
+            (question, tutor, by_question[question.key][tutor])
+            for question in material.questions
+            if not question.is_rating
+            for tutor in sorted(by_question[question.key]) or [""]
+        ]
+        sections = [self._section(*part, material, sentences, every_comment) for part in parts]
+        said = [(q.purpose, line) for q, _, comments in parts for one in comments for line in one.lines if line.used]
+        used, purposes = [line for _, line in said], tuple(purpose for purpose, _ in said)
         summarised = _students(used) >= FEWEST_TO_SUMMARISE
         themes = self._across(sections, used, purposes, sentences, every_comment) if summarised else []
         aspects = self._aspects(used, sentences) if summarised else []
-        text = {
+        text: Document = {
+            "counted": "students" if material.told_apart else "comments",
             "commenters": _students(used),
             "summarised": summarised,
             "keep": [theme for theme in themes if theme["stance"] == "keep"][:HIGHLIGHTS],
@@ -120,10 +147,18 @@ class Composer:
             "every_comment": every_comment,
             "sentences": sentences.entries(),
         }
+        for section in sections:
+            section["summary"] = "" if section["too_few"] else synopsis(text, section, self.options.language)
         return text, [line.key for line in sentences.refs]
 
     def _section(
-        self, asked: Asked, comments: list[Comment], material: Material, sentences: Sentences, every_comment: bool
+        self,
+        asked: Asked,
+        tutor: str,
+        comments: list[Comment],
+        material: Material,
+        sentences: Sentences,
+        every_comment: bool,
     ) -> Document:
         lines = [line for comment in comments for line in comment.lines]
         used = [line for line in lines if line.used]
@@ -137,9 +172,11 @@ class Composer:
             distinct = {statement.text: position for position, statement in enumerate(_said(used))}
             summary = Summary((), tuple(distinct.values())[:10])
         statements = _said(used)
-        section = {
+        return {
             "key": asked.key,
-            "question": asked.text,
+            "question": _about(asked.text, tutor),
+            "tutor": tutor,
+            "too_few": material.concealed and not comments,
             "purpose": asked.purpose,
             "mode": mode,
             "counts": {
@@ -149,14 +186,13 @@ class Composer:
                 "held_back": len(lines) - len(_said(lines)),
                 "students": students,
             },
-            "response_rate": len(comments) / material.enrolled if material.enrolled else None,
+            "response_rate": len(comments) / material.enrolled if material.enrolled and asked != OTHER else None,
             "sentiment": _split(used),
             "quotes": [{"text": statements[p].text, "ref": sentences.ref(used[p])} for p in summary.quotes],
             "themes": [_theme(theme, used, sentences, every_comment) for theme in summary.themes],
             "comments": listed,
             "written": None,
         }
-        return section | {"summary": synopsis(section, self.options.language)}
 
     def _summary(self, used: Sequence[Line], purpose: Purposes) -> Summary:
         key = (purpose, tuple(used))

@@ -2,12 +2,24 @@
 
 from collections import Counter, defaultdict
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from apps.surveys.models import NOT_APPLICABLE, Question
 from apps.surveys.ratings import Counts
 
 from .material import Asked, Material, Tally
+
+
+class Measure(NamedTuple):
+    """What a total is of: the overall rating or a dimension, on one scale."""
+
+    key: str
+    points: int
+    first: int
+
+
+def measure(total: dict[str, Any]) -> Measure:
+    return Measure(total["key"], total["points"], total["first"])
 
 
 def ratings(material: Material) -> dict[str, Any]:
@@ -27,8 +39,9 @@ def _question(asked: Asked, tutor: str, tallies: list[Tally], participation: flo
     answers: Counter[str] = Counter()
     for tally in tallies:
         answers.update(tally.answers)
-    counts, responses = Counts.of(answers, asked.points), sum(tally.responses for tally in tallies)
-    answered = (counts.n + answers[str(NOT_APPLICABLE)]) / responses
+    counts = Counts.of(answers, asked.points, asked.first)
+    responses, left_out = (sum(t.responses for t in tallies if t.left_out == out) for out in (False, True))
+    answered = (counts.n + answers[str(NOT_APPLICABLE)]) / (responses + left_out) if responses else None
     return {
         "key": asked.key,
         "text": asked.text,
@@ -38,41 +51,43 @@ def _question(asked: Asked, tutor: str, tallies: list[Tally], participation: flo
         "direction": asked.direction,
         "labels": list(asked.labels),
         "responses": responses,
+        "left_out": left_out,
         "not_applicable": answers[str(NOT_APPLICABLE)],
         "skipped": responses - answers.total(),
         "answered": answered,
-        "response_rate": answered * participation if participation else None,
+        "response_rate": answered * participation if answered is not None and participation else None,
         **describe(counts, asked.direction),
     }
 
 
 def totals(questions: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The overall rating and each dimension, with the best point last. Scales of different lengths are never mixed."""
+    """The overall rating and each dimension, with the best point last. Different scales are never mixed."""
     order = ["overall", *Question.Dimension.values]
     groups = defaultdict(list)
     for question in questions:
         if question["direction"] != Question.Direction.NONE:
             for key in ("overall" if question["overall"] else "", question["dimension"]):
                 if key:
-                    groups[order.index(key), question["points"]].append(question)
+                    groups[order.index(key), question["points"], question["first"]].append(question)
     return [
         {
             "key": order[place],
             "questions": len({question["key"] for question in group}),
             # At least this many different students are behind the pooled answers.
             "students": max(question["n"] for question in group),
-            **describe(Counts.pooled(Counts(tuple(q["counts"])).best_last(q["direction"]) for q in group)),
+            **describe(Counts.pooled(Counts(tuple(q["counts"]), first).best_last(q["direction"]) for q in group)),
         }
-        for (place, _), group in sorted(groups.items())
+        for (place, _points, first), group in sorted(groups.items())
     ]
 
 
 @lru_cache(maxsize=4096)
 def describe(counts: Counts, direction: str = Question.Direction.HIGH) -> dict[str, Any]:
-    """Mean and median are on the scale as it was asked; the indexes count from its good end, if it has one."""
+    """Mean and median are on the numbers that students saw; the indexes count from its good end, if it has one."""
     turned = None if direction == Question.Direction.NONE else counts.best_last(direction)
     return {
         "points": len(counts.points),
+        "first": counts.first,
         "counts": list(counts.points),
         "n": counts.n,
         "mean": counts.mean,

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-FORMAT = 1
+FORMAT = 2
 
 
 def heading(scope: str, audience: str, title: str, **more: object) -> dict[str, Any]:
@@ -30,12 +30,12 @@ class Counted(NamedTuple):
     stance: str
 
 
-def synopsis(section: dict[str, Any], language: str) -> str:
+def synopsis(document: dict[str, Any], section: dict[str, Any], language: str) -> str:
     """The section in a few sentences, from its themes and counts alone, in any of the interface's languages."""
     from apps.nlp.engine.summaries.synopsis import compose
 
     themes = [Counted(theme["label"], theme["students"], theme["stance"]) for theme in section["themes"]]
     students = section["counts"]["students"]
-    text = compose(themes, students=students, purpose=section["purpose"], language=language)
+    text = compose(themes, students=students, purpose=section["purpose"], language=language, unit=document["counted"])
     # A handful of comments was never searched for themes, so only their number is told.
     return text if section["mode"] == "summary" else text.partition(". ")[0].rstrip(".") + "."

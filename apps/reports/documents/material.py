@@ -1,6 +1,6 @@
 """What a document is composed from, whether it came from the database or straight from a file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +17,7 @@ class Asked:
     text: str
     is_rating: bool
     points: int = 0
+    first: int = 1
     labels: tuple[str, ...] = ()
     direction: str = "high"
     dimension: str = ""
@@ -24,14 +25,19 @@ class Asked:
     overall: bool = False
 
 
+# Where comments are shown without their question.
+OTHER = Asked("other", "", is_rating=False)
+
+
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """The answers that `responses` students gave to one rating. `tutor` names a co-tutor who is shown apart."""
+    """The answers that a cell's `responses` gave to one rating. `tutor` names a co-tutor who is shown apart."""
 
     question: str
     responses: int
     answers: Mapping[str, int]
     tutor: str = ""
+    left_out: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,8 +54,12 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Comment:
+    """Those of one `group` are in one cell and about the same tutors."""
+
     question: str
     lines: tuple[Line, ...]
+    group: Hashable = None
+    tutor: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +70,11 @@ class Material:
     comments: Sequence[Comment] = ()
     enrolled: int | None = None
     left_out: int = 0
+    # Whether `enrolled` counts a student once for each of several forms.
+    several_forms: bool = False
+    # Whether each student's comments are known to be one student's, so that students can be counted.
+    told_apart: bool = True
+    concealed: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,7 +50,7 @@ def redact(document: Document, texts: Sequence[str | None]) -> bool:
         section["quotes"] = [{"text": sentences[ref]["text"], "ref": ref} for ref in quoted]
         section["comments"] = [refs for comment in section["comments"] if (refs := remaining(comment))]
         section["themes"] = themes(section["themes"])
-        section["summary"] = synopsis(section, document["language"])
+        section["summary"] = synopsis(document, section, document["language"])
         # The model read more than it cited, so its whole text goes if any sentence that it was sent does.
         if section["written"] and touched.intersection(section["written"].get("read", ())):
             section["written"] = {"status": "withdrawn"}

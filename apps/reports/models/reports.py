@@ -99,7 +99,7 @@ class Benchmark(TenantModel):
 
     programme = models.ForeignKey(Programme, models.CASCADE, related_name="benchmarks")
     term = models.ForeignKey(Term, models.CASCADE, related_name="benchmarks")
-    # [{"key": a dimension or "overall", "points": 5, "mean": 4.1}]
+    # [{"key": a dimension or "overall", "points": 5, "first": 1, "mean": 4.1}]
     figures = models.JSONField()
     cells = models.ManyToManyField(Cell, related_name="+")
 

@@ -1,6 +1,7 @@
 """What is shown with a report that has been opened, but is not part of its frozen document."""
 
 from apps.surveys.gate import Audience
+from apps.surveys.models import Response
 
 from .. import benchmarks
 from ..documents.material import Document
@@ -14,6 +15,7 @@ def beside(report: Report) -> Document:
         "issued": report.issued_at.date().isoformat() if report.issued_at else None,
         "benchmark": benchmarks.beside(report),
         "replies": _replies(report),
+        "misread": Response.objects.filter(misread=True, cell__reports=report).exists(),
     }
 
 

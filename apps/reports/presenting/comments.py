@@ -11,7 +11,7 @@ from ..charts import shapes
 from ..charts.colours import diverging
 from ..documents.format import synopsis
 from ..documents.material import Document
-from ..templatetags.reporting import sentiment
+from ..templatetags.reporting import question, sentiment
 
 THEMES_SHOWN = 12
 SIDES = (("negative", 0.0), ("neutral", 0.5), ("positive", 1.0))
@@ -46,12 +46,16 @@ def themes(document: Document, listed: list[Document], name: str) -> list[Docume
 def sections(document: Document, language: str) -> list[Document]:
     shown = []
     for place, section in enumerate(document["sections"]):
+        # An empty section would tell which question the comments that are shown without theirs had answered.
+        if section["too_few"]:
+            continue
         comments = [sentences(document, refs) for refs in section["comments"] if section["mode"] == "comments"]
         shown.append(
             section
             | {
                 "place": place,
-                "summary": synopsis(section, language),
+                "question": question(section),
+                "summary": synopsis(document, section, language),
                 "written": _written(document, section["written"]),
                 "themes": themes(document, section["themes"][:THEMES_SHOWN], str(place)),
                 "more_themes": max(len(section["themes"]) - THEMES_SHOWN, 0),
@@ -107,17 +111,17 @@ def table(document: Document, wanted: Mapping[str, str]) -> list[dict[str, Any]]
 
     if document["every_comment"]:
         chosen = (s for p, s in enumerate(document["sections"]) if wanted.get("question", "") in ("", str(p)))
-        comments = [(section["question"], refs) for section in chosen for refs in section["comments"]]
+        comments = [(question(section), refs) for section in chosen for refs in section["comments"]]
     else:
         comments = [("", [ref]) for ref, entry in enumerate(document["sentences"]) if entry]
     rows = []
-    for question, refs in comments:
+    for asked, refs in comments:
         own = [sentence | {"marked": narrowed and matches(sentence)} for sentence in sentences(document, refs)]
         if not narrowed or any(sentence["marked"] for sentence in own):
             named = [sentence for sentence in own if sentence["used"] and (sentence["marked"] or not narrowed)]
             rows.append(
                 {
-                    "question": question,
+                    "question": asked,
                     "sentences": own,
                     "sentiments": sorted({sentence["sentiment"] for sentence in named}),
                     "aspects": sorted({name for sentence in named for name in sentence["aspects"]}),

@@ -8,7 +8,7 @@ from apps.surveys.models import Question
 
 from ..documents.material import Document
 from ..spreadsheets import Sheets
-from ..templatetags.reporting import dimension, sentiment
+from ..templatetags.reporting import dimension, question, scale, sentiment
 
 Rows = Iterator[list[object]]
 FIGURES = ("n", "mean", "median", "sd", "positiveness", "strength", "points")
@@ -27,45 +27,61 @@ def sheets(document: Document) -> Sheets:
 def _about(document: Document) -> Rows:
     yield [_("Report"), ", ".join(filter(None, (document["title"], document["class"], document["term"])))]
     yield [_("Responses"), document["responses"]]
-    yield [_("Enrolled"), document["enrolled"]]
+    yield [_("Possible responses") if document["several_forms"] else _("Enrolled"), document["enrolled"]]
     yield [_("Response rate"), document["response_rate"]]
     yield [_("Responses left out"), document["left_out"]]
 
 
-def _figure_headings(rows: list[Document]) -> list[object]:
+def _numbers(rows: list[Document]) -> range:
+    """Every number that students saw on these scales."""
+    return range(min((r["first"] for r in rows), default=1), max((r["first"] + r["points"] for r in rows), default=1))
+
+
+def _figure_headings(numbers: range) -> list[object]:
     names = [_("Answers"), _("Mean"), _("Median"), _("Standard deviation"), _("Positiveness"), _("Strength")]
-    points = range(1, max((row["points"] for row in rows), default=0) + 1)
-    return [*names, _("Points on the scale"), *(_("Chose %(point)d") % {"point": point} for point in points)]
+    chose = (_("Chose %(point)d") % {"point": number} for number in numbers)
+    return [*names, _("Points on the scale"), *chose, _("Scale")]
 
 
-def _figures(row: Document) -> list[object]:
-    return [*(row[name] for name in FIGURES), *row["counts"]]
+def _figures(row: Document, numbers: range) -> list[object]:
+    counts = dict(enumerate(row["counts"], row["first"])) if row["n"] or not row.get("left_out") else {}
+    return [
+        *(row[name] if counts or name == "points" else None for name in FIGURES),
+        *map(counts.get, numbers),
+        scale(row),
+    ]
 
 
 def _questions(document: Document) -> Rows:
     rows = document["ratings"]["questions"]
-    about = [_("Question"), _("Tutor"), _("Dimension"), _("Direction")]
-    yield [*about, _("Response rate"), _("Skipped"), _("Not applicable"), *_figure_headings(rows)]
+    numbers, about = _numbers(rows), [_("Question"), _("Tutor"), _("Dimension"), _("Direction")]
+    sparse = _("Responses left out, since fewer than three of their group answered")
+    yield [*about, _("Response rate"), _("Skipped"), _("Not applicable"), *_figure_headings(numbers), sparse]
     for row in rows:
         names = [row["text"], row["tutor"], dimension(row["dimension"]), Question.Direction(row["direction"]).label]
-        yield [*names, row["response_rate"], row["skipped"], row["not_applicable"], *_figures(row)]
+        absent = [row[name] if row["responses"] else None for name in ("skipped", "not_applicable")]
+        yield [*names, row["response_rate"], *absent, *_figures(row, numbers), row["left_out"]]
 
 
 def _dimensions(document: Document) -> Rows:
-    rows = document["ratings"]["dimensions"]
-    yield [_("Dimension"), *_figure_headings(rows)]
-    yield from ([dimension(row["key"]), *_figures(row)] for row in rows)
+    rows = [row for row in document["ratings"]["dimensions"] if row["n"]]
+    yield [_("Dimension"), *_figure_headings(_numbers(rows))]
+    yield from ([dimension(row["key"]), *_figures(row, _numbers(rows))] for row in rows)
+
+
+def _counted(document: Document) -> str:
+    return _("Students") if document["counted"] == "students" else _("Comments")
 
 
 def _themes(document: Document) -> Rows:
-    yield [_("Question"), _("Theme"), _("Students"), _("Tone")]
+    yield [_("Question"), _("Theme"), _counted(document), _("Tone")]
     for section in document["sections"]:
         for theme in section["themes"]:
-            yield [section["question"], theme["label"], theme["students"], sentiment(theme["sentiment"])]
+            yield [question(section), theme["label"], theme["students"], sentiment(theme["sentiment"])]
 
 
 def _aspects(document: Document) -> Rows:
     tones = ("positive", "neutral", "negative")
-    yield [_("Aspect"), _("Mentions"), _("Students"), *map(sentiment, tones)]
+    yield [_("Aspect"), _("Mentions"), _counted(document), *map(sentiment, tones)]
     for aspect in document["aspects"]:
         yield [aspect["name"], aspect["mentions"], aspect["students"], *(aspect["sentiment"][tone] for tone in tones)]

@@ -10,6 +10,7 @@ from apps.surveys import ratings
 from apps.surveys.models import Question
 
 from ..charts import shapes
+from ..documents.figures import measure
 from ..documents.material import Document
 
 # A benchmark is rounded to one decimal, so a gap this small may be the rounding.
@@ -17,8 +18,8 @@ ROUNDING = 0.05
 
 
 def _bar(figures: Document) -> str:
-    counts = figures["counts"]
-    label = "; ".join(_("%(n)d chose %(point)d") % {"n": n, "point": point} for point, n in enumerate(counts, 1))
+    counts, first = figures["counts"], figures["first"]
+    label = "; ".join(_("%(n)d chose %(point)d") % {"n": n, "point": point} for point, n in enumerate(counts, first))
     return shapes.bar(counts, shapes.scale_colours(len(counts), figures.get("direction", "high")), label)
 
 
@@ -34,11 +35,11 @@ def letter(figures: Document, institution: Institution | None) -> str:
 
 
 def totals(document: Document, institution: Institution | None, benchmark: Document | None) -> list[Document]:
-    marks = {(figure["key"], figure["points"]): figure["mean"] for figure in (benchmark or {}).get("figures", ())}
+    marks = {measure(figure): figure["mean"] for figure in (benchmark or {}).get("figures", ())}
     rows = []
     for total in document["ratings"]["dimensions"]:
         if total["n"]:
-            mark = marks.get((total["key"], total["points"]))
+            mark = marks.get(measure(total))
             more = {"bar": _bar(total), "letter": letter(total, institution), "benchmark": mark}
             rows.append(total | more | {"gap": "" if mark is None else _gap(total, mark)})
     return rows
@@ -63,13 +64,13 @@ def groups(document: Document, institution: Institution | None) -> list[dict[str
 
 def _legends(questions: Any) -> list[list[tuple[str, int, str]]]:
     """A colour key for each scale among the questions."""
-    scales = dict.fromkeys((q["points"], q["direction"], tuple(q["labels"])) for q in questions)
+    scales = dict.fromkeys((q["points"], q["first"], q["direction"], tuple(q["labels"])) for q in questions if q["n"])
     return [
         [
-            (shapes.swatch(fill), point, labels[point - 1] if len(labels) == points else "")
-            for point, fill in enumerate(shapes.scale_colours(points, direction), 1)
+            (shapes.swatch(fill), first + place, labels[place] if len(labels) == points else "")
+            for place, fill in enumerate(shapes.scale_colours(points, direction))
         ]
-        for points, direction, labels in scales
+        for points, first, direction, labels in scales
     ]
 
 

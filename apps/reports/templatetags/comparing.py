@@ -34,7 +34,9 @@ def value(estimate: Estimate | None) -> str:
 def span(estimate: Estimate | None) -> str:
     if not estimate:
         return ""
-    return "–".join(figure(end, 1) if estimate.points else percent(end) for end in (estimate.low, estimate.high))
+    return ("…" if estimate.first < 0 else "–").join(
+        figure(end, 1) if estimate.points else percent(end) for end in (estimate.low, estimate.high)
+    )
 
 
 @register.filter
@@ -73,6 +75,10 @@ def interval(estimate: Estimate | None, change: Change | None = None, highest: f
     return trends.interval(estimate, change.before if change else None, highest) if estimate else ""
 
 
+def _numbers(measure: Document) -> range:
+    return range(measure["first"], measure["first"] + measure["points"])
+
+
 def _names(points: Sequence[Point], *, marked: bool) -> list[str]:
     return [f"{point.period}{signs(point.marks) if marked else ''}" for point in points]
 
@@ -82,7 +88,7 @@ def trend(row: Document) -> str:
     points, measure = row["points"], row["measure"]
     figures = (f"{point.period}: {value(point.estimate if trends.is_drawn(point) else None)}" for point in points)
     label = f"{measure['label']}. " + "; ".join(figures)
-    return trends.trend([points], measure["points"], label, names=_names(points, marked=True))
+    return trends.trend([points], _numbers(measure), label, names=_names(points, marked=True))
 
 
 @register.simple_tag
@@ -93,7 +99,7 @@ def together(rows: Sequence[Document]) -> list[Document]:
         some, measure = rows[start : start + len(trends.COLOURS)], rows[0]["measure"]
         label = _("%(measure)s. The table below gives the figures.") % {"measure": measure["label"]}
         lines = [row["points"] for row in some]
-        drawing = trends.trend(lines, measure["points"], label, names=_names(lines[0], marked=False), first=start + 1)
+        drawing = trends.trend(lines, _numbers(measure), label, names=_names(lines[0], marked=False), first=start + 1)
         charts.append({"drawing": drawing, "rows": list(enumerate(some, start + 1))})
     return charts
 

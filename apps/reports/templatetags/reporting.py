@@ -1,9 +1,14 @@
+from collections.abc import Mapping
+from typing import Any
+
 from django import template
 from django.template.defaultfilters import floatformat
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.surveys.models import Question
+from apps.surveys.ratings import span
 
 register = template.Library()
 
@@ -17,6 +22,24 @@ def figure(value: float | None, places: int = 2) -> str:
 @register.filter
 def percent(share: float | None) -> str:
     return "–" if share is None or share == "" else f"{floatformat(round(100 * share, 9), 0)}%"
+
+
+@register.filter
+def scale(figures: Mapping[str, Any]) -> str:
+    return span(figures["first"], figures["points"])
+
+
+@register.filter
+def question(section: Mapping[str, Any]) -> str:
+    return section["question"] or _("Other comments")
+
+
+@register.filter
+def counted(number: int, unit: str) -> str:
+    """So many students or, where they cannot be told apart, so many comments."""
+    if unit == "students":
+        return ngettext("%(n)s student", "%(n)s students", number) % {"n": figure(number, 0)}
+    return ngettext("%(n)s comment", "%(n)s comments", number) % {"n": figure(number, 0)}
 
 
 @register.filter

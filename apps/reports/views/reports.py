@@ -44,7 +44,7 @@ def listing(request: TenantRequest) -> HttpResponse:
     if access.has(Role.UNIT):
         # Where the unit's own report is shut to one who teaches, they read the directors' instead.
         taught = gate.taught(access.user)
-        shut = Q(programme__modules__offerings__in=taught) | Q(class_group__offering__in=taught)
+        shut = Q(programme__modules__offerings__in=taught) | Q(offering__in=taught)
         own = Q(audience=Audience.UNIT) | (own & shut)
     found = reading.visible(access).filter(pk__in=Report.objects.filter(own).values("pk"))
     wanted = form.cleaned_data if form.is_valid() else {}

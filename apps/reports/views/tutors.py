@@ -13,7 +13,7 @@ from apps.surveys.models import Tutor
 from .. import own_results, pdf, reading, spreadsheets
 from ..presenting import page
 from ..presenting.beside import beside
-from ..templatetags.reporting import dimension
+from ..templatetags.reporting import dimension, scale
 
 
 @requires(Role.TUTOR)
@@ -39,11 +39,11 @@ def portfolio(request: TenantRequest) -> HttpResponseBase:
 
 @requires(Role.TUTOR)
 def history_spreadsheet(request: TenantRequest) -> HttpResponseBase:
-    figures = [_("Dimension"), _("Points on the scale"), _("Answers"), _("Mean"), _("Standard deviation")]
+    figures = [_("Dimension"), _("Points on the scale"), _("Answers"), _("Mean"), _("Standard deviation"), _("Scale")]
     rows = [[pgettext("semester", "Term"), _("Class"), _("Responses"), *figures]]
     for row in own_results.history(request.access)["rows"]:
-        for (key, points), total in row["figures"].items():
-            numbers = [points, total["n"], total["mean"], total["sd"]]
-            rows.append([row["term"], row["title"], row["responses"], dimension(key), *numbers])
+        for total in row["figures"].values():
+            numbers = [total["points"], total["n"], total["mean"], total["sd"], scale(total)]
+            rows.append([row["term"], row["title"], row["responses"], dimension(total["key"]), *numbers])
     file = downloads.File(_("My history"), "xlsx", spreadsheets.workbook({_("My history"): rows}))
     return downloads.send(request.access, file, "export.history")

@@ -22,13 +22,15 @@ PHRASES: dict[str, dict[str, tuple[str, ...]]] = {
         "note": ("Comments centred on {themes}.",),
         "also": ("Other comments concerned {themes}.",),
         "students": ("{n} student", "{n} students"),
+        "comments": ("{n} comment", "{n} comments"),
+        "were": ("There is one comment.", "There are {n} comments."),
         "label": ("“{label}”",),
         "and": ("and",),
     },
     "el": {
         "nobody": ("Δεν υπάρχουν σχόλια για σύνοψη.",),
         "commented": ("Σχολίασε ένας φοιτητής.", "Σχολίασαν {n} φοιτητές."),
-        "scattered": ("Κανένα θέμα δεν αναφέρθηκε από περισσότερους από έναν.",),
+        "scattered": ("Κανένα θέμα δεν αναφέρθηκε περισσότερες από μία φορές.",),
         "keep": (
             "Τα θετικά σχόλια αφορούσαν κυρίως το θέμα {themes}.",
             "Τα θετικά σχόλια αφορούσαν κυρίως τα θέματα {themes}.",
@@ -44,32 +46,38 @@ PHRASES: dict[str, dict[str, tuple[str, ...]]] = {
         "note": ("Τα σχόλια αφορούσαν κυρίως το θέμα {themes}.", "Τα σχόλια αφορούσαν κυρίως τα θέματα {themes}."),
         "also": ("Αναφέρθηκε επίσης το θέμα {themes}.", "Αναφέρθηκαν επίσης τα θέματα {themes}."),
         "students": ("{n} φοιτητής", "{n} φοιτητές"),
+        "comments": ("{n} σχόλιο", "{n} σχόλια"),
+        "were": ("Υπάρχει ένα σχόλιο.", "Υπάρχουν {n} σχόλια."),
         "label": ("«{label}»",),
         "and": ("και",),
     },
     "es": {
         "nobody": ("No hay comentarios que resumir.",),
         "commented": ("Comentó un estudiante.", "Comentaron {n} estudiantes."),
-        "scattered": ("Ningún tema fue mencionado por más de uno.",),
+        "scattered": ("Ningún tema se mencionó más de una vez.",),
         "keep": ("Los elogios se centraron en {themes}.",),
         "change": ("Las quejas y peticiones se centraron en {themes}.",),
         "suggestion": ("Las sugerencias se centraron en {themes}.",),
         "note": ("Los comentarios se centraron en {themes}.",),
         "also": ("Otros comentarios trataron sobre {themes}.",),
         "students": ("{n} estudiante", "{n} estudiantes"),
+        "comments": ("{n} comentario", "{n} comentarios"),
+        "were": ("Hay un comentario.", "Hay {n} comentarios."),
         "label": ("«{label}»",),
         "and": ("y",),
     },
     "it": {
         "nobody": ("Non ci sono commenti da riassumere.",),
         "commented": ("Ha commentato uno studente.", "Hanno commentato {n} studenti."),
-        "scattered": ("Nessun tema è stato sollevato da più di uno studente.",),
+        "scattered": ("Nessun tema è stato sollevato più di una volta.",),
         "keep": ("Gli apprezzamenti riguardano soprattutto {themes}.",),
         "change": ("Le critiche e le richieste riguardano soprattutto {themes}.",),
         "suggestion": ("I suggerimenti riguardano soprattutto {themes}.",),
         "note": ("I commenti riguardano soprattutto {themes}.",),
         "also": ("Altri commenti riguardano {themes}.",),
         "students": ("{n} studente", "{n} studenti"),
+        "comments": ("{n} commento", "{n} commenti"),
+        "were": ("C’è un commento.", "Ci sono {n} commenti."),
         "label": ("«{label}»",),
         "and": ("e",),
     },
@@ -85,13 +93,16 @@ class Counted(Protocol):
     def stance(self) -> str: ...
 
 
-def compose(themes: Iterable[Counted], *, students: int, purpose: str, language: str) -> str:
-    """`students` is how many commented. What the question asked for comes first."""
+def compose(themes: Iterable[Counted], *, students: int, purpose: str, language: str, unit: str = "students") -> str:
+    """`students` is how many commented or, if `unit` says so, how many comments there are.
+
+    What the question asked for comes first.
+    """
     if not students:
         return _say(language, "nobody")
     ranked = sorted((theme for theme in themes if theme.label), key=lambda theme: -theme.students)
     ranked = [theme for theme in ranked if theme.students >= NEGLIGIBLE * ranked[0].students]
-    sentences = [_say(language, "commented", students)]
+    sentences = [_say(language, "commented" if unit == "students" else "were", students)]
     for stance in ("change", "keep", "note") if purpose in ("negative", "suggestion") else STANCES:
         if named := [theme for theme in ranked if theme.stance == stance][: NAMED[stance]]:
             phrase = stance
@@ -99,14 +110,14 @@ def compose(themes: Iterable[Counted], *, students: int, purpose: str, language:
                 phrase = "suggestion"
             elif stance == "note" and len(sentences) > 1:
                 phrase = "also"
-            sentences.append(_say(language, phrase, len(named), themes=_listed(named, language)))
+            sentences.append(_say(language, phrase, len(named), themes=_listed(named, language, unit)))
     if not ranked and students > 1:
         sentences.append(_say(language, "scattered"))
     return " ".join(sentences)
 
 
-def _listed(themes: Sequence[Counted], language: str) -> str:
-    counts = [_say(language, "students", themes[0].students), *(_number(t.students, language) for t in themes[1:])]
+def _listed(themes: Sequence[Counted], language: str, unit: str) -> str:
+    counts = [_say(language, unit, themes[0].students), *(_number(t.students, language) for t in themes[1:])]
     *others, last = (f"{_say(language, 'label', label=t.label)} ({n})" for t, n in zip(themes, counts, strict=True))
     return f"{', '.join(others)} {_say(language, 'and')} {last}" if others else last
 
