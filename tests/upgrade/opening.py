@@ -1,0 +1,68 @@
+"""What an upgraded installation shows, and what becomes of it in use. This runs inside that installation."""
+
+import json
+
+from apps.accounts.access import access_for
+from apps.accounts.models import Institution, User, within
+from apps.jobs import queue
+from apps.reports import issuing, readiness, reading
+from apps.reports.models import Report
+from apps.reports.presenting.beside import beside
+from apps.surveys import models as m
+from apps.surveys.importing import batches
+from tests import factories as f
+from tests.reports.comparing.history_scenes import document
+from tests.reports.scenes import work
+from tests.surveys.importing.steps import imported
+from tests.surveys.test_mixing import PHYSICAL, order_of
+
+
+def _readers(names):
+    return {name: access_for(User.objects.get(username=name)) for name in names}
+
+
+def _shown(readers):
+    unit = readers["unit"]
+    opened = [reading.open_report(unit, pk) for pk in reading.visible(unit).values_list("pk", flat=True)]
+    client = f.client(unit.user)
+    return {
+        "seen": {name: [report.pk.hex for report in reading.visible(access)] for name, access in readers.items()},
+        "documents": {report.pk.hex: report.document for report in opened},
+        "beside": {report.pk.hex: beside(report) for report in opened},
+        "pages": sorted({client.get(f.url("report", one.pk), SERVER_NAME="localhost").status_code for one in opened}),
+    }
+
+
+def _class_means(code):
+    issued = Report.objects.filter(reading.is_released(), offering__module__code=code, audience="tutor")
+    return {report.document["class"]: report.document["ratings"]["questions"][0]["mean"] for report in issued}
+
+
+def story(before):
+    with open(before, encoding="utf-8") as file:
+        before = json.load(file)
+    with within(Institution.objects.get()):
+        readers = _readers(before["seen"])
+        unit, told = readers["unit"], _shown(readers)
+        twice = m.Batch.objects.filter(responses__class_group__offering__module__code="TWICE").distinct()
+        told["twice"] = sorted((share.added, share.only_here) for share in batches.shares(twice).values())
+        told["to_repeat"] = [str(batch.responses.first().class_group) for batch in batches.to_repeat(unit)]
+        told["action"] = document(readers["director"].user, "actions")["actions"][0]["before"].value
+        told["order"] = order_of(f"{PHYSICAL['answers']} WHERE x.text LIKE 'The lab number%'")
+
+        queue.enqueue(queue.REFRESH)
+        work()
+        standings = readiness.standings(m.Offering.objects.exclude(approved_at=None))
+        told["to_approve"] = sorted(one.offering.module.code for one in standings if one.has_drafts)
+        told["blocked"] = sorted({code for one in standings for code in one.blockers})
+
+        told["added"] = 0
+        for name, table in before["files"].items():
+            module, code = name.split()
+            mapping = {"module": module, "term": "2024-2025", "class": code, "questionnaire": module}
+            told["added"] += imported(unit, table, mapping=mapping)["added"]
+        told["closed"] = _class_means("SHIFT")
+        work()
+        issuing.approve(unit, offering=m.Offering.objects.get(module__code="SHIFT"))
+        told["repeated"] = [_class_means("SHIFT"), batches.to_repeat(unit).count()]
+        return json.dumps(told)
