@@ -38,6 +38,13 @@ _CONJUNCTIONS = plain_set("and or και κι kai y e ed")
 # Around "will" or "can", these leave no doubt that it is the verb.
 _SUBJECTS = plain_set("i we they he she")
 _AFTER_MODAL = plain_set("be not have")
+# What goes before a noun or an adjective, and not before a name: "my mark", "un pilar", "καμία ελπίδα".
+_DETERMINERS = {
+    "el": plain_set("ένα ένας έναν ενός μια μιας καμία καμιά κανένα κάθε κάποια κάποιο λίγη"),
+    "en": plain_set("a an my your their its any every each another very"),
+    "es": plain_set("un una unos unas mi mis tu tus su sus cada ningún ninguna algún alguna muy"),
+    "it": plain_set("un uno una mio mia miei mie ogni nessun nessuna qualche"),
+}
 _ET_CETERA = plain_set("λπ τλ lp tl")
 _REASONS = {"listed": "name", "form": "form of the name", "misspelt": "misspelt name"}
 
@@ -144,11 +151,12 @@ class NameFinder:
             return None
         if match := own.nickname(word.text):
             return _doubted(word, match, "a tutor of the class")
-        if word.protected or word.plain in TITLES:
+        before = words[place - 1].plain if place and word.gap.isspace() else ""
+        if word.protected or word.plain in TITLES or before in _DETERMINERS.get(language, ()):
             return None
         grammar = word.plain in FUNCTION_WORDS
         # A Greek name declines, and takes an article.
-        declined = language == "el" and place > 0 and words[place - 1].plain in _ARTICLES
+        declined = language == "el" and before in _ARTICLES
         match = own.match(word.text)
         if match and (match.how == "listed" or declined) and not (grammar and len(word.plain) < 3):
             return _doubted(word, match, "a tutor of the class")

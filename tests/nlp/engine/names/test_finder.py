@@ -78,7 +78,7 @@ def test_the_class_tutor_comes_before_a_colleague_of_the_same_name():
         ("Ελπίδα Νικολάου", "el", "ΔΕΝ ΕΧΩ ΕΛΠΙΔΑ", "ρώτησα την Ελπίδα"),
         ("Ελπίδα Νικολάου", "el", "xanw thn elpida", "h kyria elpida"),
         ("Mark Brown", "en", "Mark the essays, my mark is late", "ask mark brown"),
-        ("Pilar Soler", "es", "es un pilar del grado", "gracias a Pilar"),
+        ("Pilar Soler", "es", "es el pilar del grado", "gracias a Pilar"),
         ("Luca Bianchi", "it", "solo fogli bianchi", "il prof bianchi"),
     ],
 )
@@ -113,6 +113,14 @@ def test_will_is_held_for_his_own_class_unless_it_is_plainly_the_verb():
     assert find("i will come, and it will be fun", tutors=will) == []
     assert find("the green slides will help", staff=will) == find("slides will help", colleagues=will) == []
     assert find("he was so clear", tutors=people("Wei He", "Ann So")) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [("en", "my mark was low"), ("el", "καμία ελπίδα"), ("es", "es un pilar"), ("it", "una rosa nel deserto")],
+)
+def test_a_tutors_name_is_the_ordinary_word_after_a_word_that_no_name_follows(language, text):
+    assert find(text, language, tutors=people("Mark Rosa", "Ελπίδα Pilar")) == []
 
 
 def test_a_held_word_is_not_swallowed_by_the_name_beside_it():
