@@ -54,6 +54,18 @@ _LABELLED = re.compile(
 )
 # Course codes have up to five digits, and usually capitals: CS6300, ΠΛΗ10, ECON10101.
 _STUDENT_NUMBER = re.compile(r"(?<![\w.,])(?:[^\W\d]{0,4}\d{6,15}[^\W\d]?|[a-z]{1,4}\d{5})(?!\w|[.,]\d)")
+_DIGIT = (
+    r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double|cero|uno|dos|tres|cuatro|cinco|seis|siete|ocho|nueve|"
+    r"due|tre|quattro|cinque|sei|sette|otto|nove|μηδ[εέ]ν|[εέ]να|δ[υύ]ο|τρ[ιί]α|τ[εέ]σσερα|π[εέ]ντε|[εέ]ξι|ε[πφ]τ[αά]|"
+    r"ο[κχ]τ[ωώ]|ενν[εέι][αά])\b"
+)
+_SPELT_NUMBER = re.compile(rf"\b{_DIGIT}(?:[ ,-]{{1,2}}{_DIGIT}){{6,19}}", re.I)
+_SPELT_DOT = re.compile(r" (?:dot|punto|τελε[ιί]α) ", re.I)
+_SPELT_ADDRESS = re.compile(
+    rf"(?<![\w.-])[\w.-]{{1,64}}+(?:{_SPELT_DOT.pattern}[\w-]{{1,63}}+){{0,3}} (?:at|arroba|chiocciola|παπ[αά]κι) "
+    rf"(?!(?:the|a) )[\w.-]{{1,63}}+(?:{_SPELT_DOT.pattern}[\w-]{{1,63}}+){{0,3}}{_SPELT_DOT.pattern}[a-z]{{2,3}}\b",
+    re.I,
+)
 _CODE_OR_SUM = re.compile(r"\d{1,3}0{4,}|(?:19|20)\d\d(?:19|20)\d\d")
 
 
@@ -69,6 +81,10 @@ def _is_personal(link: re.Match[str]) -> bool:
 
 
 def contacts(text: str) -> Iterator[Finding]:
+    for match in _SPELT_NUMBER.finditer(text):
+        yield _contact(*match.span(), "phone number")
+    for match in _SPELT_ADDRESS.finditer(text) if _SPELT_DOT.search(text) else ():
+        yield _contact(*match.span(), "e-mail address")
     if not _HINT.search(text):
         return
     for match in _EMAIL.finditer(text):

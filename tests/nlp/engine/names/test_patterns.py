@@ -16,6 +16,10 @@ def found(text):
         "o'neil+labs@example.org",
         "jsmith (at) example (dot) org",
         "jsmith@gmail",
+        "j dot smith at example dot ac dot uk",
+        "ana arroba ejemplo punto es",
+        "six nine seven, double one, two three four",
+        "έξι εννιά εφτά ένα δύο τρία τέσσερα",
         "@maria_k.99",
         "6971234567",
         "+30 697 123 4567",
@@ -67,6 +71,7 @@ def test_a_short_number_or_a_bare_handle_is_found_after_its_label(text, number):
         "pi is 3.14159265358",
         "See https://docs.python.org/3/tutorial and khanacademy.org",
         "Meet @ 5pm, and/or @10, labs @ 9.30",
+        "One, two, three weeks late, and bad at vector dot products",
         "Too fast.Me and my friends got lost",
     ],
 )
