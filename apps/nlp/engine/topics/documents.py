@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from ..records import Sentence
+from ..records import Sentence, showable
 from .corpus import Document
 
 
 def document(sentences: Sequence[Sentence]) -> Document:
     """Only masked text, and neither withheld sentences nor those that the rule set drops."""
-    used = [sentence for sentence in sentences if not sentence.failed and not sentence.dropped]
+    used = [one for one, shown in zip(sentences, showable(sentences), strict=True) if shown and not one.dropped]
     return Document(" ".join(sentence.masked for sentence in used), [sentence.terms for sentence in used])
