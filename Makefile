@@ -20,7 +20,9 @@ DATABASE_TESTS := \
 	tests/reports/test_release_rules.py \
 	tests/surveys/api \
 	tests/surveys/importing/test_api.py \
+	tests/surveys/importing/test_overlap.py \
 	tests/surveys/importing/test_storing.py \
+	tests/surveys/test_mixing.py \
 	tests/surveys/sheets \
 	tests/surveys/test_rollover.py
 

@@ -33,10 +33,10 @@ def visible(access: Access) -> QuerySet[Report]:
     """The reports that a user may open, without their documents. The unit's include drafts and earlier versions."""
     reports = Report.objects.defer("document", "sources")
     if access.has(Role.UNIT):
-        # The unit's reports show what one student answered, which is not for anyone who teaches that student.
+        # Whoever teaches an offering reads only what was approved of it. The unit's own reports are always drafts.
         taught = _LINKS.filter(report=OuterRef("pk"), cell__offering__in=gate.taught(access.user))
-        own_classes = Q(Exists(taught), audience=Audience.UNIT)
-        return reports.filter(_within(gate.cells(access, Audience.UNIT))).exclude(own_classes)
+        allowed = ~Exists(taught) | Q(state=Report.State.ISSUED)
+        return reports.filter(allowed, _within(gate.cells(access, Audience.UNIT)))
     allowed = Q(pk__in=[])
     if access.has(Role.DIRECTOR):
         own = Q(programme=None) | Q(programme__in=gate.directed_programmes(access))

@@ -128,7 +128,7 @@ class Comparison:
         return bool(keys) and old <= new
 
     def _repeats_approved_comments(self, target: Target, match: Match) -> bool:
-        """Whether new rows hold most of the approved rows' longer comments, and so are those rows with other ratings."""
+        """Whether new rows hold most of the approved rows' longer comments, and so are those rows, altered."""
         if not any(row.words >= UNIQUE_WORDS for row in match.new):
             return False
         sealed = m.Answer.objects.filter(response__in=target.responses().filter(cell__sealed_at__isnull=False))
