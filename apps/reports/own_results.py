@@ -50,7 +50,7 @@ def entries(access: Access) -> list[Entry]:
             state = "dated" if day else "undated"
         elif group.pk in large or not offering.revision or (group.pk in others and not offering.approved_at):
             state = "checking"
-        elif group.pk in others or group.forms > 1:
+        elif group.pk in others or group.further_forms:
             state = "apart"
         else:
             state = "pooled" if summary else "small"

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, F, QuerySet, Sum
+from django.db.models import Count, F
 
 from apps.accounts.models import current_institution
 from apps.jobs import queue
 
-from .models import NOT_APPLICABLE, Cell, Class, Offering, Response
+from .enrolment import further_forms
+from .models import NOT_APPLICABLE, Cell, Offering, Response
 
 Histogram = dict[str, dict[str, int]]
 
@@ -112,15 +113,15 @@ def recut(offering: Offering) -> None:
 
 def _shared_classes(offering: Offering) -> set[UUID]:
     """The classes with several tutors. On the way, each is told how many forms its students had."""
-    rated = defaultdict(set)
+    rated = defaultdict(list)
     named = Response.objects.filter(class_group__offering=offering).exclude(tutors="")
-    for group, tutors in named.values_list("class_group", "tutors").distinct():
-        rated[group].add(tutors)
+    for group, survey, tutors in named.values_list("class_group", "survey", "tutors").distinct():
+        rated[group].append((survey, tutors))
     shared = set()
-    for group, forms, staff in offering.classes.values_list("pk", "forms").annotate(Count("teachings")):
-        if forms != (len(rated[group]) or 1):
-            offering.classes.filter(pk=group).update(forms=len(rated[group]) or 1)
-        if max(staff, len(rated[group])) > 1:
+    for group, further, staff in offering.classes.values_list("pk", "further_forms").annotate(Count("teachings")):
+        if further != further_forms(rated[group]):
+            offering.classes.filter(pk=group).update(further_forms=further_forms(rated[group]))
+        if max(staff, len({tutors for _survey, tutors in rated[group]})) > 1:
             shared.add(group)
     return shared
 
@@ -152,7 +153,7 @@ def _split(classes: Sequence[list[list[Row]]], threshold: int) -> Iterator[Cut]:
         yield Cut(kind, sum(map(_size, pool)), [row for rows in pool for row in rows])
 
 
-def _create(offering: Offering, cut: Cut) -> None:
+def _create(offering: Offering, cut: Cut, **sealing: object) -> None:
     rows = cut.rows
     cell = Cell(
         offering=offering,
@@ -163,6 +164,7 @@ def _create(offering: Offering, cut: Cut) -> None:
         size=cut.size,
         histogram=histogram(row.ratings for row in rows),
         members=cut.members,
+        **sealing,
     )
     Cell.objects.bulk_create([cell])
     for start in range(0, len(rows), 5000):
@@ -175,11 +177,24 @@ def recount(cell: Cell) -> None:
     cell.save(update_fields=["histogram"])
 
 
-def expected(classes: QuerySet[Class]) -> dict[UUID, int]:
-    """For each offering whose enrolment is known, the responses to one survey if every student had answered."""
-    rows = classes.order_by().values_list("offering")
-    counted = rows.annotate(total=Sum(F("enrolment") * F("forms")), known=Count("enrolment"), every=Count("pk"))
-    return {offering: total for offering, total, known, every in counted if total and known == every}
+def separable(cell: Cell, tutors: Mapping[UUID, str]) -> bool:
+    """Whether a sealed cell whose responses name no tutor can be parted by those that `tutors` gives them.
+
+    Each part must be large enough to be a cell, so that taking one from the whole still isolates nobody.
+    """
+    rows = [Row._make(row) for row in cell.responses.values_list(*Row._fields)]
+    if cell.kind != Cell.Kind.CLASS or cell.withdrawn_at or any(row.tutors or row.pk not in tutors for row in rows):
+        return False
+    parts = _by_tutors([row._replace(tutors=tutors[row.pk]) for row in rows])
+    return min(map(_size, parts)) >= current_institution().threshold
+
+
+def separate(cell: Cell) -> None:
+    """Part a `separable` cell, whose responses now name their tutors. The reports that were built from it close."""
+    for rows in _by_tutors([Row._make(row) for row in cell.responses.values_list(*Row._fields)]):
+        part = Cut(Cell.Kind.CLASS, _size(rows), rows)
+        _create(cell.offering, part, sealed_at=cell.sealed_at, comments_open=cell.comments_open)
+    cell.delete()
 
 
 def lock(offering: Offering) -> None:

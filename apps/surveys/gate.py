@@ -4,7 +4,7 @@ from collections.abc import Collection
 from uuid import UUID
 
 from django.db import models
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.access import Access
@@ -49,7 +49,10 @@ def _a_co_tutors(access: Access, classes: QuerySet[Class]) -> Q:
     mine = Q(tutors="")
     for tutor in access.user.tutors.values_list("pk", flat=True):
         mine |= Q(tutors__contains=tutor.hex)
-    return Q(class_group__in=classes.filter(forms__gt=1)) & ~mine
+    others = (
+        Cell.objects.filter(class_group=OuterRef("class_group")).exclude(tutors="").exclude(tutors=OuterRef("tutors"))
+    )
+    return Q(Exists(others), class_group__in=classes) & ~mine
 
 
 def released(*, comments: bool = False) -> Q:

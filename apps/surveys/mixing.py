@@ -9,7 +9,7 @@ from django.db import connection, models
 
 from .models import Answer, Response
 
-# With so many others, a row's place tells nothing, and a submission costs the same however many came before it.
+# With so many others, a row's place tells nothing, and no more than that are ever written anew.
 COMPANY = 200
 
 
@@ -20,6 +20,12 @@ def company(responses: models.QuerySet[Response], new: Iterable[UUID] = ()) -> l
     # Analysis and review lock a response's answers before its offering.
     list(Answer.objects.filter(response__in=chosen).select_for_update().order_by("pk").values_list("pk"))
     return chosen
+
+
+def held(answers: models.QuerySet[Any]) -> list[Any]:
+    """The rows of a query that locks answers. One that it waited for may have been written anew, and so be missed."""
+    list(answers.values_list("pk"))
+    return list(answers.all())
 
 
 def mix(responses: models.QuerySet[Any]) -> None:

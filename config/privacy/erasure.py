@@ -18,7 +18,7 @@ from apps.nlp.models.studies import AudienceModel, DriverAnalysis, FrozenModel, 
 from apps.nlp.studies.erasure import erase_words
 from apps.reports.building.kinds import REDACT
 from apps.reports.models import CachedPdf, Writing
-from apps.surveys import cells
+from apps.surveys import cells, mixing
 from apps.surveys.models import Answer
 
 from . import holdings
@@ -56,7 +56,7 @@ def _erase_answers(ticked: Ticked, usual_language: str) -> tuple[int, set[str]]:
     every = Answer.objects.values_list("pk", "text", waiting.OFFERING)
     offerings, lemmas = [], set()
     for key, offering in [(key, offering) for key, text, offering in every.iterator() if ticked.may_be_in(text)]:
-        answer = Answer.objects.select_for_update().get(pk=key)
+        [answer] = mixing.held(Answer.objects.select_for_update().filter(pk=key))
         language = answer.language or usual_language
         if spans := ticked.spans(answer.text, language, holdings.masked_spans(key)):
             for terms, forms in answer.sentences.values_list("terms", "forms"):

@@ -6,6 +6,7 @@ import pytest
 
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
+from apps.nlp import staleness
 from apps.surveys import models as m
 from apps.surveys import teaching
 from tests import factories as f
@@ -69,6 +70,7 @@ def test_a_co_tutor_who_is_added_later_reads_nothing_of_the_first(institution):
     imported(unit, [BY_ROW, *forms("Ben Reed", 1, "walrus")], mapping=PLACE)
     teaching.confirm(unit, teaching=ben.teachings.get())
     assert "heron" not in seen(ben)[1]
+    staleness.rerun(m.Answer.objects.all())
     approve(group.offering)
     assert_each_reads_only_their_own(ada, ben)
 
@@ -117,6 +119,31 @@ def test_rows_that_were_stored_with_no_tutor_learn_theirs_from_the_file(scene):
     assert imported(unit, table, mapping=PLACE)["corrected"] == 12
     approve(group.offering)
     assert_each_reads_only_their_own(ada, ben)
+
+
+@pytest.mark.parametrize("his", [6, 3])
+def test_rows_that_were_approved_with_no_tutor_are_parted_if_each_tutors_are_enough(scene, his):
+    unit, group, ada, ben = scene
+    table = [BY_ROW, *forms("Ada Quill", 5, "heron"), *forms("Ben Reed", 1, "walrus", his)]
+    imported(unit, [row[1:] for row in table], mapping=PLACE)
+    approve(group.offering)
+    outcome = imported(unit, table, mapping=PLACE)
+    if his < 5:
+        assert (outcome["sealed_together"], m.Cell.objects.get().size) == ([str(group)], 9)
+    else:
+        assert (outcome["sealed_together"], documents(ada.user)) == ([], [])
+        approve(group.offering)
+        assert_each_reads_only_their_own(ada, ben)
+
+
+def test_tutors_with_questionnaires_of_their_own_do_not_halve_the_response_rate(scene):
+    unit, group, _ada, _ben = scene
+    imported(unit, [BY_ROW, *forms("Ada Quill", 5, "heron", 8)], mapping=PLACE)
+    imported(unit, [["Tutor", "The lab was safe"], *[["Ben Reed", 2]] * 8], mapping=PLACE)
+    approve(group.offering)
+    director = f.member(Role.DIRECTOR, directs=f.programme())
+    assert {one["response_rate"] for one in documents(director)} == {1}
+    assert document(director, "attention")["modules"][0]["coverage"].rate == 1
 
 
 def test_a_name_that_the_unit_does_not_confirm_leaves_the_responses_with_the_classs_tutor(institution):

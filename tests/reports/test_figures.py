@@ -66,8 +66,8 @@ def test_what_fewer_than_three_of_a_cell_answered_stays_with_the_unit(offering, 
     ada, both = teacher("Ada Quill"), teacher("Ben Reed", Role.UNIT)
     sparse = [{3: 4, 4: GOOD[n]} for n in range(6)]
     sparse[0] |= {2: 1, 5: LONE}
-    sparse[1] |= {2: 0}
-    sparse[2] |= {2: 0}
+    sparse[1] |= {2: 0, 5: "N/A"}
+    sparse[2] |= {2: 0, 5: "Not applicable"}
     f.respond(f.class_group(offering, ada), sparse)
     f.respond(f.class_group(offering, both), [{2: 5, 3: 4, 5: CHANGE[n]} for n in range(5)])
     unit = approve(offering)
@@ -85,6 +85,7 @@ def test_what_fewer_than_three_of_a_cell_answered_stays_with_the_unit(offering, 
 
     [own] = documents(ada.user, scope="class")
     assert (material(own), asked(own)) == (([0] * 5, 0, 6), [""])
+    assert [section["question"] for section in own["sections"]] == ["What was good?", ""]
     assert [total["mean"] for total in own["ratings"]["dimensions"] if total["key"] == "content"] == [None]
     for reader in (ada.user, director, both.user):
         for wider in documents(reader, class_group=None):

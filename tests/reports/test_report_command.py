@@ -83,7 +83,7 @@ def test_one_students_rating_is_no_mean_and_a_lone_reply_loses_its_question(repo
     document = report(table, header=header)
     assert [(row["mean"], row["n"]) for row in document["ratings"]["questions"]] == [(6, 6), (None, 0)]
     said = {section["question"]: [quote["text"] for quote in section["quotes"]] for section in document["sections"]}
-    assert (said[header[3]], said[""]) == ([], [lone])
+    assert (list(said), said[""]) == ([header[2], ""], [lone])
     page = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
     assert lone in page and header[3] not in page
 

@@ -44,7 +44,7 @@ def fill():
                 f.class_group(offering, *teachers, code=code, enrolment=20)
             mapping = {"module": module, "term": "2024-2025", "class": code, "questionnaire": form or module}
             imported(unit, table, mapping=mapping)
-            files[f"{module} {code}"] = table
+            files[f"{module} {code} {form or module}"] = table
 
         usual = ["The tutor explained clearly", "The material was useful", "What was good?", "What should change?"]
         for number, tutor in enumerate(tutors):
@@ -74,6 +74,13 @@ def fill():
         send("TWICE", growing[:11], tutors[3])
         send("TWICE", growing, tutors[3])
 
+        other = [growing[0], *([3, f"Another remark, number {n}"] for n in range(15))]
+        send("OTHER", other, tutors[3], form="TWICE")
+        other[1][0], place = 4, {"module": "OTHER", "term": "2024-2025", "class": "A", "questionnaire": "TWICE"}
+        imported(unit, other, mapping=place, replaces=m.Batch.objects.latest("created_at"))
+        # As erasing a name leaves it.
+        m.Answer.objects.filter(text=f"A: {GOOD[0]}").update(text="A: [name] was clear.")
+
         f.class_group(f.offering("SENT"), tutors[4], code="A")
         for n in range(20):
             row = {"ratings": {"3": 1 + n % 5}, "answers": {"4": f"The lab number {n} was useful."}}
@@ -86,7 +93,7 @@ def fill():
                 audience="students",
                 responses=[row],
             )
-        approve(*m.Offering.objects.exclude(module__code="TWICE"), by=unit)
+        approve(*m.Offering.objects.exclude(module__code__in=["TWICE", "OTHER"]), by=unit)
         work()
 
         seen = {}

@@ -58,8 +58,8 @@ def story(before):
 
         told["added"] = 0
         for name, table in before["files"].items():
-            module, code = name.split()
-            mapping = {"module": module, "term": "2024-2025", "class": code, "questionnaire": module}
+            module, code, form = name.split()
+            mapping = {"module": module, "term": "2024-2025", "class": code, "questionnaire": form}
             told["added"] += imported(unit, table, mapping=mapping)["added"]
         told["closed"] = _class_means("SHIFT")
         work()

@@ -101,7 +101,7 @@ def test_what_one_student_answered_has_left_the_released_reports(opened):
             assert within(old, new)
         else:
             assert means[1] == [means[0][0], None]
-            assert said["Comments on the excursion"] == 0
+            assert "Comments on the excursion" not in said
     [(_, own)] = pairs(opened, "LONE", audience="tutor")
     assert [quote["text"] for quote in own["sections"][-1]["quotes"]] == ["The minibus never came back."]
 

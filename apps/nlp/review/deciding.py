@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from apps.accounts import audit
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
-from apps.surveys import cells, gate
+from apps.surveys import cells, gate, mixing
 from apps.surveys.models import Answer
 
 from .. import approved, cleared, judging, storing, waiting
@@ -29,7 +29,7 @@ MASKING = (Decision.Action.MASK, Decision.Action.UNMASK)
 def _lock(access: Access, answers: set[uuid.UUID]) -> dict[uuid.UUID, str]:
     """The answers' text. The lock keeps an analysis that is under way from overwriting what is decided."""
     locked = gate.unmasked_answers(access).filter(pk__in=answers).select_for_update(of=["self"]).order_by("pk")
-    rows = list(locked.values_list("pk", "text", waiting.OFFERING))
+    rows = mixing.held(locked.values_list("pk", "text", waiting.OFFERING))
     if len(rows) != len(answers):
         raise Refusal(_("Only a member of the evaluation unit who does not teach the offering can review it."))
     cells.touch(offering for *_rest, offering in rows)

@@ -12,6 +12,7 @@ from apps.jobs import queue
 from apps.jobs.registry import Progress
 from apps.nlp import cleared, waiting
 from apps.surveys import cells as cutting
+from apps.surveys.enrolment import Enrolment, further_forms
 from apps.surveys.gate import Audience
 from apps.surveys.models import Cell, Class, Offering, Question, Response, Teaching, Tutor
 
@@ -170,27 +171,23 @@ class _Builder:
             placed = [replace(item, tutors=item.tutors or tie) for item, tie in zip(placed, ties, strict=True)]
         else:
             parts = [(cell.histogram, cell.size, surveys[cell.survey_id], "") for cell in cells.values()]
-        enrolled, forms = self._enrolled(reader, shown, group)
+        enrolled = self._enrolled(reader, shown, group)
         everything = Material(
             questions=loading.in_order(questions),
             responses=sum(share.size for share in shown),
             tallies=[tally for part in parts for tally in loading.tallies(*part)],
-            enrolled=enrolled and enrolled * len(surveys),
-            several_forms=forms > 1 or len(surveys) > 1,
+            enrolled=enrolled.possible(len(surveys)) if enrolled else None,
+            several_forms=enrolled is not None and enrolled.possible(len(surveys)) > enrolled.students,
         )
         return reader.material(everything, placed, subject.names if group else None)
 
-    def _enrolled(self, reader: Reader, shown: list[Share], group: Class | None) -> tuple[int | None, int]:
-        """The responses that there could have been to one survey, and the most forms that a student had."""
+    def _enrolled(self, reader: Reader, shown: list[Share], group: Class | None) -> Enrolment | None:
         if group:
-            classes = {group: min(group.forms, len({share.tutors for share in shown}))}
-        else:
-            apart = {s.group for s in self.subject.shares if not reader.may_know_of(self.staff.tie(s.group, s.tutors))}
-            apart -= {share.group for share in shown}
-            classes = {one: one.forms for one in self.subject.offering.classes.all() if one.pk not in apart}
-        known = all(one.enrolment is not None for one in classes)
-        enrolled = sum((one.enrolment or 0) * forms for one, forms in classes.items()) if known else None
-        return enrolled, max(classes.values())
+            return Enrolment.of([(group.enrolment, further_forms((s.cell.survey_id, s.tutors) for s in shown))])
+        apart = {s.group for s in self.subject.shares if not reader.may_know_of(self.staff.tie(s.group, s.tutors))}
+        hidden = apart - {share.group for share in shown}
+        classes = (one for one in self.subject.offering.classes.all() if one.pk not in hidden)
+        return Enrolment.of((one.enrolment, 0 if one.pk in apart else one.further_forms) for one in classes)
 
 
 def _shows(reader: Reader, cell: Cell, group: Class | None) -> bool:

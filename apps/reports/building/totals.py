@@ -5,7 +5,7 @@ as they are built.
 """
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
@@ -20,8 +20,7 @@ from apps.jobs import queue
 from apps.jobs.registry import Progress
 from apps.nlp import cleared
 from apps.nlp.inputs import digest
-from apps.surveys import cells as cutting
-from apps.surveys import gate
+from apps.surveys import enrolment, gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Cell, Class, Module, Offering, Programme, Question, Term
 
@@ -122,14 +121,15 @@ def _report(subject: Subject, term: Term, programme: Programme | None, cells: li
     sizes = Cell.objects.filter(offering__in=subject.offerings()).values_list("offering").annotate(Sum("size"))
     responses = sum(cell.size for cell in cells)
     placed = loading.comments(subject.cells(comments=True), as_approved=subject.audience != Audience.UNIT)
-    classes = Class.objects.filter(offering__in=subject.offerings())
-    surveyed, expected = {(cell.offering_id, cell.survey_id) for cell in cells}, cutting.expected(classes)
+    enrolled = enrolment.by_offering(Class.objects.filter(offering__in=subject.offerings()))
+    surveyed = Counter(offering for offering, _ in {(cell.offering_id, cell.survey_id) for cell in cells})
+    possible = sum(enrolled[pk].possible(n) for pk, n in surveyed.items()) if covered <= enrolled.keys() else None
     everything = Material(
         questions=loading.in_order(questions),
         responses=responses,
         tallies=list(tallies),
-        enrolled=sum(expected[offering] for offering, _ in surveyed) if covered <= expected.keys() else None,
-        several_forms=len(surveyed) > len(covered) or classes.filter(forms__gt=1, offering__in=covered).exists(),
+        enrolled=possible,
+        several_forms=possible is not None and possible > sum(enrolled[pk].students for pk in covered),
         left_out=sum(size for offering, size in sizes if offering in covered) - responses,
     )
     material = reader.material(everything, (item for item in placed if item.cell in keys))

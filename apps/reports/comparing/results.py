@@ -7,13 +7,14 @@ from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import BooleanField, Case, QuerySet, Sum, TextField, Value, When
+from django.db.models import BooleanField, Case, QuerySet, Sum, When
 from django.db.models.functions import Coalesce
 
 from apps.accounts.access import Access
 from apps.accounts.models import Role
 from apps.surveys import gate
-from apps.surveys.cells import Histogram, enough_answered, expected
+from apps.surveys.cells import Histogram, enough_answered
+from apps.surveys.enrolment import Enrolment, by_offering
 from apps.surveys.models import Cell, Class, Offering, Survey, Teaching
 
 from .periods import Calendar, Period
@@ -24,7 +25,7 @@ STUDENTS = Survey.Audience.STUDENTS
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Part:
-    """One whole cell. `group` is its class, unless it pools several, and `tutors` those of it who were rated apart."""
+    """One whole cell. `group` is its class, unless it pools several, and `tutors` whom its responses name."""
 
     cell: UUID
     offering: UUID
@@ -89,8 +90,7 @@ class Year:
         public = Case(When(gate.released(), then=True), default=False, output_field=BooleanField())
         place = ("pk", "offering", "offering__module", "offering__term", "survey__questionnaire", "kind")
         group = ("class_group", "class_group__code", "class_group__enrolment")
-        tutors = Case(When(class_group__forms__gt=1, then="tutors"), default=Value(""), output_field=TextField())
-        for row in self._cells.values_list(*place, *group, tutors, "size", "histogram", public):
+        for row in self._cells.values_list(*place, *group, "tutors", "size", "histogram", public):
             part = Part(*row)
             if not self._sees_all(part.offering):
                 shown = {key: answers for key, answers in part.histogram.items() if enough_answered(answers)}
@@ -105,8 +105,8 @@ class Year:
         return dict(cells.values_list("offering").annotate(Sum("size")))
 
     @cached_property
-    def enrolments(self) -> dict[UUID, int]:
-        return expected(Class.objects.filter(offering__in=self._shown))
+    def enrolments(self) -> dict[UUID, Enrolment]:
+        return by_offering(Class.objects.filter(offering__in=self._shown))
 
     @cached_property
     def tutors(self) -> dict[UUID, dict[UUID, str]]:
@@ -221,7 +221,7 @@ class Results:
             everything += year.responses[offering.key]
             if offering.key in year.enrolments:
                 counted += size
-                enrolled += year.enrolments[offering.key] * len({part.questionnaire for part in offering.parts})
+                enrolled += year.enrolments[offering.key].possible(len({part.questionnaire for part in offering.parts}))
         if shown or not offerings:
             status = "shown" if shown else "absent"
         else:

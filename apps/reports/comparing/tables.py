@@ -52,17 +52,17 @@ def classes(results: Results, measure: Measure) -> Document:
     columns = results.calendar.columns
     earlier = columns[: columns.index(results.period)][-4:]
     terms = {term.key: (place, term.name) for place, term in enumerate(results.calendar.terms)}
-    rows: dict[tuple[UUID, UUID | None, str], Document] = {}
+    rows: dict[tuple[UUID, UUID | None, tuple[str, ...]], Document] = {}
     for lineage in results.scope.lineages:
         groups = defaultdict(list)
         for part in results.parts(lineage.keys, results.period):
-            group = (not part.group, part.group_code or "", _tutors(results, results.period, part), part.tutors)
+            group = (not part.group, part.group_code or "", _tutors(results, results.period, part))
             groups[terms[part.term], group, part.offering].append(part)
         past = [_by_teachers(results, lineage, period) for period in earlier]
         for ((_, term), *_rest), parts in sorted(groups.items(), key=lambda pair: pair[0]):
             first = parts[0]
             before = [known.get(_teachers(results, results.period, first), []) if first.group else [] for known in past]
-            rows[first.offering, first.group, first.tutors] = {
+            rows[first.offering, first.group, _tutors(results, results.period, first)] = {
                 "module": lineage.heading(),
                 "term": term,
                 **_class_figures(results, results.period, measure, parts),
@@ -86,7 +86,7 @@ def _class_figures(results: Results, period: Period, measure: Measure, parts: li
 
 def _rated(results: Results, period: Period, part: Part) -> dict[UUID, str]:
     teaching = results.year(period).tutors[part.group] if part.group else {}
-    return {key: name for key, name in teaching.items() if not part.tutors or key.hex in part.tutors}
+    return {key: name for key, name in teaching.items() if key.hex in part.tutors} or teaching
 
 
 def _tutors(results: Results, period: Period, part: Part) -> tuple[str, ...]:

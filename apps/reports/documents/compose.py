@@ -90,7 +90,7 @@ class Composer:
         if not material.told_apart:
             material = replace(material, comments=list(map(self._by_itself, material.comments)))
         asked = tuple(question for question in material.questions if not question.is_rating)
-        said = (asked, tuple(material.comments), material.enrolled, material.told_apart, material.concealed)
+        said = (asked, tuple(material.comments), material.enrolled, material.told_apart)
         if said not in self._texts:
             self._texts[said] = self._text(material, every_comment)
         text, sources = self._texts[said]
@@ -148,7 +148,7 @@ class Composer:
             "sentences": sentences.entries(),
         }
         for section in sections:
-            section["summary"] = "" if section["too_few"] else synopsis(text, section, self.options.language)
+            section["summary"] = synopsis(text, section, self.options.language)
         return text, [line.key for line in sentences.refs]
 
     def _section(
@@ -176,7 +176,6 @@ class Composer:
             "key": asked.key,
             "question": _about(asked.text, tutor),
             "tutor": tutor,
-            "too_few": material.concealed and not comments,
             "purpose": asked.purpose,
             "mode": mode,
             "counts": {

@@ -74,7 +74,6 @@ class Material:
     several_forms: bool = False
     # Whether each student's comments are known to be one student's, so that students can be counted.
     told_apart: bool = True
-    concealed: bool = False
 
 
 @dataclass(frozen=True, slots=True)

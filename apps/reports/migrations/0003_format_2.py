@@ -6,13 +6,13 @@ import math
 from collections import Counter, defaultdict
 
 from django.db import migrations
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef, Q
 
-from apps.reports.documents.format import synopsis
-from apps.surveys import cells, mixing, naming
+from apps.surveys import mixing, naming
 from apps.surveys.ratings import Counts
 
 TOTALS = ["overall", "tutor", "content", "design", "services"]
+FEWEST = 3
 TONES = ("positive", "negative", "neutral")
 
 
@@ -48,7 +48,10 @@ def _tallies(stored, report, own_cells, question):
         histogram, size = cell.histogram, cell.size
         if report.class_group_id and not cell.class_group_id:
             rows = cell.responses.filter(class_group=report.class_group_id).values_list("lone", "ratings")
-            histogram, size = cells.histogram(row[1] for row in rows), cells.headcount(row[0] for row in rows)
+            lanes, histogram = Counter(lone for lone, _ in rows), defaultdict(Counter)
+            for key, point in (pair for _, ratings in rows for pair in ratings.items()):
+                histogram[key][str(point)] += 1
+            size = lanes.pop("", 0) + max(lanes.values(), default=0)
         keys = [key.partition("@") for key in histogram]
         tutors = [(tutor, "".join(key)) for key in keys for tutor in key[2:] if key[0] == str(question.number)]
         for tutor, key in tutors or [("", "")]:
@@ -57,15 +60,19 @@ def _tallies(stored, report, own_cells, question):
     return found
 
 
+def _answered(answers):
+    return sum(answers.values()) - answers.get("0", 0)
+
+
 def _rating(stored, report, own_cells, row):
     row |= {"first": 1, "left_out": 0}
     question = stored.questions.get(row["key"])
     tallies = _tallies(stored, report, own_cells, question) if question else {}
     # A tutor may have been renamed since, and is then known by their number of answers.
-    answered = {key: sum(sum(a.values()) - a.get("0", 0) for _, a in own) for key, own in tallies.items()}
+    answered = {key: sum(_answered(answers) for _, answers in own) for key, own in tallies.items()}
     tutor = max(tallies, key=lambda key: (stored.names.get(key, "") == row["tutor"], answered[key] == row["n"]), default="")
     own = tallies.get(tutor, [])
-    shown = [one for one in own if report.audience == "unit" or cells.enough_answered(one[1])]
+    shown = [one for one in own if report.audience == "unit" or _answered(one[1]) >= FEWEST]
     if not own or (len(shown) == len(own) and row["key"] not in stored.renumbered):
         return
     points = question.points if row["key"] in stored.renumbered else row["points"]
@@ -97,17 +104,17 @@ def _totals(rows):
     ]
 
 
-def _section(key, question, purpose, comments, sentences):
-    """One that holds these comments as they are."""
+def _other(comments, sentences):
+    """The section that holds these comments as they are, with no question."""
     used = [[ref for ref in refs if sentences[ref]["used"]] for refs in comments]
     refs = [ref for own in used for ref in own]
     counts = {"answers": len(comments), "sentences": sum(map(len, comments)), "used": len(refs), "held_back": 0}
     return {
-        "key": key,
-        "question": question,
+        "key": "other",
+        "question": "",
         "tutor": "",
-        "too_few": not comments,
-        "purpose": purpose,
+        "summary": "",
+        "purpose": "general",
         "mode": "comments" if refs else "none",
         "counts": counts | {"students": sum(map(bool, used))},
         "response_rate": None,
@@ -120,10 +127,10 @@ def _section(key, question, purpose, comments, sentences):
 
 
 def _take_out(section, comments, sentences):
-    gone, taken = {ref for refs in comments for ref in refs}, _section("", "", "", comments, sentences)
+    gone, taken = {ref for refs in comments for ref in refs}, _other(comments, sentences)
     for part in ("counts", "sentiment"):
         section[part] = {name: count - taken[part][name] for name, count in section[part].items()}
-    section["response_rate"] = None
+    section["response_rate"], section["summary"] = None, ""
     section["comments"] = [refs for refs in section["comments"] if gone.isdisjoint(refs)]
     section["quotes"] = [quote for quote in section["quotes"] if quote["ref"] not in gone]
     for theme in section["themes"]:
@@ -138,27 +145,31 @@ def _take_out(section, comments, sentences):
 def _conceal(stored, report, answers):
     """Move the comments under a question that too few of a cell answered to a section of their own."""
     document, group = report.document, ("question", "response__cell", "tutor")
-    groups = answers.values_list(*group).annotate(Count("pk"))
-    sparse = {tuple(key) for *key, count in groups if count < cells.FEWEST_ANSWERS}
-    enough = {key[0].hex for *key, count in groups if count >= cells.FEWEST_ANSWERS}
+    saying = stored.Sentence.objects.filter(~Q(state="clear") | Q(dropped=""), answer=OuterRef("pk"))
+    groups = list(answers.values_list(*group).annotate(every=Count("pk"), said=Count("pk", filter=Exists(saying))))
+    asked = {section["key"] for section in document["sections"]}
+    sparse = {tuple(key) for *key, every, said in groups if (said or every) < FEWEST and key[0].hex in asked}
+    enough = {key[0].hex for *key, every, said in groups if (said or every) >= FEWEST}
+    if not sparse:
+        return
     places = {key: ref for ref, key in enumerate(report.sources) if document["sentences"][ref]}
     comments = defaultdict(lambda: defaultdict(list))
     said = stored.Sentence.objects.filter(answer__in=answers.filter(question__in={key[0] for key in sparse}))
     for pk, answer, *key in said.order_by("start").values_list("pk", "answer", *(f"answer__{name}" for name in group)):
         if tuple(key) in sparse and pk.hex in places:
             comments[key[0].hex][answer].append(places[pk.hex])
-    other = []
+    other, sections = [], []
     for section in document["sections"]:
         moved = list(comments[section["key"]].values())
         other += moved
-        if section["key"] not in enough or section["counts"]["answers"] <= len(moved):
-            section |= _section(section["key"], section["question"], section["purpose"], [], document["sentences"])
-            section["response_rate"] = 0.0 if document["enrolled"] else None
-        elif moved:
-            _take_out(section, moved, document["sentences"])
+        if section["key"] in enough and section["counts"]["answers"] > len(moved):
+            sections.append(section)
+            if moved:
+                _take_out(section, moved, document["sentences"])
+    document["sections"] = sections
     if other:
         other.sort(key=lambda refs: hashlib.blake2b(document["sentences"][refs[0]]["text"].encode()).digest())
-        document["sections"].append(_section("other", "", "general", other, document["sentences"]))
+        document["sections"].append(_other(other, document["sentences"]))
 
 
 def _tells_of_a_colleague(stored, report):
@@ -181,23 +192,23 @@ def upgrade_reports(apps, schema_editor):
             report.state = "withdrawn"
         answers = stored.Answer.objects.filter(response__cell__in=report.cells.all())
         answers = answers.filter(response__class_group=report.class_group_id) if report.class_group_id else answers
-        sources = answers.values_list(*(f"response__{name}" for name in cells.Source._fields)).distinct()
+        sources = answers.values_list("response__class_group", "response__survey", "response__lone").distinct()
+        lanes = {(group, survey, lone.removeprefix("whole")) for group, survey, lone in sources}
+        told_apart = len(lanes) == len({lane[0] for lane in lanes})
         surveyed = {(cell.offering_id, cell.survey_id) for cell in own_cells}
         document |= {
             "format": 2,
-            "counted": "students" if document["comments_closed"] or cells.told_apart(sources) else "comments",
-            "several_forms": len(surveyed) > len({offering for offering, _ in surveyed}),
+            "counted": "students" if document["comments_closed"] or told_apart else "comments",
+            "several_forms": bool(document["enrolled"]) and len(surveyed) > len({offering for offering, _ in surveyed}),
         }
         # One whose cells were cut again opens for nobody, and is only given the new fields.
         for row in document["ratings"]["questions"]:
             _rating(stored, report, own_cells if len(own_cells) == report.cell_count else [], row)
         document["ratings"]["dimensions"] = _totals(document["ratings"]["questions"])
         for section in document["sections"]:
-            section |= {"tutor": "", "too_few": False}
+            section |= {"tutor": ""}
         if report.audience != "unit":
             _conceal(stored, report, answers)
-        for section in document["sections"]:
-            section["summary"] = "" if section["too_few"] else synopsis(document, section, document["language"])
         if report.digest:
             content = [document | {"method": document["method"]["name"]}, report.sources, [c.pk.hex for c in own_cells]]
             report.digest = hashlib.blake2b(json.dumps(content, sort_keys=True).encode(), digest_size=16).hexdigest()

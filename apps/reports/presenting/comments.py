@@ -46,9 +46,6 @@ def themes(document: Document, listed: list[Document], name: str) -> list[Docume
 def sections(document: Document, language: str) -> list[Document]:
     shown = []
     for place, section in enumerate(document["sections"]):
-        # An empty section would tell which question the comments that are shown without theirs had answered.
-        if section["too_few"]:
-            continue
         comments = [sentences(document, refs) for refs in section["comments"] if section["mode"] == "comments"]
         shown.append(
             section

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -13,13 +13,14 @@ from django.utils.translation import gettext as _
 from apps.accounts import audit
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
-from apps.accounts.models import Institution, Role, current_institution
+from apps.accounts.models import Role, current_institution
 from apps.jobs import queue
 from apps.surveys import cells, gate
 from apps.surveys.models import Batch, Holding, Offering, Response
 from apps.surveys.release import require_manager
 
 CHUNK = 500
+TURN = int.from_bytes(b"impt")
 
 
 def visible(access: Access) -> QuerySet[Batch]:
@@ -69,8 +70,13 @@ def shares(batches: Collection[Batch]) -> dict[UUID, Share]:
 
 
 def take_turn() -> None:
-    """Within a transaction: wait for the institution's other imports."""
-    Institution.objects.select_for_update(no_key=True).filter(pk=current_institution().pk).values_list("pk").get()
+    """Within a transaction: wait for the institution's other imports. SQLite has one writer anyway.
+
+    The institution's row would not do as the lock, since review takes that after the answers that an import waits for.
+    """
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s, %s)", [TURN, current_institution().pk % 2**31])
 
 
 def _only_here(batch: Batch) -> QuerySet[Response]:

@@ -16,6 +16,8 @@ SURE = 0.01
 UNIQUE_WORDS = 6
 # The chance that two students write the same comment, by its least number of words.
 SAME_COMMENT = ((UNIQUE_WORDS, 0.001), (3, 0.05), (1, 0.5))
+# However many ratings two rows share, it takes three such rows to be sure.
+SAME_RATINGS = 0.2
 
 
 def chance(shared: Iterable[Listed], stored: Counter[str], incoming: Counter[str]) -> float:
@@ -24,8 +26,8 @@ def chance(shared: Iterable[Listed], stored: Counter[str], incoming: Counter[str
 
     def of(row: Listed) -> float:
         comment = next((chance for words, chance in SAME_COMMENT if row.words >= words), 1)
-        # Many give one mark throughout, and few stray far from the class: a rating halves the field, and no more.
+        # Many give one mark nearly throughout, and few stray far from the class: a rating only halves the field.
         common = row.uniform or max(stored[row.fingerprint], incoming[row.fingerprint]) > 1
-        return comment * (1 if common else min(1, rivals / 2**row.ratings))
+        return comment * (1 if common else min(1, max(SAME_RATINGS, rivals / 2**row.ratings)))
 
     return prod(map(of, {row.fingerprint: row for row in shared}.values()))

@@ -15,6 +15,7 @@ from apps.accounts.errors import Refusal
 from apps.jobs.registry import Progress
 from apps.surveys import cells
 from apps.surveys import models as m
+from apps.surveys.enrolment import Enrolment, further_forms
 from apps.surveys.ratings import span
 
 from .binding import Binding
@@ -24,6 +25,7 @@ from .placing import Decisions, Placer
 from .records import Part
 from .staging import Stage
 from .storing import Plan, Slot, first_few
+from .targets import Target
 
 COUNTS = ("rows", "accepted", "left_out", "responses", "added", "kept", "removed", "consent_changed", "corrected")
 
@@ -134,7 +136,7 @@ def _outcome(plan: Plan, binding: Binding, counts: Counts, choices: Choices) -> 
             "name": str(target),
             "responses": sum(cells.headcount(_lanes(lanes)) for lanes in target.lanes.values()),
             "enrolment": target.group.enrolment if target.group else None,
-            "forms": len(target.lanes.keys() - {""}) or 1,
+            "possible": _possible(target),
             "added": target.added,
             "kept": target.kept,
             "removed": len(target.removed),
@@ -174,6 +176,12 @@ def _outcome(plan: Plan, binding: Binding, counts: Counts, choices: Choices) -> 
         "problems": _problems(plan, binding, choices),
         "batch": None,
     }
+
+
+def _possible(target: Target) -> int | None:
+    further = further_forms((target.survey, tutors) for tutors in target.lanes)
+    enrolment = Enrolment.of([(target.group.enrolment if target.group else None, further)])
+    return enrolment.possible() if enrolment else None
 
 
 def _lanes(lanes: Counter[str]) -> Iterator[str]:

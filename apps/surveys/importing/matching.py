@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from apps.surveys.models.responses import FORMER
+
 from .coincidence import chance
 from .staging import Listed, Stage, fingerprint
 from .targets import Correction, Stored, Target
@@ -19,6 +21,10 @@ class Match(NamedTuple):
     new: list[Listed]
     missing: list[Stored]
     chance: float
+
+
+def _items(ratings: dict[str, int]) -> Hashable:
+    return frozenset(ratings.items())
 
 
 @dataclass(frozen=True)
@@ -48,23 +54,25 @@ class Matcher:
         def tutors(row: Listed) -> str:
             return target.places[row.place]
 
-        pair(lambda row: (row.fingerprint, tutors(row), False), lambda row: (row.fingerprint, row.tutors, row.misread))
+        pair(lambda row: (row.fingerprint, tutors(row)), lambda row: (row.fingerprint, row.tutors))
         # A row that names no tutor may be any tutor's.
-        pair(lambda row: (row.fingerprint, "", False), lambda row: (row.fingerprint, row.tutors, row.misread))
-        pair(
-            lambda row: (row.fingerprint, False, own or not tutors(row)),
-            lambda row: (row.fingerprint, row.misread, True),
-        )
-        if any(row.misread for row in missing):
-            pair(lambda row: (self._as_misread(row), True), lambda row: (row.fingerprint, row.misread))
+        pair(lambda row: (row.fingerprint, ""), lambda row: (row.fingerprint, row.tutors))
+        pair(lambda row: (row.fingerprint, own or not tutors(row)), lambda row: (row.fingerprint, True))
+        if any(row.fingerprint.startswith(FORMER) for row in missing):
+            former = {row: self._former(row) for row in new}
+            pair(
+                lambda row: (former[row], _items(self.stage.content(row)[0])),
+                lambda row: (row.fingerprint, _items(row.ratings)),
+            )
+            pair(lambda row: (former[row], True), lambda row: (row.fingerprint, row.misread))
         sides = (Counter(row.fingerprint for row in stored), Counter(row.fingerprint for row in incoming))
         return Match(pairs, new, missing, chance((row for row, _stored in pairs), *sides))
 
-    def _as_misread(self, row: Listed) -> str:
+    def _former(self, row: Listed) -> str:
         ratings, answers = self.stage.content(row)
         for key, point in ratings.items():
             ratings[key] = self.misread.get(key.partition("@")[0], {}).get(str(point), point)
-        return fingerprint(ratings, answers)
+        return FORMER + fingerprint(ratings, answers)[1:]
 
     def note_changes(self, target: Target, match: Match, *, own: bool) -> None:
         """What the file says differently of rows that stay."""
@@ -77,7 +85,4 @@ class Matcher:
             if stored.misread:
                 target.corrected[stored.pk] = Correction(self.stage.content(row)[0], row.fingerprint)
             if (tutors := target.places[row.place]) and tutors != stored.tutors:
-                if stored.sealed:
-                    target.sealed_together |= len(set(target.places.values()) - {""}) > 1
-                else:
-                    target.retold[stored.pk] = tutors
+                (target.told_when_sealed if stored.sealed else target.retold)[stored.pk] = tutors

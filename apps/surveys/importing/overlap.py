@@ -10,6 +10,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from apps.surveys import cells
 from apps.surveys import models as m
 
 from .cleaning import value_key
@@ -69,6 +70,8 @@ class Comparison:
         target.removed = [row.pk for row in going]
         self.matcher.note_changes(target, own, own=True)
         self.matcher.note_changes(target, match, own=clearing)
+        if target.told_when_sealed:
+            _separate_tutors(target)
 
         edited = self.mode != "append" and self._may_edit_approved(target, incoming, own, match)
         if altered or any(row.sealed for row in going) or (edited and (holds_approved or self.mode != "ask")):
@@ -171,10 +174,21 @@ def _comparable(target: Target, stored: list[Stored]) -> tuple[list[Stored], lis
     named = [set(tutors.split()) for tutors in target.places.values()]
     same, apart = list[Stored](), list[Stored]()
     for row in stored:
-        if (row.rated and target.has_ratings) or (row.commented and target.has_answers):
+        if (row.ratings and target.has_ratings) or (row.commented and target.has_answers):
             other = row.tutors and all(tutors and tutors.isdisjoint(row.tutors.split()) for tutors in named)
             (apart if other else same).append(row)
     return same, apart
+
+
+def _separate_tutors(target: Target) -> None:
+    """Approved rows that the file tells apart by tutor are parted, where each tutor's are enough to be shown."""
+    told, sealed = target.told_when_sealed, m.Cell.objects.filter(sealed_at__isnull=False, withdrawn_at=None, tutors="")
+    for cell in sealed.filter(pk__in=target.responses().values("cell")) if len(set(told.values())) > 1 else ():
+        if cells.separable(cell, told):
+            target.separated.append(cell)
+            target.retold |= {pk: told[pk] for pk in cell.responses.values_list("pk", flat=True)}
+        else:
+            target.sealed_together = True
 
 
 def _is_an_import(match: Match, stored: list[Stored]) -> bool:

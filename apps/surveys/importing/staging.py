@@ -4,6 +4,7 @@ import hashlib
 import json
 import sqlite3
 import uuid
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -57,7 +58,11 @@ class Stage:
 
     def add(self, place: int, lane: str, consent: bool, ratings: dict[str, int], answers: dict[str, str]) -> None:
         content = (fingerprint(ratings, answers), CANONICAL.encode(ratings), json.dumps(answers) if answers else "")
-        shape = (len(ratings), len(set(ratings.values())) < 2, sum(len(text.split()) for text in answers.values()))
+        shape = (
+            len(ratings),
+            3 * max(Counter(ratings.values()).values(), default=0) >= 2 * len(ratings),
+            sum(len(text.split()) for text in answers.values()),
+        )
         self.database.execute(
             "INSERT INTO row VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (uuid.uuid4().hex, place, lane, consent, *content, *shape),

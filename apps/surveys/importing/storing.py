@@ -234,6 +234,8 @@ class Plan:
             # Its reports hold the wrong figures, so they close until the right ones are approved.
             if cell.sealed_at and cell.offering.approved_at:
                 release.withdraw(self.access, offering=cell.offering)
+        for cell in target.separated:
+            cells.separate(cell)
 
     def _insert(self, rows: list[Staged], targets: dict[int, Target], batch: m.Batch) -> None:
         slots = {slot.key: slot for slot in self.slots.values()}

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from apps.accounts import audit
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
-from apps.surveys import mixing
+from apps.surveys import cells, mixing
 from apps.surveys import models as m
 from apps.surveys.models.uploads import Receipt
 
@@ -85,6 +85,8 @@ def mix_again(answers: Sequence[UUID]) -> None:
             batches.take_turn()
             alike = m.Response.objects.filter(survey=survey, class_group=group)
             keys = mixing.company(alike, alike.filter(answers__in=answers).values_list("pk", flat=True))
+            for offering in m.Offering.objects.filter(classes=group) if group else ():
+                cells.lock(offering)
             mixing.mix(m.Response.objects.filter(pk__in=keys))
 
 

@@ -19,9 +19,9 @@ class Stored(NamedTuple):
     consent: bool
     lone: str
     tutors: str
+    ratings: dict[str, int]
     misread: bool
     sealed: bool
-    rated: bool
     commented: bool
     imports: frozenset[UUID]
 
@@ -58,7 +58,9 @@ class Target:
     flipped: list[UUID] = field(default_factory=list)
     retold: dict[UUID, str] = field(default_factory=dict)
     corrected: dict[UUID, Correction] = field(default_factory=dict)
-    # Approved rows that the file tells apart by tutor, though they were sealed together.
+    # The same for approved rows, the cells that can be parted accordingly, and whether some cannot.
+    told_when_sealed: dict[UUID, str] = field(default_factory=dict)
+    separated: list[m.Cell] = field(default_factory=list)
     sealed_together: bool = False
     # Why the importer must choose a mode, and why no mode will do.
     question: str = ""
@@ -83,7 +85,6 @@ class Target:
             others[response].append(batch)
         rows = self.responses().annotate(
             sealed=Q(cell__sealed_at__isnull=False),
-            rated=~Q(ratings={}),
             commented=Exists(m.Answer.objects.filter(response=OuterRef("pk"))),
         )
         return [

@@ -4,15 +4,23 @@ A scale from 0 was stored as points 1 to 11 with no record of that but its label
 A file in which somebody chose 0 was read in that way even if its question was on 1 to 10, so 6 became 7 beside the 7s.
 """
 
+import re
 from collections import Counter, defaultdict
 from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import migrations
 
-from apps.surveys.importing.ranges import stated_range
-from apps.surveys.importing.scales import split
-from apps.surveys.importing.staging import fingerprint
+NUMBER = re.compile(r"[(\[]?([-+]?\d{1,4})(?:[.,]0*)?(?:\s*[-–—:=.)\]( ].*)?|\D+[-–—:= (\[](\d{1,2})[)\]]?")
+LINK = r"\s*(?:[-–—]|to|έως(?: το)?|ως|al?)\s*"
+RANGE = re.compile(
+    rf"[(\[]\s*([01]){LINK}(\d{{1,2}})\s*[)\]]|\b(?:from|of|από(?: το)?|del?|da)\s+([01]){LINK}(5|7|10)\b", re.I
+)
+
+
+def _number(value):
+    match = NUMBER.fullmatch(value)
+    return int(match[1] or match[2]) if match else None
 
 
 class Change(NamedTuple):
@@ -34,7 +42,7 @@ class Change(NamedTuple):
 
 
 def _change(question, values, submitted):
-    read = {(split(value)[0], point) for value, point in values.items() if type(point) is int}
+    read = {(_number(value), point) for value, point in values.items() if type(point) is int}
     read = {(number, point) for number, point in read if number is not None}
     offsets, labels, points = {point - number for number, point in read}, question.labels, question.points
     from_zero = any(label == str(place) for place, label in enumerate(labels))
@@ -47,14 +55,15 @@ def _change(question, values, submitted):
         return Change(0, points + 1 - plain, plain, numbers)
     if offsets == {1} or (not offsets and (from_zero or (points == 11 and not values))):
         return Change(0, points, 1, {})
-    stated = stated_range(question.text)
-    if stated is None or stated.first is None or stated.points > 11:
+    if not (match := RANGE.search(question.text)):
         return None
+    first, last = (int(number) for number in match.groups() if number)
+    length = last - first + 1
     if not offsets:
-        return Change(stated.first, points, 1 - stated.first, {}) if values and stated.points == points else None
-    # A program that submits points counts them from the lowest, and would not know of a new one below it.
-    fits = offsets == {0} and max(read)[0] <= stated.last and not (submitted and (stated.first, stated.last) < (1, points + 1))
-    return Change(stated.first, stated.points, 0, {}) if fits and stated != (1, points) else None
+        return Change(0, points, 1, {}) if values and (first, length) == (0, points) else None
+    fits = offsets == {0} and max(read)[0] <= last and 3 <= length <= 11 and (first, length) != (1, points)
+    # A program that submits points counts them from the lowest, and would not know that the scale had changed.
+    return Change(first, length, 0, {}) if fits and not (submitted and (first < 1 or last < points)) else None
 
 
 def _restate(question, change, saved):
@@ -68,7 +77,7 @@ def _restate(question, change, saved):
         values = saved.values.get(number, {})
         for value, stored in values.items():
             if type(stored) is int:
-                own = split(value)[0] if change.numbers else None
+                own = _number(value) if change.numbers else None
                 values[value] = change.point(stored, trusted=True)[0] if own is None else own - change.first + 1
                 former[values[value]] = stored
         saved.misread[number] = {str(point): stored for point, stored in former.items()}
@@ -84,7 +93,8 @@ def _trusted_batches(apps, questionnaire):
     if made := questionnaire.confirmed_at:
         first = batches.filter(created_at__range=(made - timedelta(seconds=5), made)).order_by("created_at").last()
         log = apps.get_model("accounts", "AuditEntry").objects.filter(institution=questionnaire.institution_id)
-        if first and not log.filter(action="import.replace", subject=first.name).exists():
+        replacements = log.filter(action="import.replace").values_list("subject", "detail")
+        if first and (first.name, first.summary) not in list(replacements):
             trusted.add(first.pk)
     return trusted
 
@@ -95,20 +105,15 @@ def _rewrite(apps, questionnaire, changes):
     keys, touched = list(responses.values_list("pk", flat=True)), set()
     for start in range(0, len(keys), 500):
         changed = []
-        for response in Response.objects.filter(pk__in=keys[start : start + 500]).prefetch_related("answers__question"):
+        for response in Response.objects.filter(pk__in=keys[start : start + 500]):
             before = dict(response.ratings)
             for key, stored in before.items():
                 if stored and (change := changes.get(key.partition("@")[0])):
                     response.ratings[key], doubt = change.point(stored, trusted=response.batch_id in trusted)
                     response.misread |= doubt
-            # A misread row keeps its fingerprint, by which the file finds it again.
-            if response.ratings != before and response.fingerprint and not response.misread:
-                answers = {
-                    "@".join(filter(None, (str(one.question.number), one.tutor_id and one.tutor_id.hex))): one.text
-                    for one in response.answers.all()
-                }
-                response.fingerprint = fingerprint(response.ratings, answers)
             if response.ratings != before or response.misread:
+                # It cannot be worked out again where text has been erased, so it is marked as that of the former points.
+                response.fingerprint = response.fingerprint and f"~{response.fingerprint[1:]}"
                 changed.append(response)
                 touched.add(response.cell_id)
         Response.objects.bulk_update(changed, ["ratings", "fingerprint", "misread"])
@@ -141,10 +146,12 @@ def find_holdings(apps, schema_editor):
     Batch, Holding, Response = (apps.get_model("surveys", name) for name in ("Batch", "Holding", "Response"))
     for batch in Batch.objects.filter(undone_at=None, summary__kept__gt=0):
         own = Response.objects.filter(batch=batch)
+        # After a replacement, its own unchanged rows are among those that it kept.
+        kept = batch.summary["kept"] - max(own.count() - batch.summary["added"], 0)
         earlier = Response.objects.filter(survey__in=own.values("survey"), batch__created_at__lt=batch.created_at)
-        if earlier.count() > batch.summary["kept"]:
-            earlier = earlier.filter(class_group__in=own.values("class_group"))
-        if earlier.count() <= batch.summary["kept"]:
+        beside = earlier.filter(class_group__in=own.values("class_group"))
+        earlier = earlier if beside.exists() and earlier.count() == kept else beside
+        if earlier.count() <= kept:
             keys = earlier.values_list("pk", flat=True)
             Holding.objects.bulk_create(
                 (Holding(institution_id=batch.institution_id, batch=batch, response_id=pk) for pk in keys), 500

@@ -142,8 +142,8 @@ class Class(TenantModel):
     offering = models.ForeignKey(Offering, models.CASCADE, related_name="classes", verbose_name=_("offering"))
     code = peoples_text(models.CharField(_("code"), max_length=100), Place.CATALOGUE, Erase.NEVER)
     enrolment = models.PositiveIntegerField(_("enrolment"), null=True, blank=True)
-    # How many responses each student is asked for: one for each co-tutor, where they are rated on forms of their own.
-    forms = models.PositiveSmallIntegerField(default=1, editable=False)
+    # Kept by `cells.recut`: see `enrolment.further_forms`.
+    further_forms = models.PositiveSmallIntegerField(default=0, editable=False)
 
     class Meta:
         verbose_name = _("class")

@@ -12,6 +12,7 @@ from .catalogue import Class, Offering, Tutor
 from .questionnaires import Question, Survey
 
 NOT_APPLICABLE = 0
+FORMER = "~"
 
 
 def rating_key(number: int, tutor: UUID | None = None) -> str:
@@ -84,7 +85,8 @@ class Response(TenantModel):
     consent = models.BooleanField(default=False)
     # Set where a file does not tie this row to a respondent. Rows that share a value are from different students.
     lone = models.CharField(max_length=40, blank=True)
-    # A digest of its content, by which a later file's rows are matched.
+    # A digest of its content, by which a later file's rows are matched. One that begins with FORMER is of the points
+    # that it had before its scale was renumbered.
     fingerprint = models.CharField(max_length=32, blank=True)
     # One of its ratings may be a point too high. Importing its file again settles that: see `SavedMapping.misread`.
     misread = models.BooleanField(default=False)

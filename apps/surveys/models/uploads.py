@@ -44,7 +44,7 @@ class SavedMapping(TenantModel):
     columns = peoples_text(models.JSONField(default=dict), Place.CATALOGUE, Erase.NEVER)
     numbers = peoples_text(models.JSONField(default=dict), Place.CATALOGUE, Erase.NEVER)
     values = peoples_text(models.JSONField(default=dict), Place.CATALOGUE, Erase.NEVER)
-    # {question number: {point: the point that a misread response holds for it in its fingerprint}}
+    # {question number: {point: the point that it is in a fingerprint which is marked as FORMER}}
     misread = models.JSONField(default=dict)
     # {a module as files call it: its key in the catalogue}
     modules = peoples_text(models.JSONField(default=dict), Place.CATALOGUE, Erase.NEVER)

@@ -169,12 +169,11 @@ def check(request: TenantRequest, pk: UUID) -> HttpResponse:
 def _figures(outcome: dict[str, Any]) -> dict[str, Any]:
     enrolled = [entry for entry in outcome["classes"] if entry["enrolment"]]
     for entry in enrolled:
-        entry["expected"] = entry["enrolment"] * entry["forms"]
-        entry["rate"] = round(100 * entry["responses"] / entry["expected"])
-    responses, enrolment = (sum(entry[name] for entry in enrolled) for name in ("responses", "expected"))
+        entry["rate"] = round(100 * entry["responses"] / entry["possible"])
+    responses, enrolment = (sum(entry[name] for entry in enrolled) for name in ("responses", "possible"))
     return {
         "rate": round(100 * responses / enrolment) if enrolment else None,
-        "over": [entry["name"] for entry in enrolled if entry["responses"] > entry["expected"]],
+        "over": [entry["name"] for entry in enrolled if entry["responses"] > entry["possible"]],
         "classes": outcome["classes"][:SHOWN_CLASSES],
         "more_classes": max(0, len(outcome["classes"]) - SHOWN_CLASSES),
         "left_out": [(LEFT_OUT[why], n, *outcome["first_left_out"][why]) for why, n in outcome["left_out"].items()],

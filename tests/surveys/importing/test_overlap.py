@@ -62,6 +62,13 @@ def test_approved_responses_are_known_by_their_comments_when_all_their_ratings_a
         send(unit, [[row[0], 1, row[2]] for row in STUDENTS[:6]], overlap=mode)
 
 
+def test_a_late_student_is_asked_about_however_long_the_form(unit):
+    header, rows = [f"Matter {n}" for n in "abcdefghijkl"], [[1 + (n + k * k) % 5 for k in range(12)] for n in range(5)]
+    imported(unit, [header, *rows])
+    with pytest.raises(Refusal, match="same student’s"):
+        imported(unit, [header, rows[0]])
+
+
 def test_one_stored_row_is_no_proof_that_a_file_is_a_later_export(unit):
     send(unit, [TOP])
     with pytest.raises(Refusal, match="same student’s"):
