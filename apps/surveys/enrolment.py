@@ -32,7 +32,7 @@ class Enrolment(NamedTuple):
 
 def further_forms(rated: Iterable[tuple[Hashable, str]]) -> int:
     """Co-tutors who are rated apart each have a form. `rated` gives the survey and `tutors` of a class's responses."""
-    surveys = defaultdict(set)
+    surveys: dict[Hashable, set[str]] = defaultdict(set)
     for survey, tutors in rated:
         surveys[survey] |= {tutors} - {""}
     return sum(max(len(tutors) - 1, 0) for tutors in surveys.values())
