@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -29,6 +29,7 @@ class Standing:
     shown: int = 0
     has_drafts: bool = False
     archived: bool = False
+    partly_closed: bool = False
     blockers: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -39,7 +40,7 @@ class Standing:
     def status(self) -> str:
         """released, approved (and waiting for its date), ready or blocked."""
         day = self.offering.closed_until
-        if not (self.offering.approved_at and self.shown):
+        if self.partly_closed or not (self.offering.approved_at and self.shown):
             return "blocked" if self.blockers or not day else "ready"
         if not day:
             return "blocked"
@@ -65,6 +66,8 @@ def standings(offerings: QuerySet[Offering]) -> list[Standing]:
     drafts = Report.objects.filter(offering__in=offerings, state=Report.State.DRAFT).exclude(audience=Audience.UNIT)
     for pk in drafts.values_list("offering", flat=True).distinct():
         found[pk].has_drafts = True
+    for pk in partly_closed().filter(offering__in=offerings).values_list("offering", flat=True).distinct():
+        found[pk].partly_closed = True
     for pk, blockers in _blockers(offerings).items():
         if pk in found:
             found[pk].blockers = blockers
@@ -74,6 +77,13 @@ def standings(offerings: QuerySet[Offering]) -> list[Standing]:
         elif not standing.shown:
             standing.blockers = {"small": _("It has too few responses to be shown outside the unit.")}
     return list(found.values())
+
+
+def partly_closed() -> QuerySet[Report]:
+    """The drafts that wait for readers whose own report was closed, though its offering is approved."""
+    versions = Report.objects.filter(series=OuterRef("series"))
+    closed = Exists(versions.filter(state=Report.State.WITHDRAWN)) & ~Exists(versions.filter(state=Report.State.ISSUED))
+    return Report.objects.filter(closed, state=Report.State.DRAFT, offering__approved_at__isnull=False)
 
 
 def _blockers(offerings: QuerySet[Offering]) -> dict[UUID, dict[str, str]]:

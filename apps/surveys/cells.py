@@ -178,23 +178,30 @@ def recount(cell: Cell) -> None:
 
 
 def separable(cell: Cell, tutors: Mapping[UUID, str]) -> bool:
-    """Whether a sealed cell whose responses name no tutor can be parted by those that `tutors` gives them.
+    """Whether a sealed cell can be parted once `tutors` has said whom some of its responses are about.
 
     Each part must be large enough to be a cell, so that taking one from the whole still isolates nobody.
     """
-    rows = [Row._make(row) for row in cell.responses.values_list(*Row._fields)]
-    if cell.kind != Cell.Kind.CLASS or cell.withdrawn_at or any(row.tutors or row.pk not in tutors for row in rows):
-        return False
-    parts = _by_tutors([row._replace(tutors=tutors[row.pk]) for row in rows])
-    return min(map(_size, parts)) >= current_institution().threshold
+    rows = [row._replace(tutors=tutors.get(row.pk, row.tutors)) for row in _rows(cell)]
+    one_class = len({row.class_group_id for row in rows}) == 1
+    return one_class and min(map(_size, _by_tutors(rows))) >= current_institution().threshold
 
 
 def separate(cell: Cell) -> None:
-    """Part a `separable` cell, whose responses now name their tutors. The reports that were built from it close."""
-    for rows in _by_tutors([Row._make(row) for row in cell.responses.values_list(*Row._fields)]):
-        part = Cut(Cell.Kind.CLASS, _size(rows), rows)
-        _create(cell.offering, part, sealed_at=cell.sealed_at, comments_open=cell.comments_open)
+    """Replace a sealed cell whose responses now name their tutors. The reports that were built from it close.
+
+    One that is not `separable` stays whole as a pool, which counts towards the module and has no class report.
+    """
+    cuts = [Cut(Cell.Kind.POOLED, cell.size, _rows(cell))]
+    if separable(cell, {}):
+        cuts = [Cut(Cell.Kind.CLASS, _size(rows), rows) for rows in _by_tutors(cuts[0].rows)]
+    for cut in cuts:
+        _create(cell.offering, cut, sealed_at=cell.sealed_at, comments_open=cell.comments_open)
     cell.delete()
+
+
+def _rows(cell: Cell) -> list[Row]:
+    return [Row._make(row) for row in cell.responses.values_list(*Row._fields)]
 
 
 def lock(offering: Offering) -> None:

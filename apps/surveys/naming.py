@@ -4,10 +4,12 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from .importing.cleaning import phrases, words
+from rapidfuzz import fuzz
+
+from .importing.cleaning import in_latin, phrases, words
 
 TITLES = phrases("dr, prof, professor, mr, mrs, ms, κ, κα, κος, δρ, καθ, dra, sr, sra, dott, ssa, profesor, profesora")
 # What stands in a question's wording for the tutor whom it is asked about.
@@ -15,6 +17,10 @@ GAP = "…"
 WORD = re.compile(r"[^\W\d_]+")
 GREEK_ENDING = re.compile(r"(?<=[α-ω]{3})(ου|[οηαε][σν]?)$")
 POSSESSIVE = ("'s", "’s")
+# The words before a person whom a heading ends with, as in "Suggestions for Quill".
+TOWARDS = phrases("for, about, on, of, to, by, with, για, τον, την, του, της, para, sobre, de, a, per, su, di")
+# How alike, in 100, a name is to itself in the other alphabet, and to its formal or familiar form.
+TRANSLITERATED, VARIANT = 80, 70
 APART = "-–—:;,|/()[]?>"
 
 
@@ -29,6 +35,7 @@ class _Mention(NamedTuple):
     naming: Naming
     names: int
     exact: int
+    length: int
     sure: bool
     span: tuple[int, int]
 
@@ -39,7 +46,12 @@ def name_key(name: str) -> str:
 
 
 def named_in(headings: Iterable[str], tutors: Mapping[str, Sequence[str]]) -> dict[str, Naming]:
-    """The headings that name exactly one of the tutors, who are given by key with their spellings.
+    """The headings that name exactly one of the tutors."""
+    return {heading: named[0] for heading, named in candidates(headings, tutors).items() if len(named) == 1}
+
+
+def candidates(headings: Iterable[str], tutors: Mapping[str, Sequence[str]]) -> dict[str, list[Naming]]:
+    """The tutors whom each heading names or may mean, if any. They are given by key with their spellings.
 
     One word of a name may be an ordinary word too, so it counts only where it is written as a name, or where another
     heading is the same but for another tutor.
@@ -54,15 +66,15 @@ def named_in(headings: Iterable[str], tutors: Mapping[str, Sequence[str]]) -> di
         alone = len({mention.naming.tutor for mention in mentions}) == 1
         likely = [m for m in mentions if m.sure or (alone and len(twins[words(m.naming.wording)]) > 1)]
         best = [one for one in likely if not any(_outdoes(other, one) for other in likely)]
-        if len({mention.naming.tutor for mention in best}) == 1:
-            named[heading] = best[0].naming
+        if best:
+            named[heading] = list({one.naming.tutor: one.naming for one in reversed(best)}.values())
     return named
 
 
 def _outdoes(one: _Mention, other: _Mention) -> bool:
     """Of two tutors who share a name, the heading means the one whom it spells more fully."""
     overlap = one.span[0] < other.span[1] and other.span[0] < one.span[1]
-    return overlap and (one.names, one.exact) > (other.names, other.exact)
+    return overlap and (one.exact, one.names, one.length) > (other.exact, other.names, other.length)
 
 
 def _stem(word: str) -> str:
@@ -78,19 +90,38 @@ def _mentions(heading: str, known: Mapping[str, set[str]]) -> Iterator[_Mention]
             if len(names) > 1 or (names and not _part_of_another_name(before, after)):
                 sure = len(run) > 1 or _written_as_a_name(before, run[0][0], after)
                 naming = Naming(key, _without(before, after))
-                yield _Mention(naming, len(names), len(own.intersection(names)), sure, (start, end))
+                yield _Mention(naming, len(names), len(own.intersection(names)), len(run), sure, (start, end))
 
 
 def _runs(heading: str, own: set[str]) -> list[list[re.Match[str]]]:
     """The stretches of a heading that are made of a person's names, initials and titles."""
-    stems, initials = set(map(_stem, own)), {word[0] for word in own}
-
-    def belongs(match: re.Match[str]) -> bool:
-        word = words(match[0])
+    found, initials = list(WORD.finditer(heading)), {word[0] for word in own}
+    names = [place for place, match in enumerate(found) if any(_same(words(match[0]), name) for name in own)]
+    inside = set(names)
+    for first, last in pairwise(names):
+        between = heading[found[first].end() : found[last].start()]
+        # A middle name or initial that the catalogue lacks.
+        if last - first <= 3 and all(word.rstrip(".").isalpha() and word[0].isupper() for word in between.split()):
+            inside.update(range(first, last))
+    for place, match in enumerate(found if names else ()):
+        word, beside = words(match[0]), match[0][0].isupper() and {place - 1, place + 1}.intersection(names)
         initial = word in initials and match[0].isupper() and heading[match.end() :].startswith(".")
-        return _stem(word) in stems or word in TITLES or initial
+        if word in TITLES or initial or (beside and any(_variant(word, name) for name in own)):
+            inside.add(place)
+    runs = groupby(enumerate(found), key=lambda item: item[0] in inside)
+    return [[match for _place, match in run] for belongs, run in runs if belongs]
 
-    return [list(run) for inside, run in groupby(WORD.finditer(heading), key=belongs) if inside]
+
+def _same(word: str, name: str) -> bool:
+    if word.isascii() == name.isascii():
+        return _stem(word) == _stem(name)
+    return len(word) > 3 and fuzz.ratio(in_latin(word), in_latin(name)) >= TRANSLITERATED
+
+
+def _variant(word: str, name: str) -> bool:
+    """As Ben is of Benjamin, and Γεώργιος of Γιώργος."""
+    short, long = sorted((in_latin(word), in_latin(name)), key=len)
+    return len(short) > 2 and short[0] == long[0] and (long.startswith(short) or fuzz.ratio(short, long) >= VARIANT)
 
 
 def _part_of_another_name(before: str, after: str) -> bool:
@@ -106,7 +137,8 @@ def _has_lower_case(text: str) -> bool:
 def _written_as_a_name(before: str, word: str, after: str) -> bool:
     opens, closes = before.rstrip()[-1:] in APART + ".", after.lstrip()[:1] in APART
     within = word.istitle() and not opens and _has_lower_case(before + after)
-    return (opens and closes) or within or after.startswith(POSSESSIVE)
+    ends = word.istitle() and closes and not opens and words(before).rpartition(" ")[2] in TOWARDS
+    return (opens and closes) or within or ends or after.startswith(POSSESSIVE)
 
 
 def _without(before: str, after: str) -> str:

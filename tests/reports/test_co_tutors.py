@@ -128,12 +128,35 @@ def test_rows_that_were_approved_with_no_tutor_are_parted_if_each_tutors_are_eno
     imported(unit, [row[1:] for row in table], mapping=PLACE)
     approve(group.offering)
     outcome = imported(unit, table, mapping=PLACE)
+    assert (outcome["sealed_together"], documents(ada.user)) == ([str(group)] if his < 5 else [], [])
+    assert m.Offering.objects.get().approved_at is None
+    approve(group.offering)
     if his < 5:
-        assert (outcome["sealed_together"], m.Cell.objects.get().size) == ([str(group)], 9)
+        assert (documents(ada.user), documents(ben.user)) == ([], [])
+        director = f.member(Role.DIRECTOR, directs=f.programme())
+        assert {(one["class"], one["responses"]) for one in documents(director)} == {(None, 9)}
     else:
-        assert (outcome["sealed_together"], documents(ada.user)) == ([], [])
-        approve(group.offering)
         assert_each_reads_only_their_own(ada, ben)
+
+
+def test_approved_rows_learn_their_tutors_from_one_file_after_the_other(scene):
+    unit, group, ada, ben = scene
+    hers, his = forms("Ada Quill", 5, "heron"), forms("Ben Reed", 1, "walrus")
+    imported(unit, [row[1:] for row in [BY_ROW, *hers, *his]], mapping=PLACE)
+    approve(group.offering)
+    for rows in (hers, his):
+        assert imported(unit, [BY_ROW, *rows], mapping=PLACE)["corrected"] == 6
+    approve(group.offering)
+    assert_each_reads_only_their_own(ada, ben)
+
+
+def test_approved_rows_that_turn_out_to_be_about_both_tutors_stay_open(scene):
+    unit, group, ada, _ben = scene
+    table = [BY_ROW, *forms("Ada Quill; Ben Reed", 5, "heron")]
+    imported(unit, [row[1:] for row in table], mapping=PLACE)
+    approve(group.offering)
+    assert not imported(unit, table, mapping=PLACE)["changes"]
+    assert seen(ada)[0] == {5}
 
 
 def test_tutors_with_questionnaires_of_their_own_do_not_halve_the_response_rate(scene):
@@ -181,5 +204,13 @@ def test_a_heading_is_about_its_tutor_even_if_the_class_gets_its_tutors_later(in
     for tutor in (ada, ben):
         teaching.confirm(unit, teaching=teaching.assign(unit, class_group=group, tutor=tutor))
     assert imported(unit, [BY_COLUMN, *COLUMNS], mapping=PLACE)["kept"] == 6
+    approve(group.offering)
+    assert_each_reads_only_their_own(ada, ben)
+
+
+def test_a_heading_that_may_mean_two_tutors_of_the_module_reaches_no_third(scene):
+    unit, group, ada, ben = scene
+    f.class_group(group.offering, teacher("Cora Reed"), code="B")
+    imported(unit, [BY_COLUMN, *COLUMNS], mapping=PLACE)
     approve(group.offering)
     assert_each_reads_only_their_own(ada, ben)

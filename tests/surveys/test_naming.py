@@ -23,6 +23,12 @@ TUTORS = {
         ("White's feedback was useful", "ben", "…'s feedback was useful"),
         ("Σχόλια για τον Νίκο Αλεξίου", "nikos", "Σχόλια για τον …"),
         ("Οι διαλέξεις της κ. Βλάχου", "eleni", "Οι διαλέξεις της …"),
+        ("Comments about Ada J Quill", "ada", "Comments about …"),
+        ("Comments about Ada Mary J. Quill", "ada", "Comments about …"),
+        ("Comments about Adaline Quill", "ada", "Comments about …"),
+        ("Suggestions for Quill", "ada", "Suggestions for …"),
+        ("Σαφήνεια [ΑΛΕΞΙΟΥ ΝΙΚΟΛΑΟΣ]", "nikos", "Σαφήνεια"),
+        ("Comments about Eleni Vlachou", "eleni", "Comments about …"),
     ],
 )
 def test_a_heading_that_names_a_tutor_is_about_them(heading, tutor, wording):
@@ -37,6 +43,7 @@ def test_a_heading_that_names_a_tutor_is_about_them(heading, tutor, wording):
         "The White Boards Were Usable",
         "The book by Ben Jonson was useful",
         "The seminars in the White Hall",
+        "The seminars in the White Building",
         "Ada Quill and Ben White worked well together",
     ],
 )
@@ -54,3 +61,4 @@ def test_of_two_tutors_with_one_surname_only_the_full_name_tells():
     assert list(named_in(["Dr White was clear", "Ann White was clear"], tutors).items()) == [
         ("Ann White was clear", ("ann", "… was clear"))
     ]
+    assert named_in(["B. White was clear"], tutors)["B. White was clear"].tutor == "ben"

@@ -67,6 +67,9 @@ def fill():
         named = ["Is clear [Ada Quill]", "Is clear [Ben Reed]", "The library was adequate"]
         send("SHARED", [named, *([5, 1, 1 + n % 5] for n in range(6))], *tutors[:2])
 
+        by_row = [[names[n % 2], 5 - 4 * (n % 2), GOOD[n]] for n in range(10)]
+        send("MIXED", [["Tutor", "The seminars were clear", "Remarks on the seminars"], *by_row], *tutors[:2])
+
         said = {"best": GOOD[:9], "change": CHANGE[:9]}
         send("ROWS", [["question", "comment"], *([q, text] for q in said for text in said[q])], tutors[2])
 

@@ -46,7 +46,7 @@ def story(before):
         unit, told = readers["unit"], _shown(readers)
         twice = m.Batch.objects.filter(responses__class_group__offering__module__code="TWICE").distinct()
         told["twice"] = sorted((share.added, share.only_here) for share in batches.shares(twice).values())
-        told["to_repeat"] = [str(batch.responses.first().class_group) for batch in batches.to_repeat(unit)]
+        told["to_repeat"] = sorted(str(batch.responses.first().class_group) for batch in batches.to_repeat(unit))
         told["action"] = document(readers["director"].user, "actions")["actions"][0]["before"].value
         told["order"] = order_of(f"{PHYSICAL['answers']} WHERE x.text LIKE 'The lab number%'")
 
@@ -54,6 +54,7 @@ def story(before):
         work()
         standings = readiness.standings(m.Offering.objects.exclude(approved_at=None))
         told["to_approve"] = sorted(one.offering.module.code for one in standings if one.has_drafts)
+        told["ready"] = sorted(one.offering.module.code for one in standings if one.status == "ready")
         told["blocked"] = sorted({code for one in standings for code in one.blockers})
 
         told["added"] = 0
@@ -63,6 +64,8 @@ def story(before):
             told["added"] += imported(unit, table, mapping=mapping)["added"]
         told["closed"] = _class_means("SHIFT")
         work()
-        issuing.approve(unit, offering=m.Offering.objects.get(module__code="SHIFT"))
+        issuing.approve_many(unit, offerings=m.Offering.objects.filter(module__code__in=["SHIFT", "MIXED"]))
+        issued = Report.objects.filter(reading.is_released(), offering__module__code="MIXED", audience="tutor")
+        told["mixed"] = {one.tutor.name: one.document["ratings"]["questions"][0]["mean"] for one in issued}
         told["repeated"] = [_class_means("SHIFT"), batches.to_repeat(unit).count()]
         return json.dumps(told)

@@ -62,7 +62,7 @@ def test_ordinary_reports_open_unchanged_for_the_same_readers(opened):
 def test_only_reports_that_differ_wait_for_a_new_approval(opened):
     assert not {"SENT", "ZERO"} & set(opened[1]["to_approve"])
     assert "SHARED" in opened[1]["to_approve"]
-    assert opened[1]["blocked"] == []
+    assert (opened[1]["ready"], opened[1]["blocked"]) == (["SHARED"], [])
 
 
 def test_a_scale_from_zero_reads_one_lower_with_the_same_counts(opened):
@@ -82,7 +82,7 @@ def test_shifted_ratings_are_mended_and_the_import_that_cannot_be_is_named(opene
     # Class B's 6 was stored as a 7, like the 7 beside it.
     assert means == {"A": [7.6, 7.6], "B": [pytest.approx(38 / 6), 6], "C": [6.6, 6.2]}
     after = opened[1]
-    assert after["to_repeat"] == ["SHIFT Module SHIFT, 2024-2025, B"]
+    assert after["to_repeat"] == ["MIXED Module MIXED, 2024-2025, A", "SHIFT Module SHIFT, 2024-2025, B"]
     noted = [after["documents"][key] for key, one in after["beside"].items() if one["misread"]]
     assert {one["class"] for one in noted} == {"B", None}
 
@@ -91,6 +91,7 @@ def test_importing_every_file_again_adds_nothing_and_puts_the_last_rating_right(
     after = opened[1]
     assert (after["added"], after["closed"]) == (0, {})
     assert after["repeated"] == [{"A": 7.6, "B": pytest.approx(35 / 6), "C": 6.2}, 0]
+    assert after["mixed"] == {"Ada Quill": 5, "Ben Reed": 1}
 
 
 def test_what_one_student_answered_has_left_the_released_reports(opened):

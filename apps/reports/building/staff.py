@@ -20,8 +20,8 @@ class Staff:
         for group, tutors in rated:
             self._rated[group] |= {tutors} - {""}
         spellings = {teaching.tutor_id.hex: teaching.tutor.spellings for teaching in teachings}
-        found = naming.named_in({question.text for question in questions}, spellings)
-        self.named = {text: named.tutor for text, named in found.items()}
+        found = naming.candidates({question.text for question in questions}, spellings)
+        self.named = {text: " ".join(one.tutor for one in named) for text, named in found.items()}
 
     def tie(self, group: UUID, tutors: str) -> str:
         """Whose alone a class's responses about these tutors are. Empty where they are all its tutors'."""

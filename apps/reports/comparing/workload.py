@@ -45,8 +45,8 @@ MOST_JOBS = 15
 
 def to_do(access: Access) -> dict[str, Any]:
     flagged = reviewable(access).filter(state=Sentence.State.FLAGGED)
-    unapproved = gate.managed_offerings(access).filter(approved_at=None, revision__gt=0)
-    standings = readiness.standings(unapproved)
+    unapproved = Q(approved_at=None, revision__gt=0) | Q(pk__in=readiness.partly_closed().values("offering"))
+    standings = readiness.standings(gate.managed_offerings(access).filter(unapproved))
     ready = [standing.offering for standing in standings if standing.status == "ready"]
     undated = [s.offering for s in standings if s.shown and not s.offering.closed_until]
     return {

@@ -179,7 +179,7 @@ def _tells_of_a_colleague(stored, report):
     headings = [row["text"] for row in report.document["ratings"]["questions"] if row["n"]]
     headings += [section["question"] for section in report.document["sections"] if section["counts"]["answers"]]
     return len(spellings) > 1 and any(
-        named.tutor != report.tutor_id for named in naming.named_in(headings, spellings).values()
+        report.tutor_id not in {one.tutor for one in named} for named in naming.candidates(headings, spellings).values()
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -17,6 +17,7 @@ from apps.accounts.models import Role, current_institution
 from apps.jobs import queue
 from apps.surveys import cells, gate
 from apps.surveys.models import Batch, Holding, Offering, Response
+from apps.surveys.models.responses import IN_DOUBT
 from apps.surveys.release import require_manager
 
 CHUNK = 500
@@ -35,9 +36,14 @@ def visible(access: Access) -> QuerySet[Batch]:
 
 
 def to_repeat(access: Access) -> QuerySet[Batch]:
-    """Those with ratings that may be a point too high, which only their files can settle."""
-    misread = Response.objects.filter(misread=True, cell__withdrawn_at=None)
-    return visible(access).filter(pk__in=misread.values("batch"))
+    """Those with ratings that may be a point too high or another tutor's, which only their files can settle."""
+    doubtful = Response.objects.filter(IN_DOUBT, cell__withdrawn_at=None)
+    return visible(access).filter(pk__in=doubtful.values("batch"))
+
+
+def held_by(batch: UUID) -> QuerySet[Response]:
+    """The responses that an import's file held, whichever import added them."""
+    return Response.objects.filter(Q(batch=batch) | Q(pk__in=Holding.objects.filter(batch=batch).values("response")))
 
 
 @dataclass

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from anyascii import anyascii
+
 # Only real tag names, so that a student's "a<b and c>d" or "<3" survives.
 ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*\s*/?>"""
 BREAK = re.compile(rf"</?(?:br|p|div|li|ul|ol|tr|td|table|h[1-6]|hr){ATTRIBUTES}", re.I)
@@ -45,6 +47,11 @@ def unaccented(text: str) -> str:
 def words(text: str) -> str:
     """The words alone, without case, accents or punctuation."""
     return " ".join(WORD.findall(unaccented(text).casefold()))
+
+
+@lru_cache(maxsize=50_000)
+def in_latin(name: str) -> str:
+    return words(anyascii(name))
 
 
 def header_words(header: str) -> str:

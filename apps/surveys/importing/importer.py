@@ -100,7 +100,7 @@ def _counted(binding: Binding, counts: Counts, progress: Progress) -> Iterator[P
 
 def _write(plan: Plan, binding: Binding, choices: Choices, outcome: Outcome) -> None:
     summary = {name: outcome[name] for name in COUNTS}
-    if plan.changes:
+    if plan.is_new:
         batch = choices.replaces or m.Batch(created_by=plan.access.user)
         batch.name, batch.summary, batch.undone_at = choices.name[:300], summary, None
         batch.save()

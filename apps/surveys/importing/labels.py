@@ -14,6 +14,11 @@ class Family:
     names: tuple[str, ...]
     points: dict[str, int]
 
+    def side(self, label: str) -> float:
+        """Above 0 for a label in the upper half, below 0 for one in the lower, and 0 for one that is not here."""
+        middle = (len(self.names) + 1) / 2
+        return self.points.get(label, middle) - middle
+
 
 def _family(kind: str, *points: str) -> Family:
     names = tuple(" ".join(point.split(",")[0].split()) for point in points)

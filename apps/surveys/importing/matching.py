@@ -82,7 +82,10 @@ class Matcher:
                 said[row.fingerprint, stored.consent] -= 1
             elif own and not stored.sealed:
                 target.flipped.append(stored.pk)
-            if stored.misread:
+            if stored.misread or stored.tutor_lost:
                 target.corrected[stored.pk] = Correction(self.stage.content(row)[0], row.fingerprint)
             if (tutors := target.places[row.place]) and tutors != stored.tutors:
-                (target.told_when_sealed if stored.sealed else target.retold)[stored.pk] = tutors
+                if not stored.sealed:
+                    target.retold[stored.pk] = tutors
+                elif not stored.tutors:
+                    target.told_when_sealed[stored.pk] = tutors

@@ -15,12 +15,12 @@ from apps.surveys import models as m
 
 from .cleaning import value_key
 from .coincidence import SURE, UNIQUE_WORDS, chance
-from .matching import Match, Matcher
+from .matching import Match, Matcher, Pair
 from .staging import Listed, Stage
 from .targets import Stored, Target
 
 # ask: stop wherever it is not plain which students are new. add: rows that match stored ones are those students'.
-# replace: make the class hold what the file holds. append: the rows are from other students, so match nothing.
+# replace: make the class hold what the file holds. append: the rows are from other students, however alike.
 MODES = ("ask", "add", "replace", "append")
 # A file that holds every one of so many earlier rows, and not twice as many, is a later export of them.
 TELLING = 3
@@ -62,10 +62,11 @@ class Comparison:
         altered = any(row.sealed for row in stored) and self._repeats_approved_comments(target, match)
         if self.mode == "append":
             target.problem = _sealed(target) if holds_approved else ""
-            match = Match([], own.new, [], 1)
+            match = self._earlier_imports(target, own.new, rest)
 
         target.added, target.kept = len(match.new), len(own.pairs) + len(match.pairs)
         target.joined = [row.pk for _incoming, row in match.pairs]
+        target.repeats = _imports_of(match, rest)
         going = match.missing if clearing else self._given_up(target, own)
         target.removed = [row.pk for row in going]
         self.matcher.note_changes(target, own, own=True)
@@ -80,7 +81,7 @@ class Comparison:
             message = _("%(class)s already has responses that are not in this file. Choose whether to add or replace.")
             target.question = " ".join(filter(None, (message % {"class": target}, _alike(target, match))))
         elif self.mode == "ask" and match.pairs:
-            self._doubts.append(Doubt(target, match, len(own.new), not match.missing or _is_an_import(match, rest)))
+            self._doubts.append(Doubt(target, match, len(own.new), not match.missing or bool(target.repeats)))
         if match.new and not target.problem:
             self._look_elsewhere(target, incoming, apart, others)
         self.stage.drop(row.handle for row, _stored in (*own.pairs, *match.pairs))
@@ -93,6 +94,17 @@ class Comparison:
         if not (later_export or same_again or prod(doubt.match.chance for doubt in self._doubts) < SURE):
             for doubt in self._doubts:
                 doubt.target.question = doubt.target.question or _alike(doubt.target, doubt.match)
+
+    def _earlier_imports(self, target: Target, rows: list[Listed], stored: list[Stored]) -> Match:
+        """The imports that a file of other students' rows plainly holds whole, as when it is appended twice."""
+        pairs, here = list[Pair](), Counter(row.fingerprint for row in rows)
+        for held in sorted(_by_import(stored).values(), key=len, reverse=True):
+            if Counter(row.fingerprint for row in held) <= here:
+                taken = {row.pk for _incoming, row in pairs}
+                match = self.matcher.match(target, rows, [row for row in held if row.pk not in taken], own=False)
+                if not match.missing and match.chance < SURE:
+                    pairs, rows = pairs + match.pairs, match.new
+        return Match(pairs, rows, [], 1)
 
     def _given_up(self, target: Target, own: Match) -> list[Stored]:
         """The rows that go because the corrected file lacks them. One that another import holds too goes only if the
@@ -181,22 +193,31 @@ def _comparable(target: Target, stored: list[Stored]) -> tuple[list[Stored], lis
 
 
 def _separate_tutors(target: Target) -> None:
-    """Approved rows that the file tells apart by tutor are parted, where each tutor's are enough to be shown."""
-    told, sealed = target.told_when_sealed, m.Cell.objects.filter(sealed_at__isnull=False, withdrawn_at=None, tutors="")
-    for cell in sealed.filter(pk__in=target.responses().values("cell")) if len(set(told.values())) > 1 else ():
-        if cells.separable(cell, told):
-            target.separated.append(cell)
-            target.retold |= {pk: told[pk] for pk in cell.responses.values_list("pk", flat=True)}
-        else:
-            target.sealed_together = True
+    """Approved rows that the file gives to only some of their class's tutors are taken from the others."""
+    told = target.told_when_sealed
+    teaching = {pk.hex for pk in m.Teaching.objects.filter(class_group=target.group).values_list("tutor", flat=True)}
+    named = set(" ".join(told.values()).split())
+    if len(set(told.values())) == 1 and (named >= teaching or named.isdisjoint(teaching)):
+        return
+    rows = target.responses().filter(cell__sealed_at__isnull=False, cell__withdrawn_at=None).values_list("pk", "cell")
+    inside = {pk: cell for pk, cell in rows if pk in told}
+    target.retold |= {pk: told[pk] for pk in inside}
+    target.separated = list(m.Cell.objects.filter(pk__in=set(inside.values())).select_related("offering"))
+    target.sealed_together = not all(cells.separable(cell, told) for cell in target.separated)
 
 
-def _is_an_import(match: Match, stored: list[Stored]) -> bool:
-    held: dict[UUID, Counter[str]] = defaultdict(Counter)
+def _by_import(stored: list[Stored]) -> dict[UUID, list[Stored]]:
+    held = defaultdict(list)
     for row in stored:
         for batch in row.imports:
-            held[batch][row.fingerprint] += 1
-    return Counter(row.fingerprint for _incoming, row in match.pairs) in held.values()
+            held[batch].append(row)
+    return held
+
+
+def _imports_of(match: Match, stored: list[Stored]) -> frozenset[UUID]:
+    """The imports that held the matched rows of this class, and no others."""
+    found = Counter(row.fingerprint for _incoming, row in match.pairs)
+    return frozenset(pk for pk, rows in _by_import(stored).items() if Counter(r.fingerprint for r in rows) == found)
 
 
 def _holds_the_approved(match: Match) -> bool:

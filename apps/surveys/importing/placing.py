@@ -3,12 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import count
 from typing import Any
 from uuid import UUID
 
-from anyascii import anyascii
 from django.utils.translation import gettext as _
 from rapidfuzz import fuzz, process
 
@@ -17,7 +15,7 @@ from apps.accounts.models import TenantModel
 from apps.surveys import models as m
 from apps.surveys.naming import name_key
 
-from .cleaning import code_key, words
+from .cleaning import code_key, in_latin, words
 from .records import Place
 from .terms import date_term
 
@@ -230,11 +228,6 @@ def _index(entries: Iterable[tuple[Any, list[str]]]) -> dict[str, list[Any]]:
 
 
 def _nearest(name: str, rows: list[Any]) -> list[Any]:
-    choices = [_spelling(str(row)) for row in rows]
-    found = process.extract(_spelling(name), choices, scorer=fuzz.WRatio, limit=3, score_cutoff=NEAR)
+    choices = [in_latin(str(row)) for row in rows]
+    found = process.extract(in_latin(name), choices, scorer=fuzz.WRatio, limit=3, score_cutoff=NEAR)
     return [rows[position] for _choice, _score, position in found]
-
-
-@lru_cache(maxsize=50_000)
-def _spelling(name: str) -> str:
-    return words(anyascii(name))

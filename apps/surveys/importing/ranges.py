@@ -9,6 +9,7 @@ from .cleaning import stems, value_key, words
 
 NUMBER = r"(?<![\w.,/-])([-+]?\d{1,3})(?![\w/%]|[.,]\d)"
 GLOSS = r"(?:\s*\([^()\d]{1,60}\))?"
+GLOSSED = re.compile(rf"{NUMBER}\s*\(([^()\d]{{1,60}})\)")
 LINK = r"(?:\s*(?:-|\.\.+)\s*|\s+(?:to|through|and|εωσ|ωσ|μεχρι|και|a|al|hasta|y|e)\s+(?:το\s+|el\s+)?)"
 FROM_TO = re.compile(rf"(?<![\w.,/-])([-+]?\d{{1,2}}){GLOSS}{LINK}([-+]?\d{{1,3}})(?![\w/%-]|[.,]\d)")
 ANCHOR = re.compile(
@@ -20,6 +21,7 @@ INTRODUCES = re.compile(
     r"\b(from|between|scale|scale of|rate|rating|score|mark|απο|απο το|μεταξυ|κλιμακα|βαθμολογια|de|del|entre|escala"
     r"|puntuacion|da|dall|tra|scala|voto|punteggio)$"
 )
+SCALE = stems("scale, rating, points, κλίμακα, escala, scala")
 # "Weeks 1-5" and "from 1 to 4 pm" number other things than the answers.
 NUMBERED = stems(
     """week*, chapter*, lecture*, unit*, lab, labs, session*, year*, part*, topic*, question*, assignment*, module*,
@@ -49,11 +51,23 @@ def stated_range(heading: str) -> Range | None:
     for match in FROM_TO.finditer(text):
         if (found := _range(match.groups())) and _is_of_the_answers(text[: match.start()], found, text[match.end() :]):
             return found
-    anchors = [number for number, label in ANCHOR.findall(text) if not _is_no_answer(label)]
+    anchors = [number for number, said in ANCHOR.findall(text) if _label(said) not in labels.NOT_APPLICABLE]
     if len(anchors) > 1 and (found := _range(anchors)):
         return found
     top = OUT_OF.search(text)
     return Range(None, int(top[1])) if top and int(top[1]) > 2 else None
+
+
+def runs_downwards(heading: str) -> bool:
+    """Whether the heading gives its lowest number the higher meaning, as in "1 = excellent, 5 = poor"."""
+    text = value_key(heading)
+    ends = {int(number): _label(said) for number, said in (*ANCHOR.findall(text), *GLOSSED.findall(text))}
+    ends = {number: label for number, label in ends.items() if label not in labels.NOT_APPLICABLE}
+    if len(ends) < 2:
+        return False
+    low, high = ends[min(ends)], ends[max(ends)]
+    ranks = ([family.side(label) for label in (low, high)] for family in labels.FAMILIES if family.kind != "balance")
+    return sum(first - last for first, last in ranks) > 0
 
 
 def _range(numbers: Sequence[str]) -> Range | None:
@@ -69,12 +83,18 @@ def _is_of_the_answers(before: str, found: Range, after: str) -> bool:
     subject = (said[: introduced.start()] if introduced else said).split()[-1:]
     if UNITS.match(words(after)[:20]) and after[:1].isalpha():
         return False
-    if bracketed or (introduced and (found.first != 1 or found.last in USUAL_TOPS)):
+    numbered = found.first == 1 and NUMBERED.match("".join(subject))
+    if bracketed:
+        return not (numbered and found.last < min(USUAL_TOPS) and after[1:].lstrip()[:1].isalpha())
+    if SCALE.match(words(after)) or GLOSSED.match(f"{found.last} {after}"):
         return True
-    if NUMBERED.match("".join(subject)) and not re.search(r"[(\[:,?.][^\d]{0,12}$", before):
+    if introduced and (found.first != 1 or found.last in USUAL_TOPS):
+        return True
+    if numbered and not re.search(rf"{subject[0]}\s*[(\[:,?.]\D{{0,12}}$", before):
         return False
     return bool(introduced) or not words(after) or (not said and after.startswith((":", ")", "]")))
 
 
-def _is_no_answer(label: str) -> bool:
-    return words(re.split(r"[,;)\]]", label)[0]) in labels.NOT_APPLICABLE
+def _label(said: str) -> str:
+    """What a number is said to mean, without what leads to the next number."""
+    return re.sub(rf"{LINK}$", "", words(re.split(r"[,;)\]]", said)[0]) + " ").strip()

@@ -20,7 +20,7 @@ from .layout import find_layout
 from .mapping import Mapping
 from .profiles import Profile
 from .questionnaire import fields_of, read_questionnaire
-from .ranges import stated_range
+from .ranges import runs_downwards, stated_range
 from .records import COMMENTS, PLACE_ROLES, WHOLE, Part, Question, Response, Scale
 from .roles import question_kind
 from .settling import scale_of
@@ -280,6 +280,7 @@ def _scale(item: Found, ratings: list[Found]) -> Scale:
     neighbours = [other.profile.values for other in (grid or ratings)[:50] if other is not item]
     stated = stated_range(item.text) or stated_range(item.settings.get("text", ""))
     scale = scale_of(item.profile.values, neighbours, item.profile.tool, item.settings, grid=bool(grid), stated=stated)
+    scale.descending |= not item.profile.values.labels and runs_downwards(item.text)
     scale.confirmed = item.settings.get("confirmed", {"points", "direction"} <= item.settings.keys())
     scale.described = {name: item.described[name] for name in ("first", "points") if name in item.described}
     return scale

@@ -8,7 +8,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F
 from django.utils.translation import gettext as _
 
 from apps.accounts import audit
@@ -128,7 +128,7 @@ class Plan:
     def _cover(self, batch: m.Batch) -> None:
         """A corrected file also answers for the classes that it no longer holds."""
         covered = {(target.survey.pk, target.group.pk if target.group else None): target for target in self.targets}
-        held = m.Response.objects.filter(Q(batch=batch) | Q(pk__in=batch.holdings.values("response")))
+        held = batches.held_by(batch.pk)
         for survey, group in held.values_list("survey", "class_group").distinct():
             if (survey, group) not in covered:
                 found = m.Class.objects.select_related("offering").filter(pk=group).first()
@@ -188,6 +188,14 @@ class Plan:
     def changes(self) -> bool:
         return any(target.changes for target in self.targets)
 
+    @property
+    def is_new(self) -> bool:
+        """Whether it is an import of its own. A file that holds just what an earlier one held is that one again."""
+        if self.changes or not (joined := sum(len(target.joined) for target in self.targets)):
+            return self.changes
+        alike = frozenset.intersection(*(target.repeats for target in self.targets))
+        return not any(batches.held_by(batch).count() == joined for batch in alike)
+
     def write(self, batch: m.Batch) -> None:
         """Store the plan. The questionnaire and the batch must be saved already."""
         assert transaction.get_connection().in_atomic_block
@@ -228,12 +236,14 @@ class Plan:
             for row in rows:
                 right = target.corrected[row.pk]
                 wrong |= {row.cell_id} if row.ratings != right.ratings else set()
-                m.Response.objects.filter(pk=row.pk).update(misread=False, **right._asdict())
-        for cell in m.Cell.objects.filter(pk__in=wrong).select_related("offering"):
+                m.Response.objects.filter(pk=row.pk).update(misread=False, tutor_lost=False, **right._asdict())
+        recounted = list(m.Cell.objects.filter(pk__in=wrong).select_related("offering"))
+        for cell in recounted:
             cells.recount(cell)
-            # Its reports hold the wrong figures, so they close until the right ones are approved.
-            if cell.sealed_at and cell.offering.approved_at:
-                release.withdraw(self.access, offering=cell.offering)
+        # Their reports hold the wrong figures, so they close until the right ones are approved.
+        for offering in {cell.offering for cell in (*recounted, *target.separated) if cell.sealed_at}:
+            if offering.approved_at:
+                release.withdraw(self.access, offering=offering)
         for cell in target.separated:
             cells.separate(cell)
 

@@ -21,13 +21,14 @@ class Stored(NamedTuple):
     tutors: str
     ratings: dict[str, int]
     misread: bool
+    tutor_lost: bool
     sealed: bool
     commented: bool
     imports: frozenset[UUID]
 
 
 class Correction(NamedTuple):
-    """What a row that was misread should have held."""
+    """What a row that may have been misread should have held."""
 
     ratings: dict[str, int]
     fingerprint: str
@@ -49,6 +50,8 @@ class Target:
     # Stored rows that the file holds too, and those of them that its import did not hold yet.
     kept: int = 0
     joined: list[UUID] = field(default_factory=list)
+    # The earlier imports that held exactly the joined rows of this class.
+    repeats: frozenset[UUID] = frozenset()
     removed: list[UUID] = field(default_factory=list)
     # Rows that a corrected file no longer holds, and that stay for the other imports that do.
     released: list[UUID] = field(default_factory=list)
@@ -58,7 +61,7 @@ class Target:
     flipped: list[UUID] = field(default_factory=list)
     retold: dict[UUID, str] = field(default_factory=dict)
     corrected: dict[UUID, Correction] = field(default_factory=dict)
-    # The same for approved rows, the cells that can be parted accordingly, and whether some cannot.
+    # Approved rows that named no tutor, the cells that this divides, and whether one is too small to be parted.
     told_when_sealed: dict[UUID, str] = field(default_factory=dict)
     separated: list[m.Cell] = field(default_factory=list)
     sealed_together: bool = False

@@ -43,6 +43,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name='response',
+            name='tutor_lost',
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name='response',
             name='tutors',
             field=models.TextField(blank=True),
         ),
@@ -53,7 +58,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='response',
-            index=models.Index(condition=models.Q(('misread', True)), fields=['cell'], name='responses_misread'),
+            index=models.Index(condition=models.Q(('misread', True), ('tutor_lost', True), _connector='OR'), fields=['cell'], name='responses_in_doubt'),
         ),
         migrations.AddField(
             model_name='holding',

@@ -10,6 +10,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import migrations
+from django.db.models import Count
 
 NUMBER = re.compile(r"[(\[]?([-+]?\d{1,4})(?:[.,]0*)?(?:\s*[-–—:=.)\]( ].*)?|\D+[-–—:= (\[](\d{1,2})[)\]]?")
 LINK = r"\s*(?:[-–—]|to|έως(?: το)?|ως|al?)\s*"
@@ -158,7 +159,17 @@ def find_holdings(apps, schema_editor):
             )
 
 
+def find_lost_tutors(apps, schema_editor):
+    """Where a file had a column of tutors and a class has several, it was not kept whom each row was about."""
+    mappings = apps.get_model("surveys", "SavedMapping").objects.all()
+    forms = [one.questionnaire_id for one in mappings if {"tutor", "tutor_surname"} & set(one.columns.values())]
+    shared = apps.get_model("surveys", "Class").objects.annotate(staff=Count("teachings")).filter(staff__gt=1)
+    apps.get_model("surveys", "Response").objects.filter(
+        survey__questionnaire__in=forms, class_group__in=shared.values("pk"), batch__reference=""
+    ).update(tutor_lost=True)
+
+
 class Migration(migrations.Migration):
     dependencies = [("accounts", "0001_initial"), ("surveys", "0002_scales_tutors_holdings")]
 
-    operations = [migrations.RunPython(renumber), migrations.RunPython(find_holdings)]
+    operations = [migrations.RunPython(step) for step in (renumber, find_holdings, find_lost_tutors)]

@@ -12,6 +12,7 @@ from .catalogue import Class, Offering, Tutor
 from .questionnaires import Question, Survey
 
 NOT_APPLICABLE = 0
+IN_DOUBT = models.Q(misread=True) | models.Q(tutor_lost=True)
 FORMER = "~"
 
 
@@ -90,9 +91,11 @@ class Response(TenantModel):
     fingerprint = models.CharField(max_length=32, blank=True)
     # One of its ratings may be a point too high. Importing its file again settles that: see `SavedMapping.misread`.
     misread = models.BooleanField(default=False)
+    # Its file may have said which of the class's tutors it is about. Importing that again settles this too.
+    tutor_lost = models.BooleanField(default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["cell"], condition=models.Q(misread=True), name="responses_misread")]
+        indexes = [models.Index(fields=["cell"], condition=IN_DOUBT, name="responses_in_doubt")]
 
     def __str__(self) -> str:
         return str(self.pk)

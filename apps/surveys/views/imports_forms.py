@@ -230,7 +230,7 @@ class DecisionsForm(forms.Form):
             modes = {
                 "add": _("Add: rows that match stored ones are the same students’, and only the others are new"),
                 "append": _("Append every row: they are from other students, even where the answers are the same"),
-                "replace": _("Replace: also delete what this file lacks from the other imports that held it")
+                "replace": _("Replace: delete what this file lacks, even if other imports hold it")
                 if replacing
                 else _("Replace: keep only what this file holds for these classes"),
             }

@@ -42,7 +42,7 @@ def test_a_raw_google_forms_file_becomes_a_report_in_an_empty_institution(page):
     assert not serious_violations(page)
     page.get_by_role("button", name="make a dry run").click()
 
-    page.get_by_text("3.83 / 5").wait_for()
+    page.get_by_text("3.83").wait_for()
     assert "50%" in page.inner_text(".figures")
     assert not serious_violations(page)
     page.get_by_role("button", name="Import", exact=True).click()

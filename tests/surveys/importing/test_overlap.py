@@ -140,6 +140,21 @@ def test_undoing_leaves_what_another_import_holds_and_says_so_beforehand(unit):
     assert stored() == []
 
 
+def test_a_file_that_adds_nothing_holds_its_rows_unless_it_is_an_earlier_import_again(unit):
+    longer, shorter = send(unit, STUDENTS[:12]), send(unit, STUDENTS[:10])
+    assert shorter and send(unit, STUDENTS[:10]) is None and send(unit, STUDENTS[:12]) is None
+    assert batches.undo(unit, batch=longer) == 2
+    assert stored() == sorted(STUDENTS[:10])
+
+
+def test_a_late_file_that_is_appended_twice_or_in_a_longer_form_counts_once(unit):
+    earlier, late = [*STUDENTS[:5], TOP], [TOP, *STUDENTS[5:7]]
+    approved(unit, earlier)
+    for rows in (late, late, [*late, TOP]):
+        send(unit, rows, overlap="append")
+    assert stored() == sorted([*earlier, *late, TOP])
+
+
 def test_a_longer_export_can_be_undone_after_the_first_was_approved(unit):
     approved(unit, STUDENTS[:10])
     assert (batches.undo(unit, batch=send(unit, STUDENTS[:12])), stored()) == (2, sorted(STUDENTS[:10]))

@@ -50,6 +50,11 @@ def chosen(group):
         ("Βαθμολογήστε από το 1 έως το 10", (1, 10)),
         ("Valore del 0 al 10 las prácticas", (0, 10)),
         ("Valuta i laboratori da 1 a 7", (1, 7)),
+        ("Mark the sessions 0-10", (0, 10)),
+        ("The podcast, 1-10 scale", (1, 10)),
+        ("The notes: 1 (superb) to 6 (useless)", (1, 6)),
+        ("How useful were the labs (weeks 1-10)?", None),
+        ("Chapters (1-3) were readable", None),
         ("The labs of weeks 1-4 were useful", None),
         ("Lectures 1-6", None),
         ("Las semanas de 1 a 4", None),
@@ -61,6 +66,22 @@ def chosen(group):
 )
 def test_a_headings_range_is_told_from_other_numbers(heading, expected):
     assert stated_range(heading) == expected
+
+
+@pytest.mark.parametrize(
+    ("heading", "direction"),
+    [
+        ("The labs (1 = excellent, 5 = poor)", "lower"),
+        ("The labs (1 = poor, 5 = excellent)", "higher"),
+        ("The labs, from 1 (very good) to 6 (useless)", "lower"),
+        ("The labs helped, where 1 is strongly agree and 5 is strongly disagree", "lower"),
+        ("The labs were confusing (1 = strongly agree, 5 = strongly disagree)", "higher"),
+        ("Τα εργαστήρια (1 = άριστα, 5 = κακά)", "lower"),
+        ("The labs (1 = poor, 5 = excellent, 9 = don't know)", "higher"),
+    ],
+)
+def test_the_meanings_in_a_heading_say_which_end_is_good(heading, direction):
+    assert column(heading, ["2", "3", "4"])["direction"] == direction
 
 
 @pytest.mark.parametrize(

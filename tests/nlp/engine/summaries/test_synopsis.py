@@ -30,7 +30,7 @@ def test_what_the_question_asked_for_comes_first_and_greek_agrees_in_number():
     [
         (0, "en", "There are no comments to summarise."),
         (1, "it", "Ha commentato uno studente."),
-        (3, "es", "Comentaron 3 estudiantes. Ningún tema fue mencionado por más de uno."),
+        (3, "es", "Comentaron 3 estudiantes. Ningún tema se mencionó más de una vez."),
     ],
 )
 def test_without_themes_the_synopsis_says_so(students, language, text):
