@@ -7,7 +7,7 @@ from django.db import transaction
 
 from apps.accounts import audit
 from apps.accounts.access import Access
-from apps.accounts.models import Erase
+from apps.accounts.models import Erase, Place
 from apps.accounts.models.declarations import Declaration
 from apps.jobs import queue
 from apps.nlp import cleared, rewriting, waiting
@@ -18,7 +18,7 @@ from apps.nlp.models.studies import AudienceModel, DriverAnalysis, FrozenModel, 
 from apps.nlp.studies.erasure import erase_words
 from apps.reports.building.kinds import REDACT
 from apps.reports.models import CachedPdf, Writing
-from apps.surveys import cells, mixing
+from apps.surveys import cells, gate, mixing
 from apps.surveys.models import Answer
 
 from . import holdings
@@ -35,10 +35,12 @@ APART = (
 
 @transaction.atomic
 def erase(access: Access, *, everywhere: Collection[str], as_name: Collection[str] = ()) -> None:
-    ticked, language = Ticked(everywhere, as_name), access.institution.language
-    answers, lemmas = _erase_answers(ticked, language)
-    erase_words([*everywhere, *lemmas])
-    fields = [one for one in holdings.readable() if one.erase != Erase.NEVER]
+    """It reaches as far as this person's search does, and no further."""
+    ticked, language, closed = Ticked(everywhere, as_name), access.institution.language, holdings.closed_to(access)
+    answers, lemmas = _erase_answers(access, ticked)
+    if Place.STUDIES not in closed:
+        erase_words([*everywhere, *lemmas])
+    fields = [one for one in holdings.readable() if one.erase != Erase.NEVER and one.place not in closed]
     eraser = Eraser(ticked, language)
     for declaration in fields:
         if declaration.distinct:
@@ -51,13 +53,13 @@ def erase(access: Access, *, everywhere: Collection[str], as_name: Collection[st
     audit.record(access.user, "privacy.erase_name", answers=answers, other_texts=others)
 
 
-def _erase_answers(ticked: Ticked, usual_language: str) -> tuple[int, set[str]]:
+def _erase_answers(access: Access, ticked: Ticked) -> tuple[int, set[str]]:
     """The number of answers, and the lemmas under which studies know the erased words."""
-    every = Answer.objects.values_list("pk", "text", waiting.OFFERING)
+    every = gate.unmasked_answers(access).values_list("pk", "text", waiting.OFFERING)
     offerings, lemmas = [], set()
     for key, offering in [(key, offering) for key, text, offering in every.iterator() if ticked.may_be_in(text)]:
         [answer] = mixing.held(Answer.objects.select_for_update().filter(pk=key))
-        language = answer.language or usual_language
+        language = answer.language or access.institution.language
         if spans := ticked.spans(answer.text, language, holdings.masked_spans(key)):
             for terms, forms in answer.sentences.values_list("terms", "forms"):
                 lemmas |= {term for term, form in zip(terms, forms, strict=True) if plain(form) in ticked.everywhere}

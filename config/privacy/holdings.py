@@ -7,10 +7,12 @@ from uuid import UUID
 
 from django.db.models import BinaryField, QuerySet
 
-from apps.accounts.models import Erase
+from apps.accounts.access import Access
+from apps.accounts.models import Erase, Place
 from apps.accounts.models.declarations import Declaration, declared
 from apps.nlp import storing
 from apps.nlp.models import Sentence
+from apps.surveys import gate
 
 from .spellings import Span
 
@@ -21,6 +23,11 @@ _KEY = re.compile(r"[0-9a-f-]{16,}")
 def readable() -> list[Declaration]:
     """The fields that are read as they stand. The others are copies, or need the gate or a decoder."""
     return [one for one in declared() if one.erase != Erase.APART and not isinstance(one.field, BinaryField)]
+
+
+def closed_to(access: Access) -> tuple[Place, ...]:
+    """What can echo any class's comments is neither searched nor erased by someone who teaches."""
+    return (Place.COMPLAINTS, Place.REPORTS, Place.STUDIES, Place.JOBS) if gate.taught(access.user).exists() else ()
 
 
 def rows(declaration: Declaration) -> QuerySet[Any]:

@@ -15,8 +15,6 @@ from . import holdings
 from .spellings import Name, Span, used_as_name, words_of
 
 MOST_FORMS = 100
-# These can echo any class's comments, so they are not searched for someone who teaches.
-FROM_COMMENTS = (Place.COMPLAINTS, Place.REPORTS, Place.STUDIES, Place.JOBS)
 
 
 class Text(NamedTuple):
@@ -63,7 +61,7 @@ class Found(NamedTuple):
 def search(access: Access, name: str) -> Found:
     """The name's spellings first, then what is only like it. A word in its ordinary use is never ticked."""
     wanted, language = Name(name), access.institution.language
-    closed = FROM_COMMENTS if gate.taught(access.user).exists() else ()
+    closed = holdings.closed_to(access)
     texts, kept = list(_answers(access, wanted)), set()
     for declaration in holdings.readable():
         if declaration.place not in closed:
@@ -78,7 +76,7 @@ def search(access: Access, name: str) -> Found:
         _add_vocabulary(forms, wanted)
     for (spelling, ordinary), form in forms.items():
         # A word that is only ever the name can go everywhere, the studies' words included.
-        form.only_as_name = not ordinary and ((spelling, True) in forms or (form.only_as_name and bool(closed)))
+        form.only_as_name = not ordinary and (spelling, True) in forms
     read = {answer for form in forms.values() for answer in form.holders}
     audit.record(access.user, "unmasked.read", "name search", answers=len(read))
     ranked = sorted(forms.values(), key=lambda form: (not form.exact, form.ordinary, -form.answers, form.word))

@@ -16,6 +16,7 @@ from apps.jobs.registry import Progress
 from apps.nlp import judging, rewriting, storing
 from apps.nlp.engine.names import masking
 from apps.nlp.models import Sentence
+from apps.nlp.studies.erasure import erase_unused
 from apps.reports.building.kinds import REDACT
 from apps.surveys.models import Answer
 
@@ -53,6 +54,7 @@ def set_months(access: Access, *, months: int | None) -> None:
 def erase_due(progress: Progress) -> None:
     months = current_institution().retention_months
     keys = list(due(months).values_list("pk", flat=True)) if months else []
+    erased: set[str] = set()
     for start in range(0, len(keys), CHUNK):
         progress(start, len(keys))
         with transaction.atomic():
@@ -62,9 +64,12 @@ def erase_due(progress: Progress) -> None:
                 sentences = list(answer.sentences.all())
                 withheld = judging.withheld(sentences, list(answer.decisions.all()))
                 if edits := sorted(chain.from_iterable(_edits(answer, s, s in withheld) for s in sentences)):
+                    erased.update(word for edit in edits for word in answer.text[edit.start : edit.end].split())
                     rewriting.rewrite(answer, edits)
             Answer.objects.filter(pk__in=[answer.pk for answer in answers]).update(erased=True)
     if keys:
+        # A study that ran before a name was masked still has it among its words.
+        erase_unused(erased)
         audit.record(None, "privacy.erase_unmasked", answers=len(keys))
         queue.enqueue(REDACT)
         queue.enqueue(queue.REFRESH)

@@ -1,5 +1,7 @@
 """Data protection: the unit answers requests, and an administrator sets how long unmasked text is kept."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
@@ -30,8 +32,14 @@ class Name(forms.Form):
     name = forms.CharField(label=gettext_lazy("Name"), max_length=100)
 
 
+class TutorField(forms.ModelChoiceField):
+    def label_from_instance(self, tutor: Any) -> str:
+        """Namesakes must not be taken for each other."""
+        return " · ".join(filter(None, (tutor.name, tutor.staff_id, tutor.email or str(tutor.user or ""))))
+
+
 class Whom(forms.Form):
-    tutor = forms.ModelChoiceField(Tutor.objects.all(), label=gettext_lazy("Tutor"))
+    tutor = TutorField(Tutor.objects.select_related("user"), label=gettext_lazy("Tutor"))
 
 
 @requires(Role.UNIT, Role.ADMIN)

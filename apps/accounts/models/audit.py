@@ -5,14 +5,21 @@ from django.db import models
 from .declarations import Erase, Place, peoples_text
 from .tenant import InScope, TenantManager, TenantModel, TenantQuerySet
 
+# The entries whose subject is a title that somebody typed: a file's, a study's, a rule's or a token's.
+TITLED = models.Q(action__regex=r"^(import|token|topic_study|driver_analysis|rules\.seed|export\.(study|drivers))")
+TITLED |= models.Q(action__startswith="admin.", about=None)
+
 
 def _refuse() -> NoReturn:
     raise TypeError("The audit log is append-only.")
 
 
 class AppendOnlyQuerySet(TenantQuerySet["AuditEntry"]):
-    def update(self, **kwargs: Any) -> NoReturn:
-        _refuse()
+    def update(self, **kwargs: Any) -> int:
+        """Only for erasing a name from titles."""
+        if kwargs.keys() != {"subject"} or self.exclude(TITLED).exists():
+            _refuse()
+        return super().update(**kwargs)
 
     def delete(self) -> NoReturn:
         _refuse()
@@ -29,7 +36,7 @@ class AuditEntry(TenantModel):
     at = models.DateTimeField(auto_now_add=True, db_index=True)
     actor = peoples_text(models.CharField(max_length=150, blank=True), Place.LOG, Erase.NEVER)
     action = models.CharField(max_length=40)
-    subject = peoples_text(models.CharField(max_length=300, blank=True), Place.LOG, Erase.NEVER)
+    subject = peoples_text(models.CharField(max_length=300, blank=True), Place.LOG, rows=TITLED)
     # The key of the tutor or the account that it concerns, which the name in `subject` does not tell for sure.
     about = models.UUIDField(null=True, db_index=True)
     detail = peoples_text(models.JSONField(default=dict), Place.LOG, Erase.NEVER)

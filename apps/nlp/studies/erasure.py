@@ -8,6 +8,7 @@ from django.db import transaction
 from apps.accounts.models import current_institution
 from apps.nlp.engine.text import fold
 from apps.nlp.engine.topics.model import TopicModel
+from apps.nlp.models import Sentence
 from apps.nlp.models.studies import AudienceModel, DriverAnalysis, FrozenModel, Phrase
 
 
@@ -49,6 +50,18 @@ def erase_words(words: Iterable[str]) -> None:
     for analysis in DriverAnalysis.objects.select_for_update():
         analysis.words = {key: [pair for pair in pairs if not erased(pair[0])] for key, pairs in analysis.words.items()}
         analysis.save(update_fields=["words"])
+
+
+def erase_unused(texts: Iterable[str]) -> None:
+    """Of the words in text that was erased, take out those that no sentence has any more."""
+    gone = {piece for text in texts for piece in _pieces(text)}
+    gone &= {piece for word, _language in vocabulary() for piece in _pieces(word)}
+    for masked, terms in Sentence.objects.values_list("masked", "terms").iterator(5000):
+        if not gone:
+            break
+        gone.difference_update(_pieces(" ".join((masked, *terms))))
+    if gone:
+        erase_words(gone)
 
 
 def _erase_model(row: AudienceModel | FrozenModel, erased: Callable[[str], bool]) -> None:

@@ -69,7 +69,7 @@ class Said:
     cells: QuerySet[Cell]
     counts: dict[str, Counted]
     mixed: set[UUID]
-    _ps: dict[tuple[str, frozenset[Part], frozenset[Part]], dict[str, float]] = field(default_factory=dict)
+    _ps: dict[tuple[frozenset[Part], ...], dict[tuple[str, str], float]] = field(default_factory=dict)
 
     @property
     def aspects(self) -> list[str]:
@@ -87,15 +87,15 @@ class Said:
         waiting = answers.filter(analysed="").values_list("response__cell__offering", flat=True).distinct()
         return {*waiting, *staleness.stale_offerings(answers)}
 
-    def ps(self, tone: str, before: Sequence[Part], after: Sequence[Part]) -> dict[str, float]:
-        """The p of each aspect's change, corrected for all the aspects on which these cells took that tone."""
-        key = (tone, frozenset(before), frozenset(after))
+    def ps(self, before: Sequence[Part], after: Sequence[Part]) -> dict[tuple[str, str], float]:
+        """The p of each aspect's change in each tone, corrected for all of them that these cells took."""
+        key = (frozenset(before), frozenset(after))
         if key not in self._ps:
             found, common = {}, self.units(before) & self.units(after)
-            for aspect in self.aspects:
-                old, new = (Voiced(self, aspect, tone).estimate(side, common) for side in (before, after))
+            for taken in self.counts["students"].taking:
+                old, new = (Voiced(self, *taken).estimate(side, common) for side in (before, after))
                 if old and new and (old.value or new.value):
-                    found[aspect] = chance.p_of_gap(old, new)
+                    found[taken] = chance.p_of_gap(old, new)
             self._ps[key] = dict(zip(found, chance.corrected([*found.values()]), strict=True))
         return self._ps[key]
 
@@ -145,7 +145,7 @@ class Voiced:
         return self.said.outdated.isdisjoint(part.offering for part in parts)
 
     def corrected(self, p: float, before: Sequence[Part], after: Sequence[Part]) -> float:
-        return self.said.ps(self.tone, before, after).get(self.aspect, p)
+        return self.said.ps(before, after).get((self.aspect, self.tone), p)
 
 
 @dataclass(frozen=True, slots=True)

@@ -109,7 +109,9 @@ class Import(views.APIView):
     @extend_schema(responses=ImportState)
     def get(self, request: Any, pk: UUID) -> Response:
         """How an import that you queued stands."""
-        return Response(ImportState(get_object_or_404(Upload, pk=pk, created_by=request.user)).data)
+        # In one query, or a job that ended in between would be done with no outcome.
+        uploaded = Upload.objects.select_related("job")
+        return Response(ImportState(get_object_or_404(uploaded, pk=pk, created_by=request.user)).data)
 
 
 class Batches(generics.ListAPIView):

@@ -16,7 +16,7 @@ from apps.accounts.errors import Refusal
 from apps.accounts.models import Role, current_institution
 from apps.jobs import queue
 from apps.surveys import cells, gate
-from apps.surveys.models import Batch, Holding, Offering, Response
+from apps.surveys.models import Batch, Class, Holding, Offering, Response
 from apps.surveys.models.responses import IN_DOUBT
 from apps.surveys.release import require_manager
 
@@ -39,6 +39,11 @@ def to_repeat(access: Access) -> QuerySet[Batch]:
     """Those with ratings that may be a point too high or another tutor's, which only their files can settle."""
     doubtful = Response.objects.filter(IN_DOUBT, cell__withdrawn_at=None)
     return visible(access).filter(pk__in=doubtful.values("batch"))
+
+
+def classes_of(batch: Batch) -> QuerySet[Class]:
+    classes = Class.objects.filter(pk__in=batch.responses.values("class_group"))
+    return classes.select_related("offering__module", "offering__term")[:20]
 
 
 def held_by(batch: UUID) -> QuerySet[Response]:

@@ -20,6 +20,7 @@ from .inspection import mapping_of
 from .mapping import Mapping, settings_of
 from .reading import Source, Staff, read
 from .records import Question
+from .settling import remember
 
 DIRECTIONS = {"higher": "high", "lower": "low", "none": "none"}
 FIELDS = ("kind", "points", "first", "direction", "dimension", "purpose", "about_tutor", "overall")
@@ -60,8 +61,10 @@ class Binding:
         self.saved.columns |= {words(name): role for name, role in mapping.columns.items()}
         self.saved.numbers |= {key: question.number for key, question in self.questions.items()}
         for question in self.source.questions:
-            number, values = str(self.questions[question.key].number), settings_of(question).get("values", {})
-            self.saved.values[number] = self.saved.values.get(number, {}) | values
+            row, values = self.questions[question.key], settings_of(question).get("values", {})
+            earlier = self.saved.values.get(str(row.number), {})
+            remembered = remember(earlier, values, row.points or 0) if row.number in self.fixed else earlier | values
+            self.saved.values[str(row.number)] = remembered
         self.saved.modules |= module_matches
         self.saved.save()
 

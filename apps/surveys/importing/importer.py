@@ -119,7 +119,9 @@ def _problems(plan: Plan, binding: Binding, choices: Choices) -> list[str]:
         for sheet in binding.source.sheets
         for row, column in sheet.unexplained.values()
     ]
-    problems += first_few(unexplained)
+    disputed = [one.text for one in binding.source.questions if one.scale and one.scale.disputed]
+    message = _("“%(question)s”: earlier files were read in different ways. Say what each value means in this one.")
+    problems += first_few([message % {"question": text} for text in disputed] or unexplained)
     if binding.needs_confirming and not choices.scales_confirmed:
         problems.append(_("The length and direction of the scales have not been confirmed yet."))
     if plan.placer.unknown:
@@ -162,7 +164,11 @@ def _outcome(plan: Plan, binding: Binding, counts: Counts, choices: Choices) -> 
         "questions": [
             {"text": question.text, "tutor": question.tutor, "points": question.scale and question.scale.points}
             | {"scale": question.scale and span(question.scale.first, question.scale.points)}
-            | {name: value for name, value in counts.of(question).items() if name not in ("unknown", "skipped")}
+            | {
+                name: value
+                for name, value in counts.of(question).items()
+                if name not in ("unknown", "disputed", "skipped")
+            }
             for question in source.questions
         ],
         "discarded": list(dict.fromkeys(discarded)),

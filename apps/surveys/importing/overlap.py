@@ -78,7 +78,10 @@ class Comparison:
         if altered or any(row.sealed for row in going) or (edited and (holds_approved or self.mode != "ask")):
             target.problem, target.question = _sealed(target), ""
         elif self.mode == "ask" and (edited or (match.new and match.missing and not self.replaces)):
-            message = _("%(class)s already has responses that are not in this file. Choose whether to add or replace.")
+            message = _(
+                "%(class)s already has responses that are not in this file. Choose whether to add, append or replace. "
+                "For a file of late responses, append."
+            )
             target.question = " ".join(filter(None, (message % {"class": target}, _alike(target, match))))
         elif self.mode == "ask" and match.pairs:
             self._doubts.append(Doubt(target, match, len(own.new), not match.missing or bool(target.repeats)))

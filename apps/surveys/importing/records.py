@@ -32,13 +32,14 @@ class Scale:
     """Points count from 1, and students saw them numbered from `first`. `labels` has one entry a point, maybe empty.
 
     `values` maps each value met, as the file spells it, to its point, NOT_APPLICABLE, or None for skipped.
-    `unknown` lists the values that a person must explain.
+    `unknown` lists the values that a person must explain, and `disputed` says that earlier files differed on them.
     """
 
     points: int
     labels: list[str]
     values: dict[str, int | None]
     unknown: list[str] = field(default_factory=list)
+    disputed: bool = False
     first: int = 1
     kind: str = ""
     descending: bool = False

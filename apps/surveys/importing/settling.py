@@ -16,6 +16,8 @@ from .scales import CODE, Values, split
 from .tools import Tool
 
 MEANINGS = {"n/a": NOT_APPLICABLE, "skipped": None}
+# Remembered of each value once two files were read in different ways, so that the next is read in neither by itself.
+DISPUTED = "disputed"
 
 Settings = Mapping[str, Any]
 
@@ -25,6 +27,8 @@ def scale_of(
 ) -> Scale:
     """`settings` is the question's entry in the mapping, and `stated` the range in its heading."""
     given = {value_key(value): MEANINGS.get(meaning, meaning) for value, meaning in settings.get("values", {}).items()}
+    disputed = {value for value, meaning in given.items() if meaning == DISPUTED}
+    given = {value: meaning for value, meaning in given.items() if value not in disputed}
     first, points = _frame(settings, stated, _numbered(given), zero=0 in values.numbers.values())
     proposed = scales.propose(values, neighbours, tool, grid=grid, first=first, length=points)
     points = points or max(proposed.points, *(point or 0 for point in given.values()), 0)
@@ -38,6 +42,9 @@ def scale_of(
     scale = Scale(points, names, {}, first=first, kind=proposed.kind, descending=proposed.descending)
     settled = _Settled(scale, proposed, given, names if "labels" in settings else None)
     for value in sorted(values.counts):
+        if value_key(value) in disputed:
+            scale.disputed = True
+            continue
         if value_key(value) in given or value in values.absent:
             point = given.get(value_key(value), values.absent.get(value))
         elif not (point := settled.place(value)):
@@ -48,6 +55,27 @@ def scale_of(
                 names[point - 1] = split(value)[1]
     scale.unknown = [value for value in sorted(values.counts) if value not in scale.values]
     return scale
+
+
+def remember(earlier: Mapping[str, Any], read: Mapping[str, Any], points: int) -> dict[str, Any]:
+    """What a question's values are to mean in later files, now that one more has been `read`."""
+    earlier = {value: meaning for value, meaning in earlier.items() if meaning != DISPUTED}
+    old, new = ({value_key(value): meaning for value, meaning in side.items()} for side in (earlier, read))
+    codes, numbers = (_numbered({v: p for v, p in side.items() if type(p) is int}, bare=True) for side in (old, new))
+    if any(new[value] != old[value] for value in old.keys() & new.keys()) or any(
+        _following(codes, number, points) not in (None, point) for number, point in numbers.items()
+    ):
+        return dict.fromkeys((*earlier, *read), DISPUTED)
+    return earlier | dict(read)
+
+
+def _following(codes: Mapping[int, int], number: int, points: int) -> int | None:
+    """A number's point, if the numbers that are explained count the points upwards or downwards."""
+    for slope in (1, -1):
+        if len(starts := {point - slope * n for n, point in codes.items()}) == 1:
+            point = starts.pop() + slope * number
+            return point if 1 <= point <= points else None
+    return None
 
 
 def _numbered(given: Mapping[str, int | None], *, bare: bool | None = None) -> dict[int, int]:
@@ -106,11 +134,7 @@ class _Settled:
             return point if 1 <= point <= points and proposed in (None, point) else None
         # The numbers are one tool's codes for the points, which may start elsewhere or run backwards.
         codes = _numbered(self.given, bare=bare)
-        for slope in (1, -1) if len(codes) > 1 else ():
-            if len(starts := {point - slope * n for n, point in codes.items()}) == 1:
-                point = starts.pop() + slope * number
-                return point if 1 <= point <= points else None
-        return None
+        return _following(codes, number, points) if len(codes) > 1 else None
 
     def _synonym(self, value: str) -> int | None:
         if self.named or self.numbers_only:

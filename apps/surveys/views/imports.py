@@ -57,7 +57,8 @@ def imports(request: TenantRequest) -> HttpResponse:
     waiting = Upload.objects.filter(created_by=request.user, outcome__isnull=True).order_by("-touched_at")
     page = Paginator(batches.visible(request.access).select_related("created_by"), 25).get_page(request.GET.get("page"))
     shares = batches.shares(list(page))
-    context = {"waiting": waiting, "page": page, "limits": limits, "to_repeat": batches.to_repeat(request.access)}
+    to_repeat = [(batch, batches.classes_of(batch)) for batch in batches.to_repeat(request.access)]
+    context = {"waiting": waiting, "page": page, "limits": limits, "to_repeat": to_repeat}
     return render(request, "imports/imports.html", context | {"past": [(one, shares[one.pk]) for one in page]})
 
 

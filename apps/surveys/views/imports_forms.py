@@ -170,6 +170,7 @@ class ColumnsForm(forms.Form):
             "more": [*more, setting("overall", _tick(_("The overall rating")))],
             "meanings": values,
             "unknown": question["unknown"],
+            "disputed": question.get("disputed"),
             "scale": " · ".join(f"{n} {label}" for n, label in enumerate(question["labels"], first) if label)
             or span(first, points),
             "settled": settled,

@@ -3,7 +3,9 @@ import pytest
 from django.db import transaction
 from django.db.models import JSONField
 
-from apps.accounts.models import ApiToken, Erase, Role, within
+from apps.accounts import audit
+from apps.accounts.access import access_for
+from apps.accounts.models import ApiToken, AuditEntry, Erase, Role, within
 from apps.accounts.models.declarations import declared
 from apps.jobs import queue
 from apps.nlp.engine.topics.model import TopicModel
@@ -44,6 +46,7 @@ def one_row_of_each(unit):
     DriverAnalysis.objects.create(name="Drivers")
     ModelReply.objects.create(writing=Writing.objects.create(themes=[]))
     ApiToken.objects.create(user=unit.user)
+    audit.record(unit.user, "token.create")
     Upload.objects.create(created_by=unit.user, replaces=Batch.objects.create())
 
 
@@ -143,3 +146,20 @@ def test_a_tried_sentence_and_a_rule_go_whole_and_another_institution_keeps_its_
     assert not type(job).objects.filter(pk=job.pk) and not Rule.objects.filter(text__contains="Oakhurst")
     with within(south):
         assert Batch.objects.get().name == "Zebedee.csv"
+
+
+def test_someone_who_teaches_erases_no_further_than_they_can_search(unit):
+    uma = teacher("Uma Castellane", Role.UNIT)
+    for group in (f.class_group(None, uma), f.class_group(f.offering("M2"))):
+        f.respond(group, [{4: "Feedback came late."}])
+    erasure.erase(access_for(uma.user), everywhere=["late"])
+    assert sorted(Answer.objects.values_list("text", flat=True)) == ["Feedback came [name].", "Feedback came late."]
+
+
+def test_the_log_gives_up_a_name_in_a_title_and_keeps_whom_an_entry_is_about(unit):
+    audit.record(unit.user, "topic_study.run", "What Zebedee said")
+    audit.record(unit.user, "export.tutor", f.tutor("Zebedee Oakhurst"))
+    erasure.erase(unit, everywhere=["Zebedee"])
+    assert {"What [name] said", "Zebedee Oakhurst"} <= set(AuditEntry.objects.values_list("subject", flat=True))
+    with pytest.raises(TypeError):
+        AuditEntry.objects.filter(action="export.tutor").update(subject="")

@@ -8,6 +8,7 @@ from django.utils import timezone
 from apps.accounts.models import Institution, Role, TenantModel
 from apps.jobs import queue
 from apps.nlp.models import Sentence
+from apps.nlp.models.studies import AudienceModel, Phrase, TopicStudy
 from apps.nlp.review.deciding import decide, decide_spans
 from apps.surveys.models import Answer, Batch, Response
 from config.privacy import jobs, retention
@@ -68,5 +69,9 @@ def test_what_is_masked_or_withheld_after_the_limit_has_passed_is_erased_too(adm
     labs = Sentence.objects.get(masked="The labs were fun.")
     decide_spans(unit, spans=[(labs, labs.start + 4, labs.start + 8)], action="mask")
     assert erased() == "Mr [name] helped. The [name] were fun. My cat is called sardine."
+    model = AudienceModel.objects.create(study=TopicStudy.objects.create(), audience="students", language="en")
+    for word in ("sardine", "fun"):
+        Phrase.objects.create(model=model, text=word, size=1, answers=1)
     decide(unit, sentences=Sentence.objects.filter(masked__contains="sardine"), action="withhold", reason="other")
     assert erased() == "Mr [name] helped. The [name] were fun."
+    assert [phrase.text for phrase in Phrase.objects.all()] == ["fun"]

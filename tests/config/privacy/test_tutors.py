@@ -100,3 +100,10 @@ def test_a_sentence_that_may_mean_a_namesake_is_only_counted(unit):
     approve(other.offering, own.offering, by=unit)
     comments = str(workbook(unit, tutor)["Comments"])
     assert ("guest talk" in comments, "oranges" in comments, "walrus" in comments) == (True, False, False)
+
+
+def test_namesakes_can_be_told_apart_in_the_list(unit):
+    for number in ("417", "982"):
+        Tutor.objects.create(name="Helen Quimby", staff_id=number)
+    page = f.client(unit.user).get(f.url("privacy")).text
+    assert "Helen Quimby · 417" in page and "Helen Quimby · 982" in page

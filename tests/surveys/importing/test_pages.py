@@ -88,7 +88,7 @@ def test_an_overlap_is_asked_about_and_a_batch_can_be_replaced_and_undone(client
     finish(client, submit(client, send(client, attached(TABLE)), **PLACE))
     first = m.Batch.objects.get()
     dry_run = submit(client, send(client, attached(TABLE.replace(",2,", ",3,"))), **PLACE)
-    assert "add or replace" in dry_run.text
+    assert "add, append or replace" in dry_run.text
     finish(client, submit(client, dry_run, overlap="add"))
     corrected = send(client, attached(TABLE.replace(",2,", ",1,")), to=make.url("batch_replace", first.pk))
     finish(client, submit(client, corrected, **PLACE))

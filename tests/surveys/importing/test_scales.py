@@ -165,6 +165,19 @@ def test_a_later_file_follows_the_codes_that_were_explained_and_may_use_another_
     assert chosen("B") == {1: 2, 3: 1}
 
 
+@pytest.mark.parametrize(
+    ("plain", "odd"), [([1, 2, 5], {"0": 1, "1": 2, "4": 5}), ([4, 5], {"0": 1, "1": 2}), ([1, 2], {"1": 5, "2": 4})]
+)
+def test_what_one_file_was_said_to_mean_does_not_shift_the_next(unit, plain, odd):
+    send(unit, "A", RECOMMEND, plain)
+    send(unit, "B", RECOMMEND, list(odd), questions={RECOMMEND: {"values": odd}})
+    with pytest.raises(Refusal, match="read in different ways"):
+        send(unit, "C", RECOMMEND, [1, 2, 4])
+    send(unit, "C", RECOMMEND, [1, 2, 4], questions={RECOMMEND: {"values": {"1": 1, "2": 2, "4": 4}}})
+    send(unit, "D", RECOMMEND, [1, 3, 5])
+    assert (chosen("B"), chosen("C"), chosen("D")) == (Counter(odd.values()), Counter([1, 2, 4]), Counter([1, 3, 5]))
+
+
 def test_a_saved_mapping_file_shifts_nothing_either():
     entry = {"points": 10, "values": {"5": 5, "9": 9}}
     assert column("The labs", ["0", "6", "9"], questions={"The labs": entry})["unknown"] == ["0"]

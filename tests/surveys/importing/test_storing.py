@@ -111,7 +111,7 @@ def test_a_column_that_was_empty_at_first_joins_the_same_questionnaire(unit):
 )
 def test_a_partial_overlap_needs_a_decision(unit, mode, rows):
     imported(unit, [HEADER, *ROWS[:4]])
-    with pytest.raises(Refusal, match="add or replace"):
+    with pytest.raises(Refusal, match="add, append or replace"):
         imported(unit, [HEADER, *ROWS[2:6]])
     imported(unit, [HEADER, *ROWS[2:6]], overlap=mode)
     assert stored() == sorted(rows)
