@@ -147,7 +147,8 @@ def test_no_text_leaves_the_unit_until_it_is_accepted_and_the_unit_is_led_to_eac
     assert statements(tutor)
 
 
-def test_what_the_unit_removes_or_rejects_goes_at_once_from_every_report_and_pdf(model, group):
+@pytest.mark.parametrize("instead", ["", "Students wanted more."])
+def test_what_the_unit_removes_rewords_or_rejects_goes_at_once_from_every_report_and_pdf(model, group, instead):
     unit, director = released(group)
     tutor = group.teachings.get().tutor.user
     report = Report.objects.get(audience="director", scope="module", state="issued")
@@ -155,7 +156,7 @@ def test_what_the_unit_removes_or_rejects_goes_at_once_from_every_report_and_pdf
     said = [statement["text"] for statement in written(director, scope="module")[1]["statements"]]
     assert said[0] in statements(tutor)
 
-    press(unit, report, 1, "accept", ["" if text == said[0] else text for text in said])
+    press(unit, report, 1, "accept", [instead if text == said[0] else text for text in said])
     assert said[0] not in statements(director) | statements(tutor)
     assert said[-1] in statements(director)
     assert not CachedPdf.objects.exists()

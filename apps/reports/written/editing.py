@@ -52,7 +52,7 @@ def decide(access: Access, *, writing: Writing, action: str, texts: Sequence[str
         if len(texts) != len(writing.statements):
             raise Refusal(_("This text has changed since the page was loaded. Look at it again."))
         pairs = list(zip(writing.statements, (" ".join(text.split()) for text in texts), strict=True))
-        removed = [statement for statement, text in pairs if not text]
+        removed = [statement for statement, text in pairs if text != " ".join(statement["text"].split())]
         changes = _worded(writing, [statement | {"text": text} for statement, text in pairs if text])
         changes.setdefault("state", Writing.State.ACCEPTED)
     elif action == "reject" and writing.statements:
@@ -65,7 +65,6 @@ def decide(access: Access, *, writing: Writing, action: str, texts: Sequence[str
     _change(writing, changes)
     if removed:
         _remove_copies(access, writing, removed)
-    if removed or changes.get("statements", writing.statements) != writing.statements:
         cleared.note_redaction()
         queue.enqueue(REDACT, urgent=True)
     audit.record(access.user, f"summary.{action}", writing.subject)

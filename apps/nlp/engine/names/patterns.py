@@ -52,6 +52,11 @@ _LABELLED = re.compile(
     r"(?P<span>[^\W\d]{0,4}(?:\d{3}[ -])?\d{4,15}(?:[ /-]\d{2,8}){0,3}[^\W\d]?)\b",
     re.I,
 )
+_OF_A_STUDENT = re.compile(
+    r"\b(?:student[e]?|studentessa|classmate|partner|(?:συμ)?φοιτ[ηή]τ\w{1,4}|estudiante|alumn[oa]|compañer[oa]|compagn[oa])"
+    r" [(#]?(?P<span>\d{5})(?<!000)(?!\w|[.,]\d)",
+    re.I,
+)
 # Course codes have up to five digits, and usually capitals: CS6300, ΠΛΗ10, ECON10101.
 _STUDENT_NUMBER = re.compile(r"(?<![\w.,])(?:[^\W\d]{0,4}\d{6,15}[^\W\d]?|[a-z]{1,4}\d{5})(?!\w|[.,]\d)")
 _DIGIT = (
@@ -96,7 +101,7 @@ def contacts(text: str) -> Iterator[Finding]:
     for match in _LINK.finditer(text):
         if _is_personal(match):
             yield _contact(match.start(), match.start() + len(match[0].rstrip(".,;:!?)]»”'")), "personal link")
-    for match in _LABELLED.finditer(text):
+    for match in (*_LABELLED.finditer(text), *_OF_A_STUDENT.finditer(text)):
         yield _contact(*match.span("span"), "student or phone number")
     for match in _PHONE.finditer(text):
         if sum(map(str.isdigit, match[0])) > 8 and not _NOT_A_PHONE.fullmatch(match[0]):

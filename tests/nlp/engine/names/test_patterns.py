@@ -50,6 +50,8 @@ def test_a_contact_is_found_whole_without_the_punctuation_around_it(contact):
         ("ΑΜ 4521, τρίτο έτος", "4521"),
         ("Α.Μ.: 19045", "19045"),
         ("my student number is 48213", "48213"),
+        ("My teammate, a classmate (70412), left", "70412"),
+        ("Ο φοιτητής 70412 αντέγραψε", "70412"),
         ("matricola n. 88412", "88412"),
         ("call 555-0142 tonight", "555-0142"),
         ("insta: maria.k", "maria.k"),
