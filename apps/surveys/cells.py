@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Count, F
+from django.utils import timezone
 
 from apps.accounts.models import current_institution
 from apps.jobs import queue
@@ -190,13 +191,19 @@ def separable(cell: Cell, tutors: Mapping[UUID, str]) -> bool:
 def separate(cell: Cell) -> None:
     """Replace a sealed cell whose responses now name their tutors. The reports that were built from it close.
 
-    One that is not `separable` stays whole as a pool, which counts towards the module and has no class report.
+    One that is not `separable` stays whole as a pool, which counts towards the module and has no class report. It is
+    withdrawn if its forms turn out to be from too few students.
     """
-    cuts = [Cut(Cell.Kind.POOLED, cell.size, _rows(cell))]
-    if separable(cell, {}):
-        cuts = [Cut(Cell.Kind.CLASS, _size(rows), rows) for rows in _by_tutors(cuts[0].rows)]
+    rows, classes = _rows(cell), defaultdict(list)
+    for row in rows:
+        classes[row.class_group_id].append(row)
+    cuts = list(_split([_by_tutors(own) for own in classes.values()], current_institution().threshold))
+    sealing = {"sealed_at": cell.sealed_at, "comments_open": cell.comments_open}
+    if not separable(cell, {}):
+        too_few = all(cut.kind == Cell.Kind.REMAINDER for cut in cuts)
+        cuts, sealing["withdrawn_at"] = [Cut(Cell.Kind.POOLED, cell.size, rows)], timezone.now() if too_few else None
     for cut in cuts:
-        _create(cell.offering, cut, sealed_at=cell.sealed_at, comments_open=cell.comments_open)
+        _create(cell.offering, cut, **sealing)
     cell.delete()
 
 

@@ -35,7 +35,7 @@ class _Mention(NamedTuple):
     naming: Naming
     names: int
     exact: int
-    length: int
+    initials: int
     sure: bool
     span: tuple[int, int]
 
@@ -74,7 +74,7 @@ def candidates(headings: Iterable[str], tutors: Mapping[str, Sequence[str]]) -> 
 def _outdoes(one: _Mention, other: _Mention) -> bool:
     """Of two tutors who share a name, the heading means the one whom it spells more fully."""
     overlap = one.span[0] < other.span[1] and other.span[0] < one.span[1]
-    return overlap and (one.exact, one.names, one.length) > (other.exact, other.names, other.length)
+    return overlap and (one.names, one.exact, one.initials) > (other.names, other.exact, other.initials)
 
 
 def _stem(word: str) -> str:
@@ -84,13 +84,17 @@ def _stem(word: str) -> str:
 def _mentions(heading: str, known: Mapping[str, set[str]]) -> Iterator[_Mention]:
     for key, own in known.items():
         for run in _runs(heading, own):
-            names = [word for word in map(words, (match[0] for match in run)) if len(word) > 2 and word not in TITLES]
+            said = [word for word in map(words, (match[0] for match in run)) if word not in TITLES]
+            names = [word for word in said if len(word) > 2 and any(_same(word, n) or _variant(word, n) for n in own)]
             start, end = run[0].start(), run[-1].end()
             before, after = heading[:start], heading[end:].removeprefix("." if len(run[-1][0]) == 1 else "")
             if len(names) > 1 or (names and not _part_of_another_name(before, after)):
-                sure = len(run) > 1 or _written_as_a_name(before, run[0][0], after)
+                # A short word may well look like a name in the other alphabet, as "Marks" does like Μάρκος.
+                plain = len(names[0]) > 6 or _stem(names[0]) in map(_stem, own)
+                sure = len(run) > 1 or (plain and _written_as_a_name(before, run[0][0], after))
+                initials = len({name[0] for name in own}.intersection(said))
                 naming = Naming(key, _without(before, after))
-                yield _Mention(naming, len(names), len(own.intersection(names)), len(run), sure, (start, end))
+                yield _Mention(naming, len(names), len(own.intersection(names)), initials, sure, (start, end))
 
 
 def _runs(heading: str, own: set[str]) -> list[list[re.Match[str]]]:
@@ -119,8 +123,10 @@ def _same(word: str, name: str) -> bool:
 
 
 def _variant(word: str, name: str) -> bool:
-    """As Ben is of Benjamin, and Γεώργιος of Γιώργος."""
+    """As Ben is of Benjamin, and Γεώργιος of Γιώργος, but not Maria of Mario."""
     short, long = sorted((in_latin(word), in_latin(name)), key=len)
+    if long[:-1] in (short, short[:-1]) and "a" in (long[-1], short[-1]):
+        return False
     return len(short) > 2 and short[0] == long[0] and (long.startswith(short) or fuzz.ratio(short, long) >= VARIANT)
 
 

@@ -7,7 +7,8 @@ from uuid import UUID
 
 from apps.accounts import audit
 from apps.accounts.access import Access
-from apps.accounts.models import Erase, Place
+from apps.accounts.models import AuditEntry, Erase, Place
+from apps.accounts.models.audit import TITLED
 from apps.nlp.studies.erasure import vocabulary
 from apps.surveys import gate
 
@@ -71,6 +72,10 @@ def search(access: Access, name: str) -> Found:
                 texts += found
             elif any(form.ticked for form in _forms(wanted, found).values()):
                 kept.add(declaration.place)
+    about_people = AuditEntry.objects.exclude(TITLED).order_by().values_list("subject", flat=True).distinct()
+    logged = [Text(text, Place.LOG, language) for text in about_people if wanted.may_be_in(text)]
+    if any(form.ticked for form in _forms(wanted, logged).values()):
+        kept.add(Place.LOG)
     forms = _forms(wanted, texts)
     if Place.STUDIES not in closed:
         _add_vocabulary(forms, wanted)

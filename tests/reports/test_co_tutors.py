@@ -139,6 +139,28 @@ def test_rows_that_were_approved_with_no_tutor_are_parted_if_each_tutors_are_eno
         assert_each_reads_only_their_own(ada, ben)
 
 
+@pytest.mark.parametrize(("sizes", "shown"), [({"A": 3}, set()), ({"A": 2, "B": 2, "C": 2}, {12})])
+def test_approved_forms_that_turn_out_to_be_about_two_tutors_need_enough_students_to_be_shown(scene, sizes, shown):
+    unit, group, ada, ben = scene
+    for code in "BC":
+        f.class_group(group.offering, ada, ben, code=code)
+    rows = [
+        [name, code, point, point, f"Remark {n} of {code}."]
+        for code, each in sizes.items()
+        for name, point in (("Ada Quill", 5), ("Ben Reed", 1))
+        for n in range(each)
+    ]
+    table, place = [["Tutor", "Class", *BY_ROW[1:]], *rows], {"module": "M1", "term": "2024-2025"}
+    imported(unit, [row[1:] for row in table], mapping=place)
+    approve(group.offering)
+    imported(unit, table, mapping=place)
+    if shown:
+        approve(group.offering)
+    director = f.member(Role.DIRECTOR, directs=f.programme())
+    assert {one["responses"] for one in documents(director, scope="module")} == shown
+    assert m.Cell.objects.filter(withdrawn_at=None).exists() == bool(shown)
+
+
 def test_approved_rows_learn_their_tutors_from_one_file_after_the_other(scene):
     unit, group, ada, ben = scene
     hers, his = forms("Ada Quill", 5, "heron"), forms("Ben Reed", 1, "walrus")

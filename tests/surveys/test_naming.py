@@ -1,6 +1,6 @@
 import pytest
 
-from apps.surveys.naming import named_in
+from apps.surveys.naming import candidates, named_in
 
 TUTORS = {
     "ada": ["Ada Quill"],
@@ -62,3 +62,15 @@ def test_of_two_tutors_with_one_surname_only_the_full_name_tells():
         ("Ann White was clear", ("ann", "… was clear"))
     ]
     assert named_in(["B. White was clear"], tutors)["B. White was clear"].tutor == "ben"
+
+
+def test_a_name_that_is_only_like_a_tutors_does_not_take_their_heading():
+    tutors = {"he": ["Μάρκος Βλάχος"], "she": ["Ελένη Βλάχου"], "ana": ["Ana Soler"], "maria": ["Maria Soler"]}
+    headings = [
+        "ΣΑΦΗΝΕΙΑ ΤΟΥ Κ. ΒΛΑΧΟΥ ΜΑΡΚΟΥ",
+        "Fairness [Marks]",
+        "Comments about Ana Maria Soler",
+        "The talk by Mario Soler",
+    ]
+    found = {heading: {one.tutor for one in named} for heading, named in candidates(headings, tutors).items()}
+    assert found == {headings[0]: {"he"}, headings[2]: {"ana", "maria"}}

@@ -54,8 +54,9 @@ def erase_words(words: Iterable[str]) -> None:
 
 def erase_unused(texts: Iterable[str]) -> None:
     """Of the words in text that was erased, take out those that no sentence has any more."""
-    gone = {piece for text in texts for piece in _pieces(text)}
-    gone &= {piece for word, _language in vocabulary() for piece in _pieces(word)}
+    # By their beginnings, since studies keep lemmas.
+    heads = {piece[:4] for text in texts for piece in _pieces(text)}
+    gone = {piece for word, _language in vocabulary() for piece in _pieces(word) if piece[:4] in heads}
     for masked, terms in Sentence.objects.values_list("masked", "terms").iterator(5000):
         if not gone:
             break

@@ -20,7 +20,7 @@ from .inspection import mapping_of
 from .mapping import Mapping, settings_of
 from .reading import Source, Staff, read
 from .records import Question
-from .settling import remember
+from .settling import DISPUTED, remember
 
 DIRECTIONS = {"higher": "high", "lower": "low", "none": "none"}
 FIELDS = ("kind", "points", "first", "direction", "dimension", "purpose", "about_tutor", "overall")
@@ -49,7 +49,9 @@ class Binding:
     def needs_confirming(self) -> bool:
         return any(question.scale and not question.scale.confirmed for question in self.source.questions)
 
-    def save(self, module_matches: dict[str, str]) -> None:
+    def save(self, module_matches: dict[str, str], replaces: m.Batch | None) -> None:
+        stored = m.Response.objects.filter(survey__questionnaire=self.questionnaire.pk)
+        others = (stored.exclude(batch=replaces) if replaces else stored).exists()
         self.questionnaire.confirmed_at = self.questionnaire.confirmed_at or timezone.now()
         self.questionnaire.save()
         if any(question.overall for question in self.changed.values()):
@@ -63,8 +65,9 @@ class Binding:
         for question in self.source.questions:
             row, values = self.questions[question.key], settings_of(question).get("values", {})
             earlier = self.saved.values.get(str(row.number), {})
-            remembered = remember(earlier, values, row.points or 0) if row.number in self.fixed else earlier | values
-            self.saved.values[str(row.number)] = remembered
+            remembered = remember(earlier, values, first=row.first, points=row.points or 0)
+            # Where no stored response was read in the earlier way, this file's simply takes its place.
+            self.saved.values[str(row.number)] = remembered if others or DISPUTED not in remembered.values() else values
         self.saved.modules |= module_matches
         self.saved.save()
 

@@ -104,7 +104,7 @@ def _write(plan: Plan, binding: Binding, choices: Choices, outcome: Outcome) -> 
         batch = choices.replaces or m.Batch(created_by=plan.access.user)
         batch.name, batch.summary, batch.undone_at = choices.name[:300], summary, None
         batch.save()
-        binding.save(plan.placer.module_matches)
+        binding.save(plan.placer.module_matches, choices.replaces)
         plan.write(batch)
         outcome["batch"] = str(batch.pk)
     action = "import.replace" if choices.replaces or outcome["removed"] else "import.add"

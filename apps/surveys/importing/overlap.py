@@ -206,7 +206,7 @@ def _separate_tutors(target: Target) -> None:
     inside = {pk: cell for pk, cell in rows if pk in told}
     target.retold |= {pk: told[pk] for pk in inside}
     target.separated = list(m.Cell.objects.filter(pk__in=set(inside.values())).select_related("offering"))
-    target.sealed_together = not all(cells.separable(cell, told) for cell in target.separated)
+    target.sealed_together = any(cell.class_group_id and not cells.separable(cell, told) for cell in target.separated)
 
 
 def _by_import(stored: list[Stored]) -> dict[UUID, list[Stored]]:

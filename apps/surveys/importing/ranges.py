@@ -21,7 +21,7 @@ INTRODUCES = re.compile(
     r"\b(from|between|scale|scale of|rate|rating|score|mark|απο|απο το|μεταξυ|κλιμακα|βαθμολογια|de|del|entre|escala"
     r"|puntuacion|da|dall|tra|scala|voto|punteggio)$"
 )
-SCALE = stems("scale, rating, points, κλίμακα, escala, scala")
+SCALE = stems("scale, points, κλίμακα, escala, scala")
 # "Weeks 1-5" and "from 1 to 4 pm" number other things than the answers.
 NUMBERED = stems(
     """week*, chapter*, lecture*, unit*, lab, labs, session*, year*, part*, topic*, question*, assignment*, module*,
@@ -49,7 +49,7 @@ class Range(NamedTuple):
 def stated_range(heading: str) -> Range | None:
     text = re.sub("[–—]", "-", value_key(heading))
     for match in FROM_TO.finditer(text):
-        if (found := _range(match.groups())) and _is_of_the_answers(text[: match.start()], found, text[match.end() :]):
+        if (found := _range(match.groups())) and _is_of_the_answers(match, found):
             return found
     anchors = [number for number, said in ANCHOR.findall(text) if _label(said) not in labels.NOT_APPLICABLE]
     if len(anchors) > 1 and (found := _range(anchors)):
@@ -75,18 +75,19 @@ def _range(numbers: Sequence[str]) -> Range | None:
     return Range(low, high) if low in (0, 1, -high) and high - low > 1 else None
 
 
-def _is_of_the_answers(before: str, found: Range, after: str) -> bool:
-    before, after = before.rstrip(), after.lstrip()
+def _is_of_the_answers(match: re.Match[str], found: Range) -> bool:
+    before, after = match.string[: match.start()].rstrip(), match.string[match.end() :].lstrip()
     said = words(before)
     bracketed = before.endswith(("(", "[")) and after.startswith((")", "]", ",", ";", ":", "("))
     introduced = INTRODUCES.search(said)
     subject = (said[: introduced.start()] if introduced else said).split()[-1:]
     if UNITS.match(words(after)[:20]) and after[:1].isalpha():
         return False
-    numbered = found.first == 1 and NUMBERED.match("".join(subject))
+    numbered = found != (0, 10) and NUMBERED.match("".join(subject))
     if bracketed:
-        return not (numbered and found.last < min(USUAL_TOPS) and after[1:].lstrip()[:1].isalpha())
-    if SCALE.match(words(after)) or GLOSSED.match(f"{found.last} {after}"):
+        part = numbered and found.first == 1 and found.last < min(USUAL_TOPS) and str(found.last) not in after
+        return not (part and after[1:].lstrip()[:1].isalpha())
+    if SCALE.match(words(after)) or ")" in match[0]:
         return True
     if introduced and (found.first != 1 or found.last in USUAL_TOPS):
         return True

@@ -16,7 +16,7 @@ from .scales import CODE, Values, split
 from .tools import Tool
 
 MEANINGS = {"n/a": NOT_APPLICABLE, "skipped": None}
-# Remembered of each value once two files were read in different ways, so that the next is read in neither by itself.
+# Remembered under a key that no answer has, once two files were read in different ways. The next is read in neither.
 DISPUTED = "disputed"
 
 Settings = Mapping[str, Any]
@@ -27,8 +27,8 @@ def scale_of(
 ) -> Scale:
     """`settings` is the question's entry in the mapping, and `stated` the range in its heading."""
     given = {value_key(value): MEANINGS.get(meaning, meaning) for value, meaning in settings.get("values", {}).items()}
-    disputed = {value for value, meaning in given.items() if meaning == DISPUTED}
-    given = {value: meaning for value, meaning in given.items() if value not in disputed}
+    disputed = DISPUTED in given.values()
+    given = {value: meaning for value, meaning in given.items() if meaning != DISPUTED}
     first, points = _frame(settings, stated, _numbered(given), zero=0 in values.numbers.values())
     proposed = scales.propose(values, neighbours, tool, grid=grid, first=first, length=points)
     points = points or max(proposed.points, *(point or 0 for point in given.values()), 0)
@@ -42,31 +42,34 @@ def scale_of(
     scale = Scale(points, names, {}, first=first, kind=proposed.kind, descending=proposed.descending)
     settled = _Settled(scale, proposed, given, names if "labels" in settings else None)
     for value in sorted(values.counts):
-        if value_key(value) in disputed:
-            scale.disputed = True
-            continue
         if value_key(value) in given or value in values.absent:
             point = given.get(value_key(value), values.absent.get(value))
-        elif not (point := settled.place(value)):
+        elif disputed or not (point := settled.place(value)):
             continue
         if (point or 0) <= points:
             scale.values[value] = point
             if point and "labels" not in settings and not names[point - 1] and not CODE.fullmatch(value.casefold()):
                 names[point - 1] = split(value)[1]
     scale.unknown = [value for value in sorted(values.counts) if value not in scale.values]
+    scale.disputed = disputed and bool(scale.unknown)
     return scale
 
 
-def remember(earlier: Mapping[str, Any], read: Mapping[str, Any], points: int) -> dict[str, Any]:
-    """What a question's values are to mean in later files, now that one more has been `read`."""
-    earlier = {value: meaning for value, meaning in earlier.items() if meaning != DISPUTED}
+def remember(earlier: Mapping[str, Any], read: Mapping[str, Any], *, first: int, points: int) -> dict[str, Any]:
+    """What a question's values are to mean in later files, now that one more has been `read`.
+
+    Only a file whose numbers meant themselves ends a dispute.
+    """
     old, new = ({value_key(value): meaning for value, meaning in side.items()} for side in (earlier, read))
     codes, numbers = (_numbered({v: p for v, p in side.items() if type(p) is int}, bare=True) for side in (old, new))
+    if DISPUTED in old.values():
+        plain = numbers and all(point == number - first + 1 for number, point in numbers.items())
+        return dict(read if plain else earlier)
     if any(new[value] != old[value] for value in old.keys() & new.keys()) or any(
         _following(codes, number, points) not in (None, point) for number, point in numbers.items()
     ):
-        return dict.fromkeys((*earlier, *read), DISPUTED)
-    return earlier | dict(read)
+        return {"": DISPUTED}
+    return {**earlier, **read}
 
 
 def _following(codes: Mapping[int, int], number: int, points: int) -> int | None:

@@ -194,7 +194,7 @@ class Plan:
         if self.changes or not (joined := sum(len(target.joined) for target in self.targets)):
             return self.changes
         alike = frozenset.intersection(*(target.repeats for target in self.targets))
-        return not any(batches.held_by(batch).count() == joined for batch in alike)
+        return bool(self.replaces) or not any(batches.held_by(batch).count() == joined for batch in alike)
 
     def write(self, batch: m.Batch) -> None:
         """Store the plan. The questionnaire and the batch must be saved already."""
@@ -213,6 +213,9 @@ class Plan:
             if target.in_lanes:
                 # Whole responses and lone answers may be the same students', so they must not be added up.
                 target.responses().filter(cell__sealed_at=None, lone="").update(lone=cells.WHOLE)
+        # Last, since a pool holds the rows of several classes.
+        for cell in {cell for target in changed for cell in target.separated}:
+            cells.separate(cell)
         rows, targets = self.stage.shuffled(), {place: target for target in changed for place in target.places}
         while chunk := list(islice(rows, CHUNK)):
             self._insert(chunk, targets, batch)
@@ -237,15 +240,13 @@ class Plan:
                 right = target.corrected[row.pk]
                 wrong |= {row.cell_id} if row.ratings != right.ratings else set()
                 m.Response.objects.filter(pk=row.pk).update(misread=False, tutor_lost=False, **right._asdict())
-        recounted = list(m.Cell.objects.filter(pk__in=wrong).select_related("offering"))
+        recounted = list(m.Cell.objects.filter(pk__in=wrong))
         for cell in recounted:
             cells.recount(cell)
         # Their reports hold the wrong figures, so they close until the right ones are approved.
-        for offering in {cell.offering for cell in (*recounted, *target.separated) if cell.sealed_at}:
-            if offering.approved_at:
-                release.withdraw(self.access, offering=offering)
-        for cell in target.separated:
-            cells.separate(cell)
+        closing = {cell.offering_id for cell in (*recounted, *target.separated) if cell.sealed_at}
+        for offering in m.Offering.objects.filter(pk__in=closing, approved_at__isnull=False):
+            release.withdraw(self.access, offering=offering)
 
     def _insert(self, rows: list[Staged], targets: dict[int, Target], batch: m.Batch) -> None:
         slots = {slot.key: slot for slot in self.slots.values()}

@@ -161,5 +161,6 @@ def test_the_log_gives_up_a_name_in_a_title_and_keeps_whom_an_entry_is_about(uni
     audit.record(unit.user, "export.tutor", f.tutor("Zebedee Oakhurst"))
     erasure.erase(unit, everywhere=["Zebedee"])
     assert {"What [name] said", "Zebedee Oakhurst"} <= set(AuditEntry.objects.values_list("subject", flat=True))
+    assert "Audit log" in names.search(unit, "Zebedee").kept
     with pytest.raises(TypeError):
         AuditEntry.objects.filter(action="export.tutor").update(subject="")

@@ -147,6 +147,12 @@ def test_a_file_that_adds_nothing_holds_its_rows_unless_it_is_an_earlier_import_
     assert stored() == sorted(STUDENTS[:10])
 
 
+def test_a_replacement_holds_the_rows_that_it_shares_with_another_import(unit):
+    first, second = send(unit, STUDENTS[:5]), send(unit, STUDENTS[5:10], overlap="append")
+    send(unit, STUDENTS[:10], replaces=second)
+    assert batches.undo(unit, batch=first) == 0
+
+
 def test_a_late_file_that_is_appended_twice_or_in_a_longer_form_counts_once(unit):
     earlier, late = [*STUDENTS[:5], TOP], [TOP, *STUDENTS[5:7]]
     approved(unit, earlier)

@@ -55,6 +55,9 @@ def chosen(group):
         ("The notes: 1 (superb) to 6 (useless)", (1, 6)),
         ("How useful were the labs (weeks 1-10)?", None),
         ("Chapters (1-3) were readable", None),
+        ("Sessions (1-4) where 4 is best", (1, 4)),
+        ("The labs of weeks 1-10 (autumn) were useful", None),
+        ("Weeks 0-6", None),
         ("The labs of weeks 1-4 were useful", None),
         ("Lectures 1-6", None),
         ("Las semanas de 1 a 4", None),
@@ -173,9 +176,20 @@ def test_what_one_file_was_said_to_mean_does_not_shift_the_next(unit, plain, odd
     send(unit, "B", RECOMMEND, list(odd), questions={RECOMMEND: {"values": odd}})
     with pytest.raises(Refusal, match="read in different ways"):
         send(unit, "C", RECOMMEND, [1, 2, 4])
+    send(unit, "B2", RECOMMEND, list(odd), questions={RECOMMEND: {"values": odd}})
+    with pytest.raises(Refusal, match="read in different ways"):
+        send(unit, "C", RECOMMEND, [3])
     send(unit, "C", RECOMMEND, [1, 2, 4], questions={RECOMMEND: {"values": {"1": 1, "2": 2, "4": 4}}})
     send(unit, "D", RECOMMEND, [1, 3, 5])
     assert (chosen("B"), chosen("C"), chosen("D")) == (Counter(odd.values()), Counter([1, 2, 4]), Counter([1, 3, 5]))
+
+
+def test_correcting_the_only_import_corrects_what_is_remembered(unit):
+    table, wrong, right = [[RECOMMEND], ["A1"], ["A1"], ["A2"]], {"A1": 1, "A2": 5}, {"A1": 5, "A2": 1}
+    imported(unit, table, mapping=PLACE | {"questions": {RECOMMEND: {"points": 5, "values": wrong}}})
+    imported(unit, table, mapping=PLACE | {"questions": {RECOMMEND: {"values": right}}}, replaces=m.Batch.objects.get())
+    imported(unit, table[:2], mapping=PLACE | {"class": "B"})
+    assert chosen("B") == {5: 1}
 
 
 def test_a_saved_mapping_file_shifts_nothing_either():
