@@ -1,6 +1,7 @@
 """The `gnomi` entry point."""
 
 import gc
+import io
 import os
 import sys
 
@@ -17,6 +18,8 @@ ON_FILES = {"annotate", "fetch_encoder", "help", "inspect", "paths", "report", "
 def main() -> None:
     # Analysis makes millions of small objects beside large dictionaries, which the collector would walk too often.
     gc.set_threshold(100_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if command == "demo":
         _keep_apart()

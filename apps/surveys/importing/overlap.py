@@ -27,11 +27,16 @@ TELLING = 3
 
 
 class Doubt(NamedTuple):
-    """A class in which the file's `rows` have a match. `whole` says that it is all that an earlier import held."""
+    """A class in which some of the file's `rows` are `matched`. `whole` says that an earlier import held just those.
+
+    It keeps counts and no rows, since there is one for each class of the file.
+    """
 
     target: Target
-    match: Match
     rows: int
+    matched: int
+    missing: int
+    chance: float
     whole: bool
 
 
@@ -82,21 +87,22 @@ class Comparison:
                 "%(class)s already has responses that are not in this file. Choose whether to add, append or replace. "
                 "For a file of late responses, append."
             )
-            target.question = " ".join(filter(None, (message % {"class": target}, _alike(target, match))))
+            target.question = " ".join(filter(None, (message % {"class": target}, _alike(target, len(match.pairs)))))
         elif self.mode == "ask" and match.pairs:
-            self._doubts.append(Doubt(target, match, len(own.new), not match.missing or bool(target.repeats)))
+            whole = not match.missing or bool(target.repeats)
+            self._doubts.append(Doubt(target, len(own.new), len(match.pairs), len(match.missing), match.chance, whole))
         if match.new and not target.problem:
             self._look_elsewhere(target, incoming, apart, others)
         self.stage.drop(row.handle for row, _stored in (*own.pairs, *match.pairs))
 
     def settle_doubts(self, targets: Sequence[Target]) -> None:
         """A file is one export, so what shows that it repeats earlier rows in one class shows it for all."""
-        whole = sum(len(doubt.match.pairs) for doubt in self._doubts if doubt.whole)
+        whole = sum(doubt.matched for doubt in self._doubts if doubt.whole)
         later_export = whole >= TELLING and 2 * whole >= sum(doubt.rows for doubt in self._doubts)
-        same_again = not any(target.added for target in targets) and not any(d.match.missing for d in self._doubts)
-        if not (later_export or same_again or prod(doubt.match.chance for doubt in self._doubts) < SURE):
+        same_again = not any(target.added for target in targets) and not any(d.missing for d in self._doubts)
+        if not (later_export or same_again or prod(doubt.chance for doubt in self._doubts) < SURE):
             for doubt in self._doubts:
-                doubt.target.question = doubt.target.question or _alike(doubt.target, doubt.match)
+                doubt.target.question = doubt.target.question or _alike(doubt.target, doubt.matched)
 
     def _earlier_imports(self, target: Target, rows: list[Listed], stored: list[Stored]) -> Match:
         """The imports that a file of other students' rows plainly holds whole, as when it is appended twice."""
@@ -230,15 +236,15 @@ def _holds_the_approved(match: Match) -> bool:
     return len(found) > lacking and (match.chance < SURE or (not lacking and len(set(found)) >= TELLING))
 
 
-def _alike(target: Target, match: Match) -> str:
+def _alike(target: Target, rows: int) -> str:
     message = ngettext(
         "%(count)d row for %(class)s has the same answers as a stored response. "
         "Say whether it is the same student’s (add) or another’s (append).",
         "%(count)d rows for %(class)s have the same answers as stored responses. "
         "Say whether they are the same students’ (add) or other students’ (append).",
-        len(match.pairs),
+        rows,
     )
-    return message % {"class": target, "count": len(match.pairs)} if match.pairs else ""
+    return message % {"class": target, "count": rows} if rows else ""
 
 
 def _sealed(target: Target) -> str:
