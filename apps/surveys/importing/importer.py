@@ -164,11 +164,7 @@ def _outcome(plan: Plan, binding: Binding, counts: Counts, choices: Choices) -> 
         "questions": [
             {"text": question.text, "tutor": question.tutor, "points": question.scale and question.scale.points}
             | {"scale": question.scale and span(question.scale.first, question.scale.points)}
-            | {
-                name: value
-                for name, value in counts.of(question).items()
-                if name not in ("unknown", "disputed", "skipped")
-            }
+            | {name: value for name, value in counts.of(question).items() if name not in ("unknown", "skipped")}
             for question in source.questions
         ],
         "discarded": list(dict.fromkeys(discarded)),

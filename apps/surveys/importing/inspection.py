@@ -29,7 +29,7 @@ class Counts:
         if question.scale is None:
             return {"answers": self.answers[question.key]}
         if question.scale.unknown:
-            return {"mean": None, "unknown": question.scale.unknown, "disputed": question.scale.disputed}
+            return {"mean": None, "unknown": question.scale.unknown}
         chosen = tuple(self.points[question.key, point] for point in range(1, question.scale.points + 1))
         rated, absent = ratings.Counts(chosen, question.scale.first), self.points[question.key, NOT_APPLICABLE]
         return {

@@ -158,6 +158,7 @@ def _reading(binding: Binding) -> dict[str, Any]:
         | {
             "name": question.name,
             "unknown": question.scale.unknown[: scales.MOST_VALUES] if question.scale else [],
+            "disputed": question.scale and question.scale.disputed,
             "fixed": binding.questions[question.key].number in binding.fixed,
             "in_rows": question.key in in_rows,
             "sample": [text[:120] for text in question.sample],

@@ -176,3 +176,16 @@ def test_no_discarded_value_is_left_in_the_database_the_data_folder_or_the_logs(
     left = everything()
     assert "keptmarker" in left
     assert [value for value in discarded if value.casefold() in left] == []
+
+
+def test_the_columns_page_asks_what_values_mean_once_two_files_disagreed(client):
+    def bring(code, numbers, meanings=()):
+        columns = send(client, attached("Clear aims\n" + "".join(f"{number}\n" for number in numbers)))
+        said = {("questions", "Clear aims", "values", str(number)): str(point) for number, point in meanings}
+        finish(client, submit(client, columns, said, **PLACE, **{"class": code}))
+        return columns.text, sorted(r.ratings["1"] for r in m.Response.objects.filter(class_group__code=code))
+
+    bring("A", [1, 2, 5])
+    assert bring("B", [0, 1, 3], [(0, 1), (1, 2), (3, 4)])[1] == [1, 2, 4]
+    page, stored = bring("C", [1, 3, 3], [(1, 1), (3, 3)])
+    assert "read in different ways" in page and stored == [1, 3, 3]
