@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+# The test processes fill the cores already, so further threads for linear algebra would only spin.
+PYTEST := env OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 # The tests whose outcome depends on the database: its SQL, its locks and the jobs.
 DATABASE_TESTS := \
 	tests/accounts/test_audit_log.py \
@@ -35,7 +36,9 @@ install: .venv/installed
 demo: install
 	$(BIN)/gnomi demo
 
-test: check test-sqlite test-postgresql test-wheel
+# The three short parts run in turn beside the long one, while it waits for servers and browsers.
+test: test-tools
+	$(MAKE) --no-print-directory --jobs 2 test-sqlite check test-wheel test-postgresql
 
 # Everything. The tests in tests/operations start a PostgreSQL, a Redis and Celery workers for themselves.
 test-sqlite: test-tools

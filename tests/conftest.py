@@ -1,8 +1,12 @@
+import gc
 import os
 import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+# As the `gnomi` command does: the collector would walk the loaded models too often.
+gc.set_threshold(100_000)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
