@@ -130,7 +130,7 @@ def failed_jobs() -> Finding:
 
 def shut_institutions() -> Finding:
     waiting = []
-    for institution in Institution.objects.exclude(restored_from=None).order_by("slug"):
+    for institution in reopening.still_shut():
         with within(institution):
             waiting.append((reopening.next_step(), bool(reopening.holders(Role.UNIT))))
     if not waiting:

@@ -38,6 +38,10 @@ def reopen(access: Access) -> None:
     access.institution.restored_from = None
 
 
+def still_shut() -> list[Institution]:
+    return list(Institution.objects.exclude(restored_from=None).order_by("slug"))
+
+
 def stamp(made: datetime) -> str:
     return f"{made:%Y-%m-%d %H:%M %Z}"
 

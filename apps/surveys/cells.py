@@ -120,8 +120,8 @@ def _shared_classes(offering: Offering) -> set[UUID]:
         rated[group].append((survey, tutors))
     shared = set()
     for group, further, staff in offering.classes.values_list("pk", "further_forms").annotate(Count("teachings")):
-        if further != further_forms(rated[group]):
-            offering.classes.filter(pk=group).update(further_forms=further_forms(rated[group]))
+        if further != (forms := further_forms(rated[group])):
+            offering.classes.filter(pk=group).update(further_forms=forms)
         if max(staff, len({tutors for _survey, tutors in rated[group]})) > 1:
             shared.add(group)
     return shared
@@ -143,8 +143,12 @@ def _split(classes: Sequence[list[list[Row]]], threshold: int) -> Iterator[Cut]:
     pool: list[list[Row]] = []
     different: list[Row] = []
     for parts in classes:
-        yield from (Cut(Cell.Kind.CLASS, _size(rows), rows) for rows in parts if _size(rows) >= threshold)
-        small = [rows for rows in parts if _size(rows) < threshold]
+        small = []
+        for rows in parts:
+            if (size := _size(rows)) >= threshold:
+                yield Cut(Cell.Kind.CLASS, size, rows)
+            else:
+                small.append(rows)
         pool += small
         # The same students may have rated each of their tutors.
         different += max(small, key=_size, default=[])
@@ -183,7 +187,10 @@ def separable(cell: Cell, tutors: Mapping[UUID, str]) -> bool:
 
     Each part must be large enough to be a cell, so that taking one from the whole still isolates nobody.
     """
-    rows = [row._replace(tutors=tutors.get(row.pk, row.tutors)) for row in _rows(cell)]
+    return _can_part([row._replace(tutors=tutors.get(row.pk, row.tutors)) for row in _rows(cell)])
+
+
+def _can_part(rows: list[Row]) -> bool:
     one_class = len({row.class_group_id for row in rows}) == 1
     return one_class and min(map(_size, _by_tutors(rows))) >= current_institution().threshold
 
@@ -199,7 +206,7 @@ def separate(cell: Cell) -> None:
         classes[row.class_group_id].append(row)
     cuts = list(_split([_by_tutors(own) for own in classes.values()], current_institution().threshold))
     sealing = {"sealed_at": cell.sealed_at, "comments_open": cell.comments_open}
-    if not separable(cell, {}):
+    if not _can_part(rows):
         too_few = all(cut.kind == Cell.Kind.REMAINDER for cut in cuts)
         cuts, sealing["withdrawn_at"] = [Cut(Cell.Kind.POOLED, cell.size, rows)], timezone.now() if too_few else None
     for cut in cuts:

@@ -11,7 +11,7 @@ from apps.accounts.models import Erase, Place
 from apps.accounts.models.declarations import Declaration
 from apps.jobs import queue
 from apps.nlp import cleared, rewriting, waiting
-from apps.nlp.engine.names.masking import MASKS
+from apps.nlp.engine.names.masking import masks_in
 from apps.nlp.engine.names.spelling import plain
 from apps.nlp.models import Decision, Sentence
 from apps.nlp.models.studies import AudienceModel, DriverAnalysis, FrozenModel, Phrase
@@ -63,7 +63,7 @@ def _erase_answers(access: Access, ticked: Ticked) -> tuple[int, set[str]]:
         if spans := ticked.spans(answer.text, language, holdings.masked_spans(key)):
             for terms, forms in answer.sentences.values_list("terms", "forms"):
                 lemmas |= {term for term, form in zip(terms, forms, strict=True) if plain(form) in ticked.everywhere}
-            mask = MASKS.get(language, MASKS["en"])["name"]
+            mask = masks_in(language)["name"]
             rewriting.rewrite(answer, [rewriting.Edit(*span, mask) for span in spans])
             offerings.append(offering)
     cells.touch(offerings)
@@ -84,7 +84,7 @@ class Eraser:
         if text in self._renamed:
             return self._renamed[text]
         for start, end in reversed(self.ticked.spans(text, self.language)):
-            text = text[:start] + MASKS[self.language]["name"] + text[end:]
+            text = text[:start] + masks_in(self.language)["name"] + text[end:]
         return text
 
     def _without_lines(self, text: str) -> str:

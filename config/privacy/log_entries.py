@@ -56,11 +56,7 @@ def _unkeyed(tutor: Tutor) -> Iterator[tuple[AuditEntry, bool]]:
 
 def _spellings(tutor: Tutor) -> tuple[set[str], set[str]]:
     """The names under which the tutor list, or its history, knows this tutor and the others, deleted ones included."""
-    names = [
-        (str(key), spelling)
-        for key, name, aliases in Tutor.objects.values_list("pk", "name", "aliases")
-        for spelling in (name, *aliases.splitlines())
-    ]
+    names = [(str(one.pk), spelling) for one in Tutor.objects.all() for spelling in one.spellings]
     history = AuditEntry.objects.filter(action__in=("admin.add", "admin.change", "admin.delete"))
     names += [(key, subject.partition(": ")[2]) for key, subject in history.values_list("detail__key", "subject")]
     own = {fold(name) for key, name in names if key == str(tutor.pk)}

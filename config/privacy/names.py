@@ -70,11 +70,11 @@ def search(access: Access, name: str) -> Found:
             found = [Text(text, declaration.place, language) for text in own]
             if declaration.erase != Erase.NEVER:
                 texts += found
-            elif any(form.ticked for form in _forms(wanted, found).values()):
+            elif _stands_in(wanted, found):
                 kept.add(declaration.place)
     about_people = AuditEntry.objects.exclude(TITLED).order_by().values_list("subject", flat=True).distinct()
     logged = [Text(text, Place.LOG, language) for text in about_people if wanted.may_be_in(text)]
-    if any(form.ticked for form in _forms(wanted, logged).values()):
+    if _stands_in(wanted, logged):
         kept.add(Place.LOG)
     forms = _forms(wanted, texts)
     if Place.STUDIES not in closed:
@@ -115,10 +115,13 @@ def _forms(wanted: Name, texts: list[Text]) -> dict[tuple[str, bool], Form]:
             example = one.text[max(word.start - 60, 0) : word.end + 60]
             form = forms.setdefault((word.plain, ordinary), Form(word.text, example, ordinary=ordinary))
             form.exact |= exact
-            form.only_as_name |= as_name
             form.places.add(one.place)
             form.holders.update([one.answer] if one.answer else [])
     return forms
+
+
+def _stands_in(wanted: Name, texts: list[Text]) -> bool:
+    return any(form.ticked for form in _forms(wanted, texts).values())
 
 
 def _add_vocabulary(forms: dict[tuple[str, bool], Form], wanted: Name) -> None:

@@ -78,7 +78,7 @@ def erase_due(progress: Progress) -> None:
 def _edits(answer: Answer, sentence: Sentence, withheld: bool) -> list[rewriting.Edit]:
     if withheld:
         return [rewriting.Edit(sentence.start, sentence.end, "")]
-    masks = masking.MASKS.get(sentence.language, masking.MASKS["en"])
+    masks = masking.masks_in(sentence.language)
     edits = []
     for finding in storing.findings(sentence.findings):
         start, end = sentence.start + finding.start, sentence.start + finding.end

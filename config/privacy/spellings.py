@@ -7,14 +7,13 @@ from rapidfuzz.distance import OSA
 
 from apps.nlp.engine.greeklish import to_greek
 from apps.nlp.engine.names.dictionary import is_common, is_proper
-from apps.nlp.engine.names.masking import MASKS
+from apps.nlp.engine.names.masking import MASK
 from apps.nlp.engine.names.roster import Roster, name_parts
 from apps.nlp.engine.names.spelling import WORD, cases, is_greek, keys, plain
 from apps.nlp.engine.names.words import Word, read_words
 from apps.nlp.engine.records import Person
 
 Span = tuple[int, int]
-_MASKS = {mask for masks in MASKS.values() for mask in masks.values()}
 
 
 class Likeness(IntEnum):
@@ -74,7 +73,8 @@ class Name:
 
 def words_of(text: str) -> list[Word]:
     """Without those of its masks."""
-    return [word for word in read_words(text, (), ()) if text[max(word.start - 1, 0) : word.end + 1] not in _MASKS]
+    words = read_words(text, (), ())
+    return [word for word in words if not MASK.fullmatch(text[max(word.start - 1, 0) : word.end + 1])]
 
 
 def used_as_name(

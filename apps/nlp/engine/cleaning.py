@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from .lemmas import lemma
-from .names.masking import MASKS
+from .names.masking import MASK
 from .records import Finding, Token
 from .rules import Entry, RuleBook, Rules
 from .text import fold
@@ -14,7 +14,6 @@ from .tidy import spell
 
 NOT_LETTERS = re.compile(r"[\W_]+")
 TERM = re.compile(r"[^\W\d_][\w'’+#-]+|\d+[^\W\d_]{1,2}[\w-]{3,}")
-MASK = re.compile("|".join(re.escape(mask) for masks in MASKS.values() for mask in masks.values()))
 LONGEST_NON_ANSWER = 24
 # Words that may surround a non-answer without adding to it. None of them negates or names anything.
 FILLERS = (

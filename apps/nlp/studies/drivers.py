@@ -10,6 +10,7 @@ import numpy as np
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from scipy.cluster.hierarchy import DisjointSet
 
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
@@ -93,11 +94,11 @@ def _cells(access: Access, analysis: DriverAnalysis) -> QuerySet[Cell]:
 
 def _modules(cells: Sequence[Cell]) -> list[str]:
     """Each cell's module. A renamed module is still the same one, so it goes by the first of its codes."""
-    codes = {pk: {code} for pk, code in Module.objects.values_list("pk", "code")}
+    codes = dict(Module.objects.values_list("pk", "code"))
+    same = DisjointSet(codes)
     for new, old in Module.objects.filter(succeeds__isnull=False).values_list("pk", "succeeds"):
-        merged = codes[new] | codes[old]
-        codes |= {pk: merged for pk, own in codes.items() if own & merged}
-    return [min(codes[cell.offering.module_id]) for cell in cells]
+        same.merge(new, old)
+    return [min(codes[key] for key in same.subset(cell.offering.module_id)) for cell in cells]
 
 
 def _ratings(cells: Sequence[Cell], *, overall: bool) -> dict[UUID, Satisfaction]:

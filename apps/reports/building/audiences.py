@@ -23,6 +23,10 @@ class Reader:
     audience: str
     tutor: UUID | None = None
 
+    @property
+    def knows_of_all(self) -> bool:
+        return self.audience in (Audience.UNIT, Audience.DIRECTOR)
+
     def questions(self, questions: Iterable[Question], named: Mapping[str, str]) -> list[Question]:
         """`named` gives the tutor whom a question's own wording names."""
         return [
@@ -34,7 +38,7 @@ class Reader:
 
     def may_know_of(self, tutors: str) -> bool:
         """Whether what is tied to these tutors, if to any, may be shown."""
-        if not tutors or self.audience in (Audience.UNIT, Audience.DIRECTOR):
+        if not tutors or self.knows_of_all:
             return True
         return self.tutor is not None and self.tutor.hex in tutors.split()
 
@@ -51,14 +55,14 @@ class Reader:
         comments = [
             Comment(item.question, lines, (item.cell, item.tutors), called(item.tutors))
             for item in known
-            if (lines := self.lines(item.lines)) or self.audience in (Audience.UNIT, Audience.DIRECTOR)
+            if (lines := self.lines(item.lines)) or self.knows_of_all
         ]
         told_apart = cells.told_apart(item.source for item in known)
         material = replace(everything, tallies=tallies, comments=comments, told_apart=told_apart)
         return material if self.audience == Audience.UNIT else sparse.concealed(material)
 
     def lines(self, lines: tuple[Line, ...]) -> tuple[Line, ...]:
-        if self.audience in (Audience.UNIT, Audience.DIRECTOR):
+        if self.knows_of_all:
             return lines
         if self.audience == Audience.COLLEAGUES:
             return tuple(line for line in lines if not line.about_staff)

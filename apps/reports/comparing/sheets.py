@@ -7,7 +7,7 @@ from django.utils.translation import pgettext
 
 from apps.surveys.ratings import span
 
-from ..templatetags.reporting import figure, sentiment
+from ..templatetags.reporting import figure, sentiment, unit_name
 from .chance import Estimate
 from .results import Coverage
 from .series import Document
@@ -32,8 +32,7 @@ def _estimate_head() -> Row:
 def _estimate(found: Estimate | None) -> Row:
     if found is None:
         return [None] * 6
-    unit = _("Students") if found.counted == "students" else _("Comments")
-    of = span(found.first, found.points) if found.points else unit
+    of = span(found.first, found.points) if found.points else unit_name(found.counted)
     return [found.value, found.low, found.high, found.students, " ".join(map(str, found.counts)), of]
 
 

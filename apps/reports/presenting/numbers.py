@@ -8,7 +8,7 @@ from apps.surveys.models import Question
 
 from ..documents.material import Document
 from ..spreadsheets import Sheets
-from ..templatetags.reporting import dimension, question, scale, sentiment
+from ..templatetags.reporting import dimension, question, scale, sentiment, unit_name
 
 Rows = Iterator[list[object]]
 FIGURES = ("n", "mean", "median", "sd", "positiveness", "strength", "points")
@@ -65,16 +65,13 @@ def _questions(document: Document) -> Rows:
 
 def _dimensions(document: Document) -> Rows:
     rows = [row for row in document["ratings"]["dimensions"] if row["n"]]
-    yield [_("Dimension"), *_figure_headings(_numbers(rows))]
-    yield from ([dimension(row["key"]), *_figures(row, _numbers(rows))] for row in rows)
-
-
-def _counted(document: Document) -> str:
-    return _("Students") if document["counted"] == "students" else _("Comments")
+    numbers = _numbers(rows)
+    yield [_("Dimension"), *_figure_headings(numbers)]
+    yield from ([dimension(row["key"]), *_figures(row, numbers)] for row in rows)
 
 
 def _themes(document: Document) -> Rows:
-    yield [_("Question"), _("Theme"), _counted(document), _("Tone")]
+    yield [_("Question"), _("Theme"), unit_name(document["counted"]), _("Tone")]
     for section in document["sections"]:
         for theme in section["themes"]:
             yield [question(section), theme["label"], theme["students"], sentiment(theme["sentiment"])]
@@ -82,6 +79,6 @@ def _themes(document: Document) -> Rows:
 
 def _aspects(document: Document) -> Rows:
     tones = ("positive", "neutral", "negative")
-    yield [_("Aspect"), _("Mentions"), _counted(document), *map(sentiment, tones)]
+    yield [_("Aspect"), _("Mentions"), unit_name(document["counted"]), *map(sentiment, tones)]
     for aspect in document["aspects"]:
         yield [aspect["name"], aspect["mentions"], aspect["students"], *(aspect["sentiment"][tone] for tone in tones)]

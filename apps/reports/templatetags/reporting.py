@@ -42,6 +42,10 @@ def counted(number: int, unit: str) -> str:
     return ngettext("%(n)s comment", "%(n)s comments", number) % {"n": figure(number, 0)}
 
 
+def unit_name(unit: str) -> str:
+    return _("Students") if unit == "students" else _("Comments")
+
+
 @register.filter
 def dimension(key: str) -> str:
     names = dict(Question.Dimension.choices) | {"overall": _("Overall rating"), "": _("Other questions")}

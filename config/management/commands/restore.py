@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from apps.accounts import reopening
-from apps.accounts.models import Institution, Role, within
+from apps.accounts.models import Role, within
 from apps.jobs.commands import FileCommand
 from config.archives.restore import restore
 
@@ -29,7 +29,7 @@ class Command(FileCommand):
     def run(self, **options: Any) -> None:
         rows, made = restore(options["file"], reopen=options["reopen"])
         self.stdout.write(f"Restored {rows:,} rows from the backup of {reopening.stamp(made)}.")
-        shut = Institution.objects.exclude(restored_from=None).order_by("slug")
+        shut = reopening.still_shut()
         for institution in shut:
             with within(institution):
                 self.stdout.write(f"\n{reopening.next_step()}")

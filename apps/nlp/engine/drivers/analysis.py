@@ -75,6 +75,7 @@ def analyse(
     draws = resample(estimator, table, samples=options.samples, seed=options.seed, tick=progress)
     qualities = np.array([list(CLASS_SCORES).index(rating.quality) for rating in ratings])
     modules = np.unique([rating.module for rating in ratings], return_inverse=True)[1]
+    counted = units(modules)
     return {
         "classes": len(ratings),
         "modules": int(modules.max()) + 1,
@@ -85,8 +86,8 @@ def analyse(
         "left_out": [name for name in rare if name != reference] + steady,
         "blocks": {block.name: list(block.indicators) for block in model.blocks},
         "model": assess(estimator, table, estimate, draws),
-        "findings": _findings(columns, modelled, units(modules), estimate, draws),
-        "tables": _tables(remarks, qualities, units(modules), topics),
+        "findings": _findings(columns, modelled, counted, estimate, draws),
+        "tables": _tables(remarks, qualities, counted, topics),
     }
 
 

@@ -1,5 +1,6 @@
 """Putting masks in place of findings, as a reviewer has amended them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -11,7 +12,12 @@ MASKS = {
     "es": {"tutor": "[docente]", "name": "[nombre]", "contact": "[contacto]"},
     "it": {"tutor": "[docente]", "name": "[nome]", "contact": "[contatto]"},
 }
+MASK = re.compile("|".join(re.escape(mask) for masks in MASKS.values() for mask in masks.values()))
 _RANK = {"name": 0, "tutor": 1, "contact": 2}
+
+
+def masks_in(language: str) -> dict[str, str]:
+    return MASKS.get(language, MASKS["en"])
 
 
 def join(first: Finding, second: Finding) -> Finding:
@@ -64,7 +70,7 @@ def apply_overrides(
 
 def mask(text: str, findings: Iterable[Finding], language: str) -> str:
     """The text with a mask for each finding. Languages without masks of their own take the English ones."""
-    masks = MASKS.get(language, MASKS["en"])
+    masks = masks_in(language)
     pieces, place = [], 0
     for finding in merge(findings):
         # What a reviewer's unmasking leaves of a full name may begin or end with a space, or be one.

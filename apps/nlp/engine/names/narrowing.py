@@ -3,10 +3,9 @@
 import re
 from difflib import SequenceMatcher
 
-from .masking import MASKS
+from .masking import MASK, MASKS
 
-_MASK = re.compile("|".join(sorted({re.escape(mask) for masks in MASKS.values() for mask in masks.values()})))
-_PIECE = re.compile(rf"{_MASK.pattern}|[\w\u0300-\u036f]+|\S")
+_PIECE = re.compile(rf"{MASK.pattern}|[\w\u0300-\u036f]+|\S")
 
 
 def narrowed(shown: str, now: str) -> str:
@@ -19,17 +18,17 @@ def narrowed(shown: str, now: str) -> str:
         return now
     old, new = list(_PIECE.finditer(shown)), _PIECE.findall(now)
     # One mask says nothing of where another stands, so none is matched.
-    words = [None if _MASK.fullmatch(piece[0]) else piece[0] for piece in old]
+    words = [None if MASK.fullmatch(piece[0]) else piece[0] for piece in old]
     for change, first, last, start, end in reversed(SequenceMatcher(None, words, new, autojunk=False).get_opcodes()):
         if change != "equal" and any(words[first:last]):
-            mask = next(filter(_MASK.fullmatch, (*new[start:end], *new)), MASKS["en"]["name"])
+            mask = next(filter(MASK.fullmatch, (*new[start:end], *new)), MASKS["en"]["name"])
             shown = shown[: old[first].start()] + mask + shown[old[last - 1].end() :]
     return shown
 
 
 def _masks_as_much(text: str, other: str) -> bool:
     """Whether `text` is `other` with masks in place of some stretches."""
-    first, *rest = _MASK.split(text)
+    first, *rest = MASK.split(text)
     if not rest:
         return text == other
     if not other.startswith(first):
