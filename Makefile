@@ -5,27 +5,27 @@ PYTEST := env OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest --numproces
 # The tests whose outcome depends on the database: its SQL, its locks and the jobs.
 DATABASE_TESTS := \
 	tests/accounts/test_audit_log.py \
-	tests/accounts/test_guessing.py \
+	tests/accounts/test_lockout.py \
 	tests/accounts/test_tenancy.py \
-	tests/config/test_privacy.py \
+	tests/privacy/test_views.py \
 	tests/jobs \
-	tests/nlp/test_review.py \
+	tests/nlp/review/test_review.py \
 	tests/operations/test_health.py \
 	tests/operations/test_institutions.py \
 	tests/operations/test_backups.py::test_what_is_written_during_a_backup_neither_waits_nor_gets_in \
-	tests/reports/comparing/test_comparison_figures.py \
-	tests/reports/comparing/test_comparison_privacy.py \
-	tests/reports/studies/test_api.py \
-	tests/reports/test_audiences.py \
-	tests/reports/test_pages.py \
-	tests/reports/test_release_rules.py \
-	tests/surveys/api \
+	tests/reports/comparisons/test_figures.py \
+	tests/reports/comparisons/test_privacy.py \
+	tests/studies/test_api.py \
+	tests/reports/documents/test_audiences.py \
+	tests/reports/pages/test_reports.py \
+	tests/reports/test_access.py \
+	tests/surveys/catalogue/test_api.py \
 	tests/surveys/importing/test_api.py \
-	tests/surveys/importing/test_overlap.py \
-	tests/surveys/importing/test_storing.py \
+	tests/surveys/responses/test_overlap.py \
+	tests/surveys/responses/test_store.py \
 	tests/surveys/test_mixing.py \
-	tests/surveys/sheets \
-	tests/surveys/test_rollover.py
+	tests/surveys/admin \
+	tests/surveys/catalogue/test_rollover.py
 
 .PHONY: install demo test test-sqlite test-postgresql test-wheel test-tools check
 

@@ -16,8 +16,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from apps.nlp.engine import encoder
 from apps.nlp.engine.analyser import Analyser
+from apps.nlp.engine.encoder import runtime
 from apps.nlp.engine.records import Answer, Sentence
 from apps.nlp.engine.rules import Entry, default_rule_book
 
@@ -48,7 +48,7 @@ def main() -> None:
     _, start_up = timed(lambda: Analyser().analyse([Answer("The course was good.")]))
     results, first = timed(lambda: analyse(Analyser(), answers))
     texts = [answer.text[s.start : s.end] for answer, found in zip(answers, results, strict=True) for s in found]
-    _, bare = timed(lambda: encoder.load().embed(texts))
+    _, bare = timed(lambda: runtime.load().embed(texts))
     _, warm = timed(lambda: analyse(Analyser(), answers))
 
     rules = default_rule_book()

@@ -9,7 +9,7 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
-from apps.nlp.engine.writing import citations, clauses, screening
+from apps.nlp.engine.writer import citations, clauses, objections
 
 EXAMPLES = Path(__file__).parents[1] / "training/examples/citations"
 
@@ -21,7 +21,7 @@ def judged_rightly(path: Path) -> dict[str, list[bool]]:
         case = json.loads(line)
         sources = [clauses.read(source) for source in case["sources"]]
         for kind, text in [*(("supported", text) for text in case["supported"]), *case["unsupported"].items()]:
-            objection = screening.objection(text, case["sources"])
+            objection = objections.objection(text, case["sources"])
             dropped = bool(objection or citations.check(clauses.read(text), sources).objection)
             results[kind].append(dropped != (kind == "supported"))
             if kind != "supported":

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from apps.nlp.engine.drivers.analysis import Options, analyse
 from apps.nlp.engine.drivers.certainty import LEVELS
 from apps.nlp.engine.drivers.pls import NotEstimable
+from apps.nlp.engine.drivers.satisfaction import Options, analyse
 from tests import planted
 
 PLANTED = {"tone": (-3, 0, 3, 0, 0), "link": 1, "spread": 0.3}

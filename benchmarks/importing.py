@@ -37,9 +37,9 @@ def main() -> None:
     from apps.accounts.access import access_for
     from apps.accounts.models import Institution, Membership, User, within
     from apps.jobs.commands import DatabaseCommand
-    from apps.surveys.importing.binding import bind
     from apps.surveys.importing.importer import Choices, run_import
     from apps.surveys.importing.mapping import Mapping
+    from apps.surveys.importing.questionnaire_link import bind
 
     DatabaseCommand().prepare()
     with tempfile.TemporaryDirectory() as folder, within(Institution.objects.create(slug="bench", name="Bench")):

@@ -42,10 +42,10 @@ def peer(warm_up: list[str], sentences: list[str]) -> float:
 
 
 def main() -> None:
-    from apps.nlp.engine import encoder
     from apps.nlp.engine.analyser import Analyser
+    from apps.nlp.engine.encoder import runtime
     from apps.nlp.engine.records import Answer
-    from apps.nlp.engine.splitting import split
+    from apps.nlp.engine.words.splitter import split
 
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("file", type=Path)
@@ -65,7 +65,7 @@ def main() -> None:
     start = time.perf_counter()
     analyser.analyse([Answer(text) for text in sentences])
     middle = time.perf_counter()
-    encoder.load().embed(sentences)
+    runtime.load().embed(sentences)
     ours, bare = middle - start, time.perf_counter() - middle
     asked = json.dumps([warm_up, sentences]).encode()
     theirs = float(subprocess.check_output([options.peer_python, __file__, "--be-peer"], input=asked).split()[-1])

@@ -24,8 +24,7 @@ from apps.nlp.engine.analyser import Analyser
 from apps.nlp.engine.records import Answer
 from apps.nlp.engine.topics import lda
 from apps.nlp.engine.topics.coherence import WINDOW, WORDS, coherences
-from apps.nlp.engine.topics.corpus import Corpus, prepare
-from apps.nlp.engine.topics.documents import document
+from apps.nlp.engine.topics.corpus import Corpus, document, prepare
 
 
 def read(path: Path, column: str) -> Corpus:

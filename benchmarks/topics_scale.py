@@ -14,7 +14,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from apps.nlp.engine.topics import tuning
+from apps.nlp.engine.topics import search
 from apps.nlp.engine.topics.corpus import Document, prepare
 from apps.nlp.engine.topics.describe import describe
 from apps.nlp.engine.topics.phrases import Phrases
@@ -52,9 +52,9 @@ def main() -> None:
     for size in (1, 2, 3):
         Phrases(corpus, size).leading(30)
     done("explore")
-    settings = tuning.refine(corpus, tuning.levelling_point(tuning.curve(corpus)).settings).settings
+    settings = search.refine(corpus, search.levelling_point(search.curve(corpus)).settings).settings
     done("tune")
-    model = tuning.final(corpus, settings)
+    model = search.final(corpus, settings)
     done("fit")
     description = describe(corpus, model)
     done("describe")

@@ -14,10 +14,10 @@ from statistics import mean
 from typing import Any
 
 from apps.nlp.engine.analyser import Analyser
-from apps.nlp.engine.detection import detect
-from apps.nlp.engine.lemmas import INFLECTED
 from apps.nlp.engine.records import LANGUAGES, Answer, Token
 from apps.nlp.engine.text import fold
+from apps.nlp.engine.words.languages import detect
+from apps.nlp.engine.words.lemmas import INFLECTED
 
 
 def pairs(

@@ -12,7 +12,7 @@ from django.db import connection
 from django_scopes import scopes_disabled
 from kombu import Queue
 
-from apps.jobs import broker, running, schedule
+from apps.jobs import broker, runner, schedule
 from apps.jobs.models import Job
 
 MOST_WAKES = 32
@@ -72,7 +72,7 @@ def _logged() -> Iterator[None]:
 @app.task(name=broker.WORK)
 def work() -> None:
     with _logged():
-        if running.run_next(local=False):
+        if runner.run_next(local=False):
             # The job that ended may be the one that another was waiting for.
             broker.wake()
 

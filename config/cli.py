@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
-from config.folders import data_folder
+from config.data_folder import data_folder
 
 # These work on files alone, and must leave nothing in the data folder.
 ON_FILES = {"annotate", "fetch_encoder", "help", "inspect", "paths", "report", "summarise", "topics"}

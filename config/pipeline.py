@@ -4,25 +4,25 @@ from datetime import timedelta
 
 from apps.jobs import queue
 from apps.jobs.registry import Progress, handler, scheduled
-from apps.nlp import analysis
-from apps.nlp.waiting import ANALYSE
-from apps.reports import announcing, benchmarks
-from apps.reports.building import kinds, offerings, totals
+from apps.nlp.analysis.answers import plan_analysis
+from apps.nlp.backlog import ANALYSE
+from apps.reports import announcements, job_kinds
+from apps.reports.documents import benchmarks, class_reports, programme_reports
 from apps.surveys import cells
 
 
-@handler(queue.REFRESH, after=(ANALYSE, kinds.BUILD, kinds.ARCHIVE))
+@handler(queue.REFRESH, after=(ANALYSE, job_kinds.BUILD, job_kinds.ARCHIVE))
 def refresh(progress: Progress) -> None:
     """Queue the first stage that is out of date. Each of its jobs asks for another refresh as it ends."""
     cells.recut_to_threshold()
-    if announcing.due().exists():
-        queue.enqueue(kinds.ANNOUNCE)
+    if announcements.due().exists():
+        queue.enqueue(job_kinds.ANNOUNCE)
     # An offering is built as soon as its own answers are analysed, whatever else waits.
-    if any([offerings.plan(), analysis.plan()]):
+    if any([class_reports.plan(), plan_analysis()]):
         queue.enqueue(queue.REFRESH)
         return
     benchmarks.fix_due()
-    totals.plan()
+    programme_reports.plan()
 
 
 @scheduled(queue.REFRESH, every=timedelta(minutes=5))

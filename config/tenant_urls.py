@@ -1,16 +1,17 @@
 """An institution's routes: pages under /<institution>/ and the API under /api/v1/<institution>/."""
 
+from importlib import import_module
+
 from django.urls import path
 
-from apps.accounts.urls import members
-from apps.jobs import api as jobs
-from apps.nlp.urls import review
-from apps.reports.urls import comparisons, reading, release, studies
-from apps.surveys.urls import catalogue, imports
-from config import admin, home
-from config.privacy import views as privacy
+from config import admin, navigation
 
-_MODULES = (members, catalogue, imports, review, release, reading, comparisons, studies, privacy, admin)
+APPS = ("accounts", "jobs", "surveys", "nlp", "reports", "studies", "followup", "privacy")
+_modules = [import_module(f"apps.{app}.urls") for app in APPS]
 
-urlpatterns = [path("", home.home, name="home"), *(route for module in _MODULES for route in module.urlpatterns)]
-api_urlpatterns = [route for module in (*_MODULES, jobs) for route in getattr(module, "api_urlpatterns", ())]
+urlpatterns = [
+    path("", navigation.home, name="home"),
+    path("admin/", admin.site.urls),
+    *(route for module in _modules for route in getattr(module, "urlpatterns", ())),
+]
+api_urlpatterns = [route for module in _modules for route in getattr(module, "api_urlpatterns", ())]

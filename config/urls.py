@@ -2,10 +2,11 @@
 
 from django.urls import include, path
 
-from config import health
+from apps.accounts.urls import public_urlpatterns
+from apps.operations import health
 
 urlpatterns = [
     *health.urlpatterns,
-    path("", include("apps.accounts.urls.signin")),
+    *public_urlpatterns,
     path("i18n/", include("django.conf.urls.i18n")),
 ]

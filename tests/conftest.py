@@ -44,3 +44,19 @@ def page(live_server, monkeypatch):
         yield tab
         browser.close()
     assert not faults
+
+
+@pytest.fixture
+def ada(institution):
+    """An administrator."""
+    from tests import factories
+
+    return factories.member("admin", name="ada")
+
+
+@pytest.fixture
+def una(institution):
+    """A member of the evaluation unit."""
+    from tests import factories
+
+    return factories.member("unit", name="una")

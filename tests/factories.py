@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from apps.accounts.access import access_for
 from apps.accounts.models import Institution, Membership, User, current_institution
-from apps.accounts.routing import url_for
+from apps.accounts.routes import url_for
 from apps.surveys import cells
 from apps.surveys import models as m
 

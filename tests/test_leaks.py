@@ -12,19 +12,18 @@ from apps.accounts.access import access_for
 from apps.accounts.models import ApiToken, Institution, Role, within
 from apps.accounts.tokens import issue_token
 from apps.jobs.models import Job
-from apps.nlp import trial
+from apps.nlp.analysis import trial
 from apps.nlp.models import Decision, Sentence
-from apps.nlp.models.studies import DriverAnalysis, FrozenModel, Phrase, TopicStudy
-from apps.nlp.review.deciding import decide
+from apps.nlp.review.decisions import decide
 from apps.reports import pdf
-from apps.reports.comparing.documents import KINDS
-from apps.reports.models import Complaint, Report
-from apps.reports.models.actions import Action
+from apps.reports.comparisons.kinds import KINDS
+from apps.reports.models import Action, Complaint, Report
+from apps.studies.models import DriverAnalysis, FrozenModel, Phrase, TopicStudy
 from apps.surveys import models as m
 from apps.surveys.importing import uploads
 from tests import factories as f
-from tests import studied
 from tests.reports.scenes import approve, teacher, work
+from tests.studies import university
 from tests.walking import Walker, addresses, all_routes
 
 # Ratings are on a long scale here, so that each class's mean is a figure that appears nowhere else.
@@ -92,7 +91,7 @@ class World:
         evaluated(self.other, [uma], 9, 66, 1, {4: "The giraffe notes were good."}, {4: "Ms Fairweather helped."})
         evaluated(self.waiting, [director, uma], 7, 77, 2, {4: "The penguin quiz was good."})
         # Enough classes and text for a topic study and for the drivers of satisfaction.
-        self.large = studied.evaluate(f.offering(in_term=f.term(2020), programmes=[]), 40, asides=True)
+        self.large = university.evaluate(f.offering(in_term=f.term(2020), programmes=[]), 40, asides=True)
         Institution.objects.update(logo=b"a logo")
         self.unit, self.uma = f.access(Role.UNIT), uma
         self.users = {"ann": ann.user, "director": director.user, "uma": uma.user, "admin": f.member(Role.ADMIN)}
@@ -115,10 +114,10 @@ class World:
         m.Batch.objects.create(name="earlier.csv")
         Action.objects.create(module=self.shared.module, year=self.shared.term.year, text="Act", due=f.day(9))
         trial.request(unit.user, text="A typed sentence.", purpose="general")
-        page = studied.start(browser, "new_study", most_topics=2)
+        page = university.start(browser, "new_study", most_topics=2)
         browser.post(f"{page}students/change/", {"action": "freeze", "name": "Kept"})
         browser.post(f"{page}students/labelling/", {"action": "sample", "percent": 10})
-        studied.start(browser, "new_drivers")
+        university.start(browser, "new_drivers")
         work()
 
     def arguments(self, route, argument):

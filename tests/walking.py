@@ -17,7 +17,7 @@ from django_scopes import scopes_disabled
 
 from apps.accounts import downloads
 from apps.accounts.models import AuditEntry
-from apps.accounts.routing import routes
+from apps.accounts.routes import routes
 from tests import factories as f
 
 LINK = re.compile(r'(?:href|hx-get)="([^"#]+)')

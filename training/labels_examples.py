@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from apps.nlp.engine import encoder
+from apps.nlp.engine.encoder import runtime
 from apps.nlp.engine.labels.heads import FLAGS
 from apps.nlp.engine.records import ALERTS, LANGUAGES, Vectors
 from apps.nlp.engine.text import digest
-from apps.nlp.engine.tidy import readable
+from apps.nlp.engine.words.tidy import readable
 
 FOLDER = Path(__file__).parent / "examples" / "labels"
 PURPOSE_CODES = {"p": "positive", "n": "negative", "s": "suggestion", "g": "general"}
@@ -133,7 +133,7 @@ def embed(examples: Sequence[Example], cache: Path | None) -> Vectors:
     texts = [readable(row.text, row.language) if row.language else row.text for row in examples]
     known = _known(cache)
     if missing := [text for text in dict.fromkeys(texts) if digest(text) not in known]:
-        known |= dict(zip(map(digest, missing), encoder.load().embed(missing), strict=True))
+        known |= dict(zip(map(digest, missing), runtime.load().embed(missing), strict=True))
         if cache:
             np.savez(cache, keys=list(known), vectors=list(known.values()))
     return np.array([known[digest(text)] for text in texts])

@@ -8,7 +8,7 @@ confused about Y". The frames and matters are model-written.
 
 import numpy as np
 
-from apps.nlp.engine import encoder
+from apps.nlp.engine.encoder import runtime
 from apps.nlp.engine.summaries.similarity import EMBEDDING, MANNER_FILE, unit
 
 DIRECTIONS = 12
@@ -49,7 +49,7 @@ def shifts(language: str) -> np.ndarray:
     """For each frame, how far it moves a sentence from the mean of all frames, averaged over the matters."""
     frames, matters = _items(FRAMES[language]), _items(MATTERS[language])
     texts = [frame.format(matter) for frame in frames for matter in matters]
-    vectors = encoder.load().embed([text[0].upper() + text[1:] for text in texts])
+    vectors = runtime.load().embed([text[0].upper() + text[1:] for text in texts])
     means = unit(vectors[:, -EMBEDDING:].astype(np.float32)).reshape(len(frames), len(matters), -1).mean(axis=1)
     return means - means.mean(axis=0)
 

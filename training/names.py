@@ -16,16 +16,16 @@ from pathlib import Path
 
 import numpy as np
 
-from apps.nlp.engine import encoder
+from apps.nlp.engine.encoder import runtime
 from apps.nlp.engine.names import head
-from apps.nlp.engine.names.dictionary import is_common
 from apps.nlp.engine.names.finder import NameFinder
+from apps.nlp.engine.names.ordinary import is_common
 from apps.nlp.engine.names.titles import TITLES
 from apps.nlp.engine.records import LANGUAGES, Token
 from apps.nlp.engine.rules import default_rule_book
 from apps.nlp.engine.text import digest, fold
-from apps.nlp.engine.tidy import tidy
-from apps.nlp.engine.tokens import word_spans
+from apps.nlp.engine.words.tidy import tidy
+from apps.nlp.engine.words.tokens import word_spans
 from training import names_examples as sources
 from training.names_examples import OTHER, PERSON, Example
 from training.names_network import Sentence, averaged, fit
@@ -119,7 +119,7 @@ def read(examples: Sequence[Example]) -> list[Sentence]:
         part = examples[start : start + 1000]
         spans = [word_spans(example.text, example.language) for example in part]
         tidied = [tidy(example.text, words, example.language) for example, words in zip(part, spans, strict=True)]
-        encoded = encoder.load().encode([text for text, _ in tidied], [words for _, words in tidied])
+        encoded = runtime.load().encode([text for text, _ in tidied], [words for _, words in tidied])
         for example, words, result in zip(part, spans, encoded, strict=True):
             labels = example.labels()
             signs = head.signs(example.text, words, example.language)

@@ -10,7 +10,7 @@ from functools import cache
 from itertools import groupby
 from pathlib import Path
 
-from apps.nlp.engine.names.dictionary import is_common
+from apps.nlp.engine.names.ordinary import is_common
 from apps.nlp.engine.text import fold
 from training.names_people import (
     familiar,

@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator
 
-from apps.nlp.engine.names.dictionary import is_common
+from apps.nlp.engine.names.ordinary import is_common
 from training.names_examples import OTHER, PERSON, Example, carelessly, grafted, slots
 from training.names_people import stranger
 from training.names_places import brand, towns

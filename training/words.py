@@ -22,11 +22,12 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 from scipy.special import log_softmax
 
-from apps.nlp.engine import encoder, lemmas, lexicon, tagger, word_tables
+from apps.nlp.engine.encoder import runtime
 from apps.nlp.engine.records import LANGUAGES
 from apps.nlp.engine.text import fold
-from apps.nlp.engine.tidy import spell, tidy
-from apps.nlp.engine.tokens import Span, word_spans
+from apps.nlp.engine.words import lemmas, lexicon, tagger, word_tables
+from apps.nlp.engine.words.tidy import spell, tidy
+from apps.nlp.engine.words.tokens import Span, word_spans
 
 SHARED_PENALTY, OWN_PENALTY, FEATURE_PENALTY, LEMMA_PENALTY = 100.0, 300.0, 0.3, 0.5
 STATE_SCALE = 0.1
@@ -179,8 +180,8 @@ def _fit_ranking(truth: dict[tuple[str, str], str], language: str, changes: dict
     return {name: float(weight) for name, weight in zip(names, fitted, strict=True) if abs(weight) > 0.02}
 
 
-def encode(examples: Sequence[Example]) -> list[encoder.States]:
-    encoded = encoder.load().encode([example.text for example in examples], [example.spans for example in examples])
+def encode(examples: Sequence[Example]) -> list[runtime.States]:
+    encoded = runtime.load().encode([example.text for example in examples], [example.spans for example in examples])
     return [result.states for result in encoded]
 
 
@@ -208,7 +209,7 @@ def fit_tagger(examples: dict[str, list[Example]]) -> dict[str, Array]:
         for language, part in states.items()
     }
     del states
-    height, width = encoder.STATE_SIZE + 1, len(tagger.TAGS)
+    height, width = runtime.STATE_SIZE + 1, len(tagger.TAGS)
     sizes = [height] * (1 + len(examples)) + [len(names[language]) for language in examples]
     penalties = [SHARED_PENALTY * STATE_SCALE**2, *[OWN_PENALTY * STATE_SCALE**2] * len(examples)]
     penalty = np.repeat(penalties + [FEATURE_PENALTY] * len(examples), sizes)[:, None]

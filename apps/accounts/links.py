@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from . import mail
 from .errors import Refusal
 from .models import Membership, User, current_institution
-from .routing import url_for
+from .routes import url_for
 
 BETWEEN_RESETS = timedelta(minutes=5)
 
@@ -38,7 +38,7 @@ def invite(user: User) -> None:
     }
     with translation.override(institution.language):
         subject = _("Course evaluations at %(institution)s") % {"institution": institution.name}
-        _send(user, subject, render_to_string("registration/invitation.txt", context))
+        _send(user, subject, render_to_string("accounts/signin/invitation.txt", context))
     Membership.objects.filter(user=user).update(invited_at=timezone.now())
 
 
@@ -49,7 +49,7 @@ def send_reset(address: str) -> None:
         return
     due = Q(reset_sent_at=None) | Q(reset_sent_at__lt=timezone.now() - BETWEEN_RESETS)
     if User.objects.filter(due, pk=user.pk).update(reset_sent_at=timezone.now()):
-        body = render_to_string("registration/reset.txt", {"link": password_link(user)})
+        body = render_to_string("accounts/signin/reset.txt", {"link": password_link(user)})
         _send(user, _("Set your Gnomi password"), body)
 
 

@@ -13,11 +13,11 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from .access import access_for
 from .errors import Refusal
-from .guessing import TooManyAttempts
+from .lockout import TooManyAttempts
 from .models import Institution, within
 from .models.institutions import RESERVED_SLUGS
-from .routing import routes
-from .views.reopening import shut_out
+from .routes import routes
+from .views.shut import shut_out
 
 
 def _asks_for_a_language(request: HttpRequest) -> bool:

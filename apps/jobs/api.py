@@ -1,4 +1,3 @@
-from django.urls import path
 from rest_framework import generics, serializers
 
 from apps.accounts.models import Role
@@ -24,9 +23,3 @@ class JobDetail(generics.RetrieveAPIView[Job]):
     roles = (Role.UNIT,)
     serializer_class = JobSerializer
     queryset = Job.objects.all()
-
-
-api_urlpatterns = [
-    path("jobs/", JobList.as_view(), name="api_jobs"),
-    path("jobs/<uuid:pk>/", JobDetail.as_view(), name="api_job"),
-]

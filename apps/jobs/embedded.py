@@ -7,7 +7,7 @@ from collections.abc import Callable
 from django.conf import settings
 from django.db import connection
 
-from .running import run_next
+from .runner import run_next
 from .schedule import tick
 
 IDLE_SECONDS = 0.5

@@ -13,7 +13,7 @@ from apps.accounts.models import Institution, within
 from . import presence
 from .models import Job, Tick
 from .registry import periodic
-from .running import give_back
+from .runner import give_back
 
 KEEP_FINISHED = timedelta(days=30)
 

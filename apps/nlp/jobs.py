@@ -3,19 +3,20 @@ from datetime import timedelta
 from apps.jobs import queue
 from apps.jobs.registry import Progress, handler, scheduled
 
-from . import analysis, waiting
-from .review import alerting, learning
+from . import backlog
+from .analysis.answers import analyse
+from .review import alerts, own_heads
 
-handler(waiting.ANALYSE)(analysis.analyse)
-handler(waiting.REFIT)(learning.refit)
+handler(backlog.ANALYSE)(analyse)
+handler(backlog.REFIT)(own_heads.refit)
 
 
-@handler(alerting.NOTIFY)
+@handler(backlog.NOTIFY)
 def notify(progress: Progress) -> None:
-    alerting.notify()
+    alerts.notify()
 
 
-@scheduled(alerting.NOTIFY, every=timedelta(minutes=2))
+@scheduled(backlog.NOTIFY, every=timedelta(minutes=2))
 def notify_later() -> None:
-    if alerting.due():
-        queue.enqueue(alerting.NOTIFY, urgent=True)
+    if alerts.due():
+        queue.enqueue(backlog.NOTIFY, urgent=True)

@@ -1,0 +1,1 @@
+"""Report documents, their approval, and the pages, comparisons and downloads that show them."""

@@ -5,26 +5,26 @@ from django.db.models import F
 from apps.jobs import queue
 from apps.jobs.registry import Progress, handler, scheduled
 
-from . import announcing, issuing, reading
-from .building import kinds, offerings, totals
+from . import announcements, approval, job_kinds
+from .documents import class_reports, programme_reports, redaction
 from .models import Report
-from .written import sources, writing
+from .written import request, sources
 
-handler(kinds.BUILD)(offerings.build)
-handler(kinds.BUILD_TOTALS)(totals.build)
-handler(kinds.ARCHIVE)(issuing.run_archive)
-handler(kinds.WRITE)(writing.run)
-handler(kinds.ANNOUNCE)(announcing.announce)
+handler(job_kinds.BUILD)(class_reports.build)
+handler(job_kinds.BUILD_TOTALS)(programme_reports.build)
+handler(job_kinds.ARCHIVE)(approval.run_archive)
+handler(job_kinds.WRITE)(request.run)
+handler(job_kinds.ANNOUNCE)(announcements.announce)
 
 
-@handler(kinds.REDACT)
+@handler(job_kinds.REDACT)
 def redact(progress: Progress) -> None:
     sources.purge()
-    reading.check_all()
+    redaction.check_all()
 
 
-@scheduled(kinds.REDACT, every=timedelta(minutes=30))
+@scheduled(job_kinds.REDACT, every=timedelta(minutes=30))
 def plan_redaction() -> None:
     """Readers never see what was withheld, since opening a report checks it. This clears the stored copies too."""
     if Report.objects.exclude(redactions=F("institution__redactions")).exists() or sources.purge_due():
-        queue.enqueue(kinds.REDACT)
+        queue.enqueue(job_kinds.REDACT)

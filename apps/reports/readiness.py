@@ -11,12 +11,13 @@ from django.utils.translation import ngettext
 
 from apps.accounts.models import current_institution
 from apps.jobs import queue
-from apps.nlp import staleness, waiting
+from apps.nlp import backlog
+from apps.nlp.analysis import staleness
 from apps.surveys.gate import Audience
 from apps.surveys.models import Answer, Cell, Offering, Teaching
 
-from .building import stamps
-from .building.kinds import BUILD
+from .documents import stamps
+from .job_kinds import BUILD
 from .models import Report, Writing
 
 
@@ -88,8 +89,8 @@ def partly_closed() -> QuerySet[Report]:
 
 def _blockers(offerings: QuerySet[Offering]) -> dict[UUID, dict[str, str]]:
     blockers: dict[UUID, dict[str, str]] = defaultdict(dict)
-    failures = waiting.failures() | {UUID(item): error for item, error in queue.failed_items(BUILD).items()}
-    for pk in {*waiting.for_analysis(offerings), *stamps.outdated_offerings(offerings)}:
+    failures = backlog.failures() | {UUID(item): error for item, error in queue.failed_items(BUILD).items()}
+    for pk in {*backlog.for_analysis(offerings), *stamps.outdated_offerings(offerings)}:
         if pk in failures:
             blockers[pk]["failed"] = _("Its analysis failed: %(error)s") % {"error": failures[pk]}
         else:
@@ -97,10 +98,10 @@ def _blockers(offerings: QuerySet[Offering]) -> dict[UUID, dict[str, str]]:
     for subject in Writing.objects.filter(state=Writing.State.WAITING).values_list("subject", flat=True):
         if ":" not in subject:
             blockers[UUID(subject)]["working"] = _("Its reports are being prepared.")
-    for stale in staleness.stale_offerings(Answer.objects.filter(**{f"{waiting.OFFERING}__in": offerings})):
+    for stale in staleness.stale_offerings(Answer.objects.filter(**{f"{backlog.OFFERING}__in": offerings})):
         if stale:
             blockers[stale]["stale"] = _("The rules or the tutor list changed after it was analysed.")
-    for pk, count in waiting.for_review(offerings).items():
+    for pk, count in backlog.for_review(offerings).items():
         words = ngettext("%(count)d sentence waits for review.", "%(count)d sentences wait for review.", count)
         blockers[pk]["review"] = words % {"count": count}
     unsettled = Teaching.objects.filter(class_group__offering__in=offerings).exclude(status=Teaching.Status.CONFIRMED)

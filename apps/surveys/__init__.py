@@ -1,0 +1,1 @@
+"""The catalogue, questionnaires and responses, their cells, release, and the gate."""

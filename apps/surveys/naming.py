@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from .importing.cleaning import in_latin, phrases, words
+from .text_keys import in_latin, phrases, words
 
 TITLES = phrases("dr, prof, professor, mr, mrs, ms, κ, κα, κος, δρ, καθ, dra, sr, sra, dott, ssa, profesor, profesora")
 # What stands in a question's wording for the tutor whom it is asked about.

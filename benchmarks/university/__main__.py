@@ -12,10 +12,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from apps.nlp.engine import encoder
-
-from . import year
-from .installation import Installation
+from apps.nlp.engine.encoder import runtime
+from benchmarks.university import year
+from benchmarks.university.installation import Installation
 
 PARTS = ("year", "tenth", "workers", "rerun", "readers")
 ENCODER_SAMPLE = 10_000
@@ -27,7 +26,7 @@ def say(line: str) -> None:
 
 def bare_seconds(sentences: list[str]) -> float:
     """On every core, with batches sorted by length, from a random sample."""
-    sample, model = random.Random(0).sample(sentences, min(len(sentences), ENCODER_SAMPLE)), encoder.load()
+    sample, model = random.Random(0).sample(sentences, min(len(sentences), ENCODER_SAMPLE)), runtime.load()
     model.embed(sample[:100])
     start = time.perf_counter()
     model.embed(sample)

@@ -1,4 +1,5 @@
 """What the benchmark does inside an installation. Each step is a process of its own, under that GNOMI_DATA."""
+# ruff: noqa: E402
 
 import json
 import os
@@ -11,19 +12,20 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
 django.setup()
 
-from django.test import Client  # noqa: E402
+from django.test import Client
 
-from apps.accounts.access import access_for  # noqa: E402
-from apps.accounts.models import Institution, Membership, User, within  # noqa: E402
-from apps.accounts.routing import url_for  # noqa: E402
-from apps.jobs.models import Job  # noqa: E402
-from apps.nlp import staleness  # noqa: E402
-from apps.nlp.models import CodebookEntry, Rule, RuleSet, Sentence  # noqa: E402
-from apps.nlp.review.deciding import decide  # noqa: E402
-from apps.reports import issuing, reading  # noqa: E402
-from apps.reports.models import Report  # noqa: E402
-from apps.surveys import release  # noqa: E402
-from apps.surveys.models import Offering, Teaching, Term  # noqa: E402
+from apps.accounts.access import access_for
+from apps.accounts.models import Institution, Membership, User, within
+from apps.accounts.routes import url_for
+from apps.jobs.models import Job
+from apps.nlp.analysis import staleness
+from apps.nlp.models import CodebookEntry, Rule, RuleSet, Sentence
+from apps.nlp.review.decisions import decide
+from apps.reports import approval
+from apps.reports.access import is_released
+from apps.reports.models import Report
+from apps.surveys import release
+from apps.surveys.models import Offering, Teaching, Term
 
 READERS = 50
 
@@ -65,13 +67,13 @@ def review() -> None:
 
 def approve() -> int:
     unit = access_for(User.objects.get(username="unit@example.org"))
-    return issuing.approve_many(unit, offerings=Offering.objects.filter(pk__in=[o.pk for o in _chosen()]))[0]
+    return approval.approve_many(unit, offerings=Offering.objects.filter(pk__in=[o.pk for o in _chosen()]))[0]
 
 
 def readers() -> list[dict[str, object]]:
     """Fifty signed-in tutors, each with the way to a released class report of theirs."""
     found = []
-    reports = Report.objects.filter(reading.is_released(), audience="tutor").defer("document", "sources")
+    reports = Report.objects.filter(is_released(), audience="tutor").defer("document", "sources")
     for report in reports.select_related("tutor", "institution").order_by("title", "term")[:READERS]:
         report.tutor.refresh_from_db()
         if report.tutor.user is None:

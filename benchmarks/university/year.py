@@ -7,7 +7,7 @@ from pathlib import Path
 
 from faker import Faker
 
-from apps.nlp.engine.splitting import split
+from apps.nlp.engine.words.splitter import split
 
 EVALUATIONS, COURSES, COMMENTS, TUTORS, PROGRAMMES = 298_000, 5_600, 100_000, 2_500, 60
 RATINGS = [

@@ -5,7 +5,7 @@ from pathlib import Path
 import django_stubs_ext
 from django.utils.functional import lazy
 
-from config.folders import generated
+from config.data_folder import generated
 
 from .environment import DATA_DIR, SITE_URL, env  # noqa: F401
 from .services import *  # noqa: F403
@@ -22,12 +22,16 @@ NODE = lazy(generated, str)(DATA_DIR / "node")
 UPLOAD_DIR = DATA_DIR / "uploads"
 
 INSTALLED_APPS = [
-    "config",
     "apps.accounts",
     "apps.jobs",
     "apps.surveys",
     "apps.nlp",
     "apps.reports",
+    "apps.studies",
+    "apps.followup",
+    "apps.privacy",
+    "apps.operations",
+    "apps.demo",
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -60,6 +64,7 @@ MIDDLEWARE = [
 ROOT_URLCONF = "config.urls"
 TENANT_URLCONF = "config.tenant_urls"
 WSGI_APPLICATION = "config.wsgi.application"
+CELERY_APPLICATION = "config.celery.app"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Bulk actions post one field for each offering or column.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
@@ -75,7 +80,8 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "libraries": {"navigation": "config.navigation"},
         },
     }
 ]
@@ -92,12 +98,12 @@ LOCALE_PATHS = [BASE_DIR / "config" / "locale"]
 TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["apps.accounts.api.access.TokenAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["apps.accounts.api.access.HasRole"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["apps.accounts.api.TokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["apps.accounts.api.HasRole"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "apps.accounts.api.access.exception_handler",
+    "EXCEPTION_HANDLER": "apps.accounts.api.exception_handler",
     "PAGE_SIZE": 100,
 }
 SPECTACULAR_SETTINGS = {"TITLE": "Gnomi", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
@@ -106,12 +112,12 @@ SPECTACULAR_SETTINGS = {"TITLE": "Gnomi", "VERSION": "1", "SERVE_INCLUDE_SCHEMA"
 JOB_MODULES = [
     "apps.surveys.importing.jobs",
     "apps.nlp.jobs",
-    "apps.nlp.trial",
-    "apps.nlp.studies.jobs",
+    "apps.nlp.analysis.trial",
     "apps.reports.jobs",
-    "config.housekeeping",
-    "config.invitations",
+    "apps.studies.jobs",
+    "apps.privacy.jobs",
+    "apps.operations.jobs",
+    "apps.operations.invitations",
     "config.pipeline",
-    "config.privacy.jobs",
 ]
 READABLE_ERRORS = ["apps.accounts.errors.Refusal", "apps.nlp.engine.records.EngineError"]

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from config.folders import data_folder
+from config.data_folder import data_folder
 
 
 class Env(environ.Env):

@@ -5,7 +5,7 @@ import re
 import pytest
 from django.conf import settings
 
-from apps.accounts.audit_wording import ACTIONS
+from apps.accounts.audit_lines import ACTIONS
 from apps.accounts.models import AuditEntry, Role
 from apps.accounts.tokens import issue_token
 from apps.reports import pdf

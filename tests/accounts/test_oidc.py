@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from django.test import Client
 from django.utils import timezone
 
-from apps.accounts import oidc, reopening
+from apps.accounts import after_restore, oidc
 from apps.accounts.models import Membership, User
 from tests import factories as f
 
@@ -118,7 +118,7 @@ def test_a_leaver_cannot_sign_on(provider):
 
 
 def test_signing_on_does_not_open_an_institution_that_is_shut(provider):
-    reopening.restored(timezone.now(), shut=True)
+    after_restore.restored(timezone.now(), shut=True)
     assert sign_on(provider).status_code == 403
 
 

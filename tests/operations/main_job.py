@@ -8,7 +8,7 @@ from django.core.management import call_command
 
 from apps.accounts.access import access_for
 from apps.accounts.models import Institution, within
-from apps.reports import reading
+from apps.reports.access import visible_reports
 from apps.reports.charts.svg import svg
 from tests import factories as f
 from tests.reports.scenes import CHANGE, GOOD, approve, teacher
@@ -27,7 +27,7 @@ def run(folder):
         place = ("--module", "M1", "--class", "A", "--term", offering.term.name)
         call_command("import_responses", "north", file, *place, "--accept-scales", user=unit)
         approve(offering)
-        report = reading.visible(access_for(tutor.user)).get(scope="class")
+        report = visible_reports(access_for(tutor.user)).get(scope="class")
         page, pdf, sheet = (
             f.client(tutor.user).get(f.url(route, report.pk), headers={"Host": "localhost"}).getvalue()
             for route in ("report", "report_pdf", "report_spreadsheet")

@@ -11,8 +11,8 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from apps.accounts.models import within
+from apps.operations.backups import container
 from apps.surveys.models import Answer
-from config.archives import container
 from tests import factories as f
 from tests.operations import contents
 from tests.operations.processes import ROOT, environment, evaluate, gnomi

@@ -9,7 +9,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from apps.jobs import schedule
 from apps.nlp.models import RuleSet
-from config import doctor
+from apps.operations import doctor
 from tests.operations.processes import environment, gnomi
 
 

@@ -5,9 +5,9 @@ from django.db import OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from apps.jobs import queue, running, schedule
+from apps.jobs import queue, runner, schedule
 from apps.jobs.models import Job, Tick
-from config import health
+from apps.operations import health
 from tests.servers import Redis
 
 pytestmark = pytest.mark.django_db
@@ -27,7 +27,7 @@ def test_it_is_ready_while_a_worker_keeps_time_or_is_busy(client, institution):
     long_ago = timezone.now() - timedelta(hours=1)
     Tick.objects.update(at=long_ago)
     assert failing(client) == {"worker", "importer"}
-    running.claim(nodes=[""])
+    runner.claim(nodes=[""])
     assert failing(client) == set()
     Job.objects.update(heartbeat_at=long_ago)
     assert failing(client) == {"worker", "importer"}

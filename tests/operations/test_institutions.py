@@ -12,7 +12,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from apps.accounts.models import ApiToken, AuditEntry, Membership, Role, User, within
-from config.housekeeping import clear_ownerless_uploads
+from apps.operations.jobs import clear_ownerless_uploads
 from tests import factories as f
 from tests.operations import contents
 

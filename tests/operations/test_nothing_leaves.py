@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from apps.nlp.engine import encoder_files
+from apps.nlp.engine.encoder import download
 from tests.operations.processes import GNOMI, ROOT, environment
 from tests.operations.watching import watch
 
@@ -31,7 +31,7 @@ def test_the_main_job_in_an_empty_home_tries_no_connection_and_leaves_no_stray_f
     data, out = tmp_path / "data", tmp_path / "out"
     out.mkdir()
     code = f"from tests.operations import main_job; main_job.run({str(out)!r})"
-    given = {"GNOMI_DATA": data, "GNOMI_ENCODER": encoder_files.prepared().parent} | TELEMETRY_ON
+    given = {"GNOMI_DATA": data, "GNOMI_ENCODER": download.prepared().parent} | TELEMETRY_ON
     attempts, left = watch([*GNOMI, "shell", "--no-imports", "--command", code], tmp_path, **given)
     assert attempts == []
     assert {out / "report.pdf", data / "gnomi.sqlite3"} <= left
@@ -50,7 +50,7 @@ def test_the_watch_notices_and_blocks_native_code_that_calls_out_and_finds_its_f
         assert select.select([listener, datagrams], [], [], 0)[0] == []
 
 
-@pytest.mark.parametrize("entry", ["apps.nlp.engine.encoder", "config.wsgi"])
+@pytest.mark.parametrize("entry", ["apps.nlp.engine.encoder.runtime", "config.wsgi"])
 def test_each_way_in_turns_telemetry_off_before_a_library_reads_the_setting(tmp_path, entry):
     code = f"""
 import os, sys, {entry}

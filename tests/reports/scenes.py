@@ -3,10 +3,11 @@
 from apps.accounts.access import access_for
 from apps.accounts.models import Role
 from apps.jobs.models import Job
-from apps.jobs.running import drain
+from apps.jobs.runner import drain
 from apps.nlp.models import Sentence
-from apps.nlp.review.deciding import decide
-from apps.reports import issuing, reading
+from apps.nlp.review.decisions import decide
+from apps.reports import approval
+from apps.reports.access import open_report, visible_reports
 from tests import factories as f
 
 GOOD = [
@@ -54,14 +55,14 @@ def approve(*offerings, by=None):
         decide(unit, sentences=flagged, action="clear")
         work()
     for offering in offerings:
-        issuing.approve(unit, offering=offering)
+        approval.approve(unit, offering=offering)
     work()
     return unit
 
 
 def documents(user, **filters):
     access = access_for(user)
-    return [reading.open_report(access, report.pk).document for report in reading.visible(access).filter(**filters)]
+    return [open_report(access, report.pk).document for report in visible_reports(access).filter(**filters)]
 
 
 def teacher(name, *roles):

@@ -3,8 +3,8 @@ from django.db import connection
 from scipy.stats import kendalltau
 
 from apps.surveys import models as m
-from apps.surveys.importing.records import Place
-from apps.surveys.importing.submitting import submit
+from apps.surveys.responses.incoming import Place
+from apps.surveys.responses.submission import submit
 from tests import factories as make
 from tests.reports.scenes import work
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from apps.accounts.access import access_for
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
-from apps.reports import issuing
+from apps.reports import approval
 from apps.surveys import gate, release
 from apps.surveys.cells import headcount
 from apps.surveys.models import Cell, Question
@@ -49,9 +49,9 @@ class World:
         work()
         with suppress(Refusal):
             if action == "approve":
-                issuing.approve(self.unit, offering=offering)
+                approval.approve(self.unit, offering=offering)
             elif action == "withdraw":
-                issuing.withdraw(self.unit, offering=offering)
+                approval.withdraw(self.unit, offering=offering)
             elif action == "withdraw_cell" and sealed:
                 release.withdraw_cell(self.unit, cell=sealed[number % len(sealed)])
         work()

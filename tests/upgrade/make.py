@@ -20,13 +20,14 @@ call_command("migrate", verbosity=0)
 
 
 def fill():
+    from apps.surveys.importing.records import Place
+    from apps.surveys.importing.submitting import submit
+
     from apps.accounts.access import access_for
     from apps.accounts.models import within
     from apps.reports import reading
-    from apps.reports.models.actions import Action
+    from apps.reports.models import Action
     from apps.surveys import models as m
-    from apps.surveys.importing.records import Place
-    from apps.surveys.importing.submitting import submit
     from tests import factories as f
     from tests.reports.scenes import CHANGE, GOOD, approve, work
     from tests.surveys.importing.steps import imported

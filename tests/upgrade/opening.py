@@ -5,13 +5,14 @@ import json
 from apps.accounts.access import access_for
 from apps.accounts.models import Institution, User, within
 from apps.jobs import queue
-from apps.reports import issuing, readiness, reading
+from apps.reports import approval, readiness
+from apps.reports.access import is_released, open_report, visible_reports
 from apps.reports.models import Report
-from apps.reports.presenting.beside import beside
+from apps.reports.pages.report_parts import beside
 from apps.surveys import models as m
-from apps.surveys.importing import batches
+from apps.surveys.responses import batches
 from tests import factories as f
-from tests.reports.comparing.history_scenes import document
+from tests.reports.comparisons.history_scenes import document
 from tests.reports.scenes import work
 from tests.surveys.importing.steps import imported
 from tests.surveys.test_mixing import PHYSICAL, order_of
@@ -23,10 +24,10 @@ def _readers(names):
 
 def _shown(readers):
     unit = readers["unit"]
-    opened = [reading.open_report(unit, pk) for pk in reading.visible(unit).values_list("pk", flat=True)]
+    opened = [open_report(unit, pk) for pk in visible_reports(unit).values_list("pk", flat=True)]
     client = f.client(unit.user)
     return {
-        "seen": {name: [report.pk.hex for report in reading.visible(access)] for name, access in readers.items()},
+        "seen": {name: [report.pk.hex for report in visible_reports(access)] for name, access in readers.items()},
         "documents": {report.pk.hex: report.document for report in opened},
         "beside": {report.pk.hex: beside(report) for report in opened},
         "pages": sorted({client.get(f.url("report", one.pk), SERVER_NAME="localhost").status_code for one in opened}),
@@ -34,7 +35,7 @@ def _shown(readers):
 
 
 def _class_means(code):
-    issued = Report.objects.filter(reading.is_released(), offering__module__code=code, audience="tutor")
+    issued = Report.objects.filter(is_released(), offering__module__code=code, audience="tutor")
     return {report.document["class"]: report.document["ratings"]["questions"][0]["mean"] for report in issued}
 
 
@@ -64,8 +65,8 @@ def story(before):
             told["added"] += imported(unit, table, mapping=mapping)["added"]
         told["closed"] = _class_means("SHIFT")
         work()
-        issuing.approve_many(unit, offerings=m.Offering.objects.filter(module__code__in=["SHIFT", "MIXED"]))
-        issued = Report.objects.filter(reading.is_released(), offering__module__code="MIXED", audience="tutor")
+        approval.approve_many(unit, offerings=m.Offering.objects.filter(module__code__in=["SHIFT", "MIXED"]))
+        issued = Report.objects.filter(is_released(), offering__module__code="MIXED", audience="tutor")
         told["mixed"] = {one.tutor.name: one.document["ratings"]["questions"][0]["mean"] for one in issued}
         told["repeated"] = [_class_means("SHIFT"), batches.to_repeat(unit).count()]
         return json.dumps(told)

@@ -36,7 +36,7 @@ class Erase(Enum):
     WORD = auto()  # A mask takes its place.
     LINE = auto()  # Its line goes.
     ROW = auto()  # The row means nothing without it, and is deleted.
-    APART = auto()  # config/privacy/erasure.py has a step of its own for this model.
+    APART = auto()  # apps/privacy/erasure.py has a step of its own for this model.
     NEVER = auto()  # It stays, as the record of who taught or who acted.
 
 

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from ..access import TenantRequest
 from ..models import ApiToken, Role
-from ..routing import url_for
+from ..routes import url_for
 from ..tokens import issue_token, revoke
 
 

@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from ..access import TenantRequest, requires
-from ..audit_wording import AREAS, describe
+from ..audit_lines import AREAS, describe
 from ..models import AuditEntry, Role
 
 

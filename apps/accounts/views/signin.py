@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from mozilla_django_oidc.views import OIDCAuthenticationCallbackView, OIDCAuthenticationRequestView
 
-from .. import devices, guessing, links, mail
+from .. import devices, links, lockout, mail
 from ..errors import Refusal
 from ..oidc import PROVIDER_FAULTS, provider_setting
 
@@ -35,16 +35,17 @@ class LoginForm(AuthenticationForm):
         self.fields["username"].label = _("E-mail address or username")
 
     def clean_username(self) -> str:
-        return guessing.spelling(self.cleaned_data["username"])
+        return lockout.spelling(self.cleaned_data["username"])
 
     def clean(self) -> dict[str, Any]:
         if self.errors:
             return self.cleaned_data
-        with guessing.at_login(self.request, self.cleaned_data["username"]):
+        with lockout.at_login(self.request, self.cleaned_data["username"]):
             return super().clean()
 
 
 class Login(auth.LoginView):
+    template_name = "accounts/signin/login.html"
     form_class = LoginForm
 
     def form_valid(self, form: Any) -> HttpResponse:
@@ -84,17 +85,17 @@ def password_reset(request: HttpRequest) -> HttpResponse:
             # Showing it would tell a stranger that the address has an account.
             log.error("A password link was not sent. %s", refusal)
     context = {"form": form, "asked": asked, "can_send": mail.can_send()}
-    return render(request, "registration/password_reset.html", context)
+    return render(request, "accounts/signin/password_reset.html", context)
 
 
 class SetPassword(auth.PasswordResetConfirmView):
-    template_name = "registration/set_password.html"
+    template_name = "accounts/signin/set_password.html"
     success_url = reverse_lazy("start")
     post_reset_login = True
     post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
 
     def form_valid(self, form: Any) -> HttpResponse:
-        guessing.forgive(form.user.username)
+        lockout.forgive(form.user.username)
         messages.success(self.request, _("Your password is set."))
         return devices.remember(self.request, super().form_valid(form), form.user)
 
@@ -103,13 +104,13 @@ class ChangeForm(PasswordChangeForm):
     user: Any
 
     def clean_old_password(self) -> str:
-        with guessing.in_session(self.user):
+        with lockout.in_session(self.user):
             return super().clean_old_password()
 
 
 class ChangePassword(auth.PasswordChangeView):
     form_class = ChangeForm
-    template_name = "registration/set_password.html"
+    template_name = "accounts/signin/set_password.html"
     success_url = reverse_lazy("start")
     extra_context = {"validlink": True}
 

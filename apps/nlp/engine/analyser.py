@@ -7,19 +7,19 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from . import encoder
 from .aspects.classifier import AspectClassifier
 from .aspects.codebook import default_codebook
-from .cleaning import Cleaner, NonAnswers
+from .encoder import runtime
+from .first_pass import TAG_OF, Reader, lemmas_of, log_failure, scores_of, spans_of
 from .labels.combine import combine
 from .labels.heads import Heads
-from .names import masking
+from .names import masks
 from .names.finder import NameFinder
-from .reading import TAG_OF, Reader, lemmas_of, log_failure, scores_of, spans_of
 from .records import Answer, Aspect, EngineError, Finding, Person, Reading, Sentence, Token
 from .rules import RuleBook, default_rule_book, rules_for_other
 from .text import digest
-from .tidy import in_latin_letters, readable
+from .words.cleaner import Cleaner, NonAnswers
+from .words.tidy import in_latin_letters, readable
 
 # What `Sentence.dropped` may begin with, in the order in which they are tried. A colon and a detail may follow.
 DROP_RULES = ("masking_failed", "no_words", "non_answer", "language", "least_words", "least_characters", "says_nothing")
@@ -114,7 +114,7 @@ class Analyser:
         ]
         try:
             findings = self._findings(answer, reading, text, tokens)
-            masked = masking.mask(text, findings, language) if findings else text
+            masked = masks.mask(text, findings, language) if findings else text
         except EngineError:
             raise
         except Exception as error:  # Whatever went wrong, the sentence must not come out unmasked.
@@ -134,7 +134,7 @@ class Analyser:
         findings = self._finder.find(
             text, tokens, scores_of(reading), language, answer.tutors, people, answer.colleagues
         )
-        return masking.apply_overrides(findings, answer.overrides, start, len(text)) if answer.overrides else findings
+        return masks.apply_overrides(findings, answer.overrides, start, len(text)) if answer.overrides else findings
 
     def _dropped(self, text: str, tokens: Sequence[Token], language: str, purpose: str, latin: bool) -> str:
         if not tokens:
@@ -174,6 +174,6 @@ def _encode_masked(sentences: Sequence[Sentence]) -> None:
     """Encode again only the sentences whose masked text is not what their vector embeds."""
     stale = [sentence for sentence in sentences if sentence.reading.data["encoded"] != digest(sentence.masked)]
     if stale:
-        vectors = encoder.load().embed([readable(sentence.masked, sentence.language) for sentence in stale])
+        vectors = runtime.load().embed([readable(sentence.masked, sentence.language) for sentence in stale])
         for sentence, vector in zip(stale, vectors, strict=True):
             sentence.reading = Reading(sentence.reading.data | {"encoded": digest(sentence.masked)}, vector)

@@ -5,9 +5,9 @@ from dataclasses import asdict
 from typing import Any
 
 from .analyser import Analyser
-from .detection import UNDETERMINED
 from .labels.combine import combine
 from .records import Answer, EngineError, Labels, Sentence
+from .words.languages import UNDETERMINED
 
 CHUNK_ANSWERS, CHUNK_CHARACTERS = 2000, 200_000
 

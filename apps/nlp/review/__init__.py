@@ -1,0 +1,1 @@
+"""The unit's review of doubtful sentences, and the rules and heads that come of it."""

@@ -8,9 +8,9 @@ from django.utils.translation import pgettext_lazy
 from apps.accounts.errors import Refusal
 from apps.surveys.models import Offering, Programme, Term, Tutor
 
-from .. import judging
+from ..analysis import states
 from ..models import CodebookEntry, Rule, Sentence
-from . import wording
+from . import captions
 
 
 def cleaned(form: forms.Form) -> dict[str, Any]:
@@ -43,7 +43,7 @@ class LemmaRule(forms.Form):
     )
     text = forms.CharField(max_length=200)
     lemma = forms.CharField(max_length=200, required=False)
-    pos = forms.ChoiceField(choices=list(wording.PARTS_OF_SPEECH.items()), required=False)
+    pos = forms.ChoiceField(choices=list(captions.PARTS_OF_SPEECH.items()), required=False)
 
 
 class Seeds(forms.Form):
@@ -62,6 +62,6 @@ class Labels(forms.Form):
 
     def __init__(self, data: Any, sentence: Sentence) -> None:
         initial = {name: getattr(sentence, name) for name in ("sentiment", "suggestion", "about_staff", "aspects")}
-        super().__init__(data, initial=initial | {"non_answer": sentence.dropped.startswith(judging.NON_ANSWERS)})
+        super().__init__(data, initial=initial | {"non_answer": sentence.dropped.startswith(states.NON_ANSWERS)})
         names = CodebookEntry.objects.values_list("name", flat=True)
         self.fields["aspects"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]

@@ -14,10 +14,11 @@ from apps.accounts.access import Access
 from apps.surveys import gate
 from apps.surveys.models import Module, Offering, Programme, Term
 
-from .. import judging, waiting
+from .. import backlog
+from ..analysis import states
 from ..models import Sentence
 
-OFFERING = f"answer__{waiting.OFFERING}"
+OFFERING = f"answer__{backlog.OFFERING}"
 WORD = re.compile(r"\w(?:[\w-]*\w)?")
 ALERT = 2
 
@@ -109,7 +110,7 @@ class Card:
     def giveaways(self) -> list[Sentence]:
         """The sentences that hold back this one's answer, of which it may be one."""
         answer = self.sentence.answer
-        return judging.giveaways(answer.sentences.all(), list(answer.decisions.all()))
+        return states.giveaways(answer.sentences.all(), list(answer.decisions.all()))
 
     @property
     def holds_answer(self) -> bool:

@@ -1,0 +1,1 @@
+"""Building a report's document for each audience, and storing its drafts and versions."""

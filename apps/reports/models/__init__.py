@@ -1,9 +1,10 @@
-from . import actions
+from .actions import Action
 from .replies import Complaint, Reply
 from .reports import Announcement, Benchmark, Build, CachedPdf, Report
 from .writings import ModelReply, Writing
 
 __all__ = [
+    "Action",
     "Announcement",
     "Benchmark",
     "Build",
@@ -13,5 +14,4 @@ __all__ = [
     "Reply",
     "Report",
     "Writing",
-    "actions",
 ]

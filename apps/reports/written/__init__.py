@@ -1,0 +1,1 @@
+"""Summaries that a language model writes, from the request to the unit's acceptance."""

@@ -1,9 +1,9 @@
 """The sentences behind a writing, as they are now."""
 
-from apps.nlp import approved, cleared
-from apps.nlp.inputs import digest
+from apps.nlp.analysis.inputs import digest
+from apps.nlp.sentences import APPROVED_TEXT, cleared, redaction_count
 
-from ..building import stamps
+from ..documents import stamps
 from ..models import Writing
 
 # The subject whose stamp is the institution's count of redactions at the last purge.
@@ -16,7 +16,7 @@ def texts_of(writing: Writing) -> dict[str, str] | None:
     A draft's writing is drawn from the sentences as they stand, and a released one from them as they were approved.
     """
     keys = [key for theme in writing.themes for key in theme["sentences"]]
-    rows = list(cleared.sentences().filter(pk__in=keys).values_list("pk", "masked", approved.TEXT))
+    rows = list(cleared().filter(pk__in=keys).values_list("pk", "masked", APPROVED_TEXT))
     for texts in ({pk.hex: now for pk, now, _ in rows}, {pk.hex: then for pk, _, then in rows}):
         if digest([texts.get(key) for key in keys]) == writing.texts:
             return texts
@@ -24,11 +24,11 @@ def texts_of(writing: Writing) -> dict[str, str] | None:
 
 
 def purge_due() -> bool:
-    return Writing.objects.exists() and bool(stamps.outdated({PURGED: str(cleared.redactions())}))
+    return Writing.objects.exists() and bool(stamps.outdated({PURGED: str(redaction_count())}))
 
 
 def purge() -> None:
     """Delete the writings, with their stored replies, that were drawn from text which is gone."""
-    redactions = cleared.redactions()
+    redactions = redaction_count()
     Writing.objects.filter(pk__in=[w.pk for w in Writing.objects.iterator() if texts_of(w) is None]).delete()
     stamps.record({PURGED: str(redactions)})

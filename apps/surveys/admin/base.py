@@ -19,14 +19,14 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts import audit, downloads
 from apps.accounts.access import Access
-from apps.accounts.admin.base import TenantAdmin
+from apps.accounts.admin import TenantAdmin
 from apps.accounts.errors import Refusal
 from apps.jobs import queue
 
-from .. import editing
-from ..sheets import files
-from ..sheets.outcome import Outcome, attempt
-from ..sheets.resource import Sheet
+from ..catalogue import edits
+from ..catalogue.outcome import Outcome, attempt
+from .sheets import sheet_upload
+from .sheets.resource import Sheet
 
 # Between the preview and its confirmation the rows wait in the page, not on the server.
 MOST_CARRIED = 2 * 2**20
@@ -42,7 +42,7 @@ class Importer(NamedTuple):
     about: str
     columns: Mapping[str, Sequence[str]]
     required: Collection[str]
-    run: Callable[[Sequence[files.Row], Outcome], None]
+    run: Callable[[Sequence[sheet_upload.Row], Outcome], None]
 
 
 class CatalogueAdmin(TenantAdmin):
@@ -52,7 +52,7 @@ class CatalogueAdmin(TenantAdmin):
 
     @contextmanager
     def guarded(self, access: Access) -> Iterator[None]:
-        with editing.own_view_kept(access):
+        with edits.own_view_kept(access):
             yield
         queue.enqueue(queue.REFRESH)
 
@@ -99,7 +99,7 @@ class CatalogueAdmin(TenantAdmin):
             raise Http404 from None
         headings, rows = self.exported(request.access, queryset)
         things = self.opts.verbose_name_plural
-        file = downloads.File(f"{request.institution.slug} {things}", "xlsx", files.workbook(headings, rows))
+        file = downloads.File(f"{request.institution.slug} {things}", "xlsx", sheet_upload.workbook(headings, rows))
         return downloads.send(request.access, file, "export.sheet", capfirst(things), rows=len(rows))
 
     def import_view(self, request: Any) -> HttpResponse:
@@ -121,10 +121,12 @@ class CatalogueAdmin(TenantAdmin):
                 context |= self._preview(form.cleaned_data["file"], importer, salt)
             except Refusal as refusal:
                 form.add_error("file", str(refusal))
-        return self.page(request, "admin/sheet_import.html", importer.title, **context | {"check_analyses": False})
+        return self.page(
+            request, "surveys/admin/sheet_import.html", importer.title, **context | {"check_analyses": False}
+        )
 
     def _preview(self, upload: Any, importer: Importer, salt: str) -> dict[str, Any]:
-        rows, ignored = files.read(upload, importer.columns, importer.required)
+        rows, ignored = sheet_upload.read(upload, importer.columns, importer.required)
         carried = signing.dumps(rows, salt=salt, compress=True)
         if len(carried) > MOST_CARRIED:
             raise Refusal(_("The file holds too much text for one import. Split it in two."))
@@ -133,15 +135,15 @@ class CatalogueAdmin(TenantAdmin):
             outcome.warnings.insert(0, _("Not read: %(names)s.") % {"names": ", ".join(ignored[:20])})
         return {"outcome": outcome, "carried": {"rows": carried}}
 
-    def _apply(self, request: Any, importer: Importer, rows: Sequence[files.Row], outcome: Outcome) -> None:
+    def _apply(self, request: Any, importer: Importer, rows: Sequence[sheet_upload.Row], outcome: Outcome) -> None:
         importer.run(rows, outcome)
         audit.record(request.user, "admin.sheet", importer.title, rows=len(rows))
         queue.enqueue(queue.REFRESH)
 
 
-def _carried(text: str, salt: str) -> list[files.Row]:
+def _carried(text: str, salt: str) -> list[sheet_upload.Row]:
     try:
-        return [files.Row(*row) for row in signing.loads(text, salt=salt, max_age=CARRIED_SECONDS)]
+        return [sheet_upload.Row(*row) for row in signing.loads(text, salt=salt, max_age=CARRIED_SECONDS)]
     except signing.BadSignature:
         raise Refusal(_("That preview is more than an hour old. Upload the file again.")) from None
 

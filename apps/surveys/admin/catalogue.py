@@ -14,23 +14,23 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.access import Access
 
-from .. import editing
+from ..catalogue import edits
+from ..catalogue.outcome import attempt
+from ..catalogue.rollover import roll_over
 from ..models import AcademicYear, Module
-from ..rollover import roll_over
-from ..sheets import catalogue as sheets
-from ..sheets.outcome import attempt
 from .base import CatalogueAdmin, report
+from .sheets import lists
 
 
 class SchoolAdmin(CatalogueAdmin):
     about = _("Groups of programmes.")
-    sheet = sheets.Schools
+    sheet = lists.Schools
     list_display = list_display_links = search_fields = ("code", "name")
 
 
 class ProgrammeAdmin(CatalogueAdmin):
     about = _("Courses of study. A programme’s directors see the results of its modules.")
-    sheet = sheets.Programmes
+    sheet = lists.Programmes
     list_display = ("code", "name", "school")
     list_display_links = search_fields = ("code", "name")
     list_filter = list_select_related = ("school",)
@@ -38,7 +38,7 @@ class ProgrammeAdmin(CatalogueAdmin):
 
 class ModuleAdmin(CatalogueAdmin):
     about = _("A module may be in several programmes, and may succeed older modules so that its history carries on.")
-    sheet = sheets.Modules
+    sheet = lists.Modules
     list_display = ("code", "name", "in_programmes", "predecessors")
     list_display_links = search_fields = ("code", "name")
     list_filter = ("programmes",)
@@ -57,13 +57,13 @@ class ModuleAdmin(CatalogueAdmin):
 
     def frozen(self, access: Access, stored: Module) -> Mapping[str, str]:
         # Responses are placed by this code, and under a new module they would not count as the person's own.
-        return {"code": editing.own_teaching()} if editing.teaches(access, class_group__offering__module=stored) else {}
+        return {"code": edits.own_teaching()} if edits.teaches(access, class_group__offering__module=stored) else {}
 
     @contextmanager
     def guarded(self, access: Access) -> Iterator[None]:
         with super().guarded(access):
             yield
-            editing.require_no_loop()
+            edits.require_no_loop()
 
 
 class RollOverForm(forms.Form):
@@ -72,7 +72,7 @@ class RollOverForm(forms.Form):
 
 class YearAdmin(CatalogueAdmin):
     about = _("Results are compared from one academic year to the next.")
-    sheet = sheets.Years
+    sheet = lists.Years
     list_display = ("name", "starts")
     search_fields = ("name",)
 
@@ -91,15 +91,15 @@ class YearAdmin(CatalogueAdmin):
                 report(request, outcome)
                 return redirect("admin:surveys_teaching_changelist")
             context |= {"outcome": outcome, "carried": {"year": year.pk, "confirmed": "yes"}}
-        return self.page(request, "admin/roll_over.html", str(_("Roll a year over")), **context)
+        return self.page(request, "surveys/admin/roll_over.html", str(_("Roll a year over")), **context)
 
 
 class TermAdmin(CatalogueAdmin):
     about = _("A semester, or a whole year. The evaluation unit sets its re-examination date on the Release page.")
-    sheet = sheets.Terms
+    sheet = lists.Terms
     list_display = ("name", "year", "position")
     list_filter = list_select_related = ("year",)
     search_fields = ("name",)
 
     def frozen(self, access: Access, stored: Any) -> Mapping[str, str]:
-        return {"name": editing.own_teaching()} if editing.teaches(access, class_group__offering__term=stored) else {}
+        return {"name": edits.own_teaching()} if edits.teaches(access, class_group__offering__term=stored) else {}

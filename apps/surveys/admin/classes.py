@@ -16,11 +16,11 @@ from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
 
-from .. import editing, teaching, tutors
+from ..catalogue import edits, teaching, tutors
 from ..models import Class, Offering, Teaching, Tutor
-from ..sheets import assignments
-from ..sheets.catalogue import Tutors
 from .base import CatalogueAdmin, Importer
+from .sheets import assignments
+from .sheets.lists import Tutors
 
 
 class AssignmentsAdmin(CatalogueAdmin):
@@ -58,7 +58,7 @@ class OfferingAdmin(AssignmentsAdmin):
         return super().get_queryset(request).select_related("module", "term")
 
     def frozen(self, access: Access, stored: Offering) -> Mapping[str, str]:
-        reason = editing.offering_is_fixed(access, stored)
+        reason = edits.offering_is_fixed(access, stored)
         return dict.fromkeys(("module", "term") if reason else (), reason)
 
 
@@ -107,8 +107,8 @@ class ClassAdmin(AssignmentsAdmin):
         )
 
     def frozen(self, access: Access, stored: Class) -> Mapping[str, str]:
-        reason = editing.class_is_fixed(stored)
-        own = {"code": editing.own_teaching()} if editing.teaches(access, class_group__offering=stored.offering) else {}
+        reason = edits.class_is_fixed(stored)
+        own = {"code": edits.own_teaching()} if edits.teaches(access, class_group__offering=stored.offering) else {}
         return own | ({"offering": reason} if reason else {})
 
     def save_model(self, request: Any, obj: Class, form: Any, change: bool) -> None:
@@ -178,7 +178,7 @@ class TeachingAdmin(AssignmentsAdmin):
 
     def kept(self, access: Access, stored: Teaching) -> str:
         if tutors.is_own(access, stored.tutor):
-            return editing.own_teaching()
+            return edits.own_teaching()
         evaluated = teaching.evaluated(stored.class_group.offering)
         return gettext("The offering has responses, so remove the class’s tutors first.") if evaluated else ""
 
@@ -208,7 +208,7 @@ class TeachingAdmin(AssignmentsAdmin):
             for one in chosen:
                 try:
                     if tutors.is_own(request.access, one.tutor):
-                        raise Refusal(editing.own_teaching())
+                        raise Refusal(edits.own_teaching())
                     change(one)
                     done += 1
                 except Refusal as refusal:

@@ -13,10 +13,10 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.access import Access
 
-from .. import editing
+from ..catalogue import edits
 from ..models import Question, Questionnaire, Survey
-from ..sheets.catalogue import Questions
 from .base import CatalogueAdmin
+from .sheets.lists import Questions
 
 
 class QuestionnaireAdmin(CatalogueAdmin):
@@ -96,13 +96,13 @@ class QuestionAdmin(CatalogueAdmin):
 
     def frozen(self, access: Access, stored: Question) -> Mapping[str, str]:
         reason = gettext("This cannot change, since the questionnaire has responses.")
-        return dict.fromkeys(("questionnaire", "number", "kind", "first") if editing.answered(stored) else (), reason)
+        return dict.fromkeys(("questionnaire", "number", "kind", "first") if edits.answered(stored) else (), reason)
 
     def kept(self, access: Access, stored: Question) -> str:
-        return gettext("Evaluation results depend on it.") if editing.answered(stored) else ""
+        return gettext("Evaluation results depend on it.") if edits.answered(stored) else ""
 
     def check_change(self, access: Access, row: Question, stored: Question | None) -> None:
-        editing.check_question(access, row, stored)
+        edits.check_question(access, row, stored)
 
 
 class SurveyAdmin(CatalogueAdmin):

@@ -1,1 +1,1 @@
-"""Survey files into responses. `reading` needs no database; `storing` writes what it read."""
+"""Survey files into responses. `reader.py` needs no database, and `importer.py` stores what it read."""

@@ -13,19 +13,19 @@ from apps.accounts import audit
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
 from apps.jobs.registry import Progress
-from apps.surveys import cells
-from apps.surveys import models as m
-from apps.surveys.enrolment import Enrolment, further_forms
-from apps.surveys.ratings import span
 
-from .binding import Binding
+from .. import cells
+from .. import models as m
+from ..enrolment import Enrolment, further_forms
+from ..ratings import span
+from ..responses.incoming import Part
+from ..responses.placement import Decisions, Placer
+from ..responses.stage import Stage
+from ..responses.store import Plan, Slot, first_few
+from ..responses.targets import Target
 from .inspection import Counts
 from .mapping import Mapping
-from .placing import Decisions, Placer
-from .records import Part
-from .staging import Stage
-from .storing import Plan, Slot, first_few
-from .targets import Target
+from .questionnaire_link import Binding
 
 COUNTS = ("rows", "accepted", "left_out", "responses", "added", "kept", "removed", "consent_changed", "corrected")
 

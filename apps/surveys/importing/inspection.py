@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import Any
 
-from apps.surveys import ratings
-
+from .. import ratings
+from ..responses.incoming import NOT_APPLICABLE, Response
+from .columns.questions import Column, Question
 from .mapping import Mapping, settings_of
-from .reading import Source
-from .records import NOT_APPLICABLE, Column, Question, Response
+from .reader import Source
 
 
 class Counts:

@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.errors import Refusal
 
-from .cleaning import words
-from .records import DIMENSIONS, DIRECTIONS, PURPOSES, ROLES, Question
-from .scales import LOWEST, MOST_POINTS
-from .settling import MEANINGS
-from .tables import ENCODINGS
+from ..text_keys import words
+from .columns.questions import DIMENSIONS, DIRECTIONS, PURPOSES, ROLES, Question
+from .columns.scales import LOWEST, MOST_POINTS
+from .columns.settled_scales import MEANINGS
+from .files.tables import ENCODINGS
 
 LARGEST = 2**23
 

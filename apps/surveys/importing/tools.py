@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from .cleaning import phrases, words
+from ..text_keys import phrases, words
 
 NONE: frozenset[str] = frozenset()
 

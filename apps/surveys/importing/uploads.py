@@ -25,17 +25,17 @@ from apps.accounts.models import current_institution
 from apps.jobs import queue
 from apps.jobs.models import Job
 from apps.jobs.registry import Progress, Stopped
-from apps.surveys import gate
-from apps.surveys.models import Batch
-from apps.surveys.models.uploads import Upload
 
-from . import limits, scales
-from .archives import too_large
-from .binding import Binding, bind
-from .cleaning import one_line
+from .. import gate, limits
+from ..models import Batch
+from ..models.uploads import Upload
+from ..responses.store import OwnOffering
+from ..text_keys import one_line
+from .columns import scales
+from .files.zip_bombs import too_large
 from .importer import COUNTS, Choices, Outcome, run_import
 from .mapping import Mapping, settings_of
-from .storing import OwnOffering
+from .questionnaire_link import Binding, bind
 
 CHECK, STORE = "import.check", "import.store"
 ABANDONED_AFTER = timedelta(hours=12)

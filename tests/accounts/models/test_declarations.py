@@ -3,7 +3,7 @@ from django.db import models
 
 from apps.accounts.models import TenantModel
 from apps.accounts.models.declarations import declared
-from config.archives.tables import APPS
+from apps.operations.backups.db_tables import APPS
 
 # Fields that hold keys, digests, figures, settings or Gnomi's own words. One with `choices` needs no entry.
 IMPERSONAL = {

@@ -6,11 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from apps.nlp.engine import detection, encoder, reading, tagger
+from apps.nlp.engine import first_pass
+from apps.nlp.engine.encoder import runtime
 from apps.nlp.engine.names import head
 from apps.nlp.engine.names.finder import NameFinder
 from apps.nlp.engine.records import Answer, EngineError, Override, Person, Reading
 from apps.nlp.engine.rules import Entry
+from apps.nlp.engine.words import languages, tagger
 from tests.nlp.engine.analysing import analyser, only
 
 TUTOR = Person("7", "Irene Zorbell")
@@ -31,8 +33,8 @@ def default():
 @pytest.fixture
 def encoded(monkeypatch):
     """The texts that reach the encoder."""
-    texts, encode = [], encoder.Encoder.encode
-    monkeypatch.setattr(encoder.Encoder, "encode", lambda self, *given: texts.extend(given[0]) or encode(self, *given))
+    texts, encode = [], runtime.Encoder.encode
+    monkeypatch.setattr(runtime.Encoder, "encode", lambda self, *given: texts.extend(given[0]) or encode(self, *given))
     return texts
 
 
@@ -54,7 +56,7 @@ def test_an_answer_becomes_masked_labelled_sentences(default):
     assert ANSWERS[0].text[second.start : second.end] == second.masked == "The exam was too long."
     assert [token.pos for token in second.tokens] == ["DET", "NOUN", "AUX", "ADV", "ADJ"]
     assert (second.labels.sentiment, second.aspects) == ("negative", ["Exams"])
-    assert np.array_equal(first.reading.vector, encoder.load().embed([first.masked])[0])
+    assert np.array_equal(first.reading.vector, runtime.load().embed([first.masked])[0])
 
 
 def test_results_are_the_same_in_any_order_and_any_chunks(default):
@@ -76,7 +78,7 @@ def test_a_changed_rule_encodes_detects_and_tags_nothing(default, encoded, monke
     expected = plain(changed.analyse(ANSWERS))
     encoded.clear()
     monkeypatch.setattr(tagger, "tag", None)
-    monkeypatch.setattr(detection, "detect", lambda text, detector: pytest.fail(text) if text else "und")
+    monkeypatch.setattr(languages, "detect", lambda text, detector: pytest.fail(text) if text else "und")
     results = changed.analyse(again)
     assert (plain(results), encoded) == (expected, [])
     assert results[4][0].terms == ["long"]
@@ -159,7 +161,7 @@ def test_a_trace_shows_each_stage(default):
 
 def test_versions_name_the_models(default):
     assert {"encoder", "words", "names", "labels", "detector"} <= default.versions.keys()
-    assert default.versions["words"].startswith(f"{reading.FORMAT}-")
+    assert default.versions["words"].startswith(f"{first_pass.FORMAT}-")
 
 
 def test_an_unknown_detector_is_refused():

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from apps.surveys.importing.binding import bind
 from apps.surveys.importing.importer import Choices, run_import
 from apps.surveys.importing.inspection import inspect
 from apps.surveys.importing.mapping import Mapping
-from apps.surveys.importing.reading import read
+from apps.surveys.importing.questionnaire_link import bind
+from apps.surveys.importing.reader import read
 from tests.surveys.importing.exports import delimited
 
 PLACE = {"module": "M1", "term": "Autumn 2024"}

@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from apps.accounts import tokens
-from apps.jobs import running
+from apps.jobs import runner
 from apps.surveys import models as m
 from apps.surveys.models.uploads import Upload
 from tests import factories as make
@@ -37,7 +37,7 @@ def post(client, body):
 def upload(client, **fields):
     reply = client.post(make.url("api_imports"), {"files": attached(TABLE), "mapping": json.dumps(PLACE)} | fields)
     assert (reply.status_code, reply.json()["state"]) == (202, "queued")
-    running.run_next(shared=False)
+    runner.run_next(shared=False)
     assert not Upload.objects.get(pk=reply.json()["id"]).folder.exists()
     return client.get(make.url("api_import", reply.json()["id"])).json()
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from apps.accounts.models import within
-from apps.jobs.running import drain
+from apps.jobs.runner import drain
 from tests import factories as make
 from tests.browsing import log_in, serious_violations
 from tests.surveys.importing.exports import delimited

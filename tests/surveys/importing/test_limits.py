@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from apps.accounts.errors import Refusal
-from apps.surveys.importing import limits
-from apps.surveys.importing.reading import read
+from apps.surveys import limits
+from apps.surveys.importing.reader import read
 from tests.surveys.importing import exports
 from tests.surveys.importing.steps import files, reading
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from apps.accounts import guessing
+from apps.accounts import lockout
 
 
 # It replaces django-axes' command of this name, which knows only of the lockout of an address.
@@ -15,5 +15,5 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         for typed in options["username"]:
-            guessing.forgive(guessing.spelling(typed))
+            lockout.forgive(lockout.spelling(typed))
             self.stdout.write(f"Wrong passwords for {typed} are forgotten.")

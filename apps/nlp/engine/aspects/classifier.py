@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from .. import encoder
+from ..encoder import runtime
 from ..labels.linear import Floats
 from ..records import Aspect, Vectors
 from .evidence import Background, Evidence
@@ -27,7 +27,7 @@ def _shipped() -> dict[str, Floats]:
 @lru_cache(maxsize=8)
 def _evidence(codebook: tuple[Aspect, ...]) -> Evidence:
     background = Background(_shipped()["mean"], _shipped()["spread"], _shipped()["topics"])
-    return Evidence(codebook, encoder.load().embed, background)
+    return Evidence(codebook, runtime.load().embed, background)
 
 
 def choose(logits: Floats) -> list[list[int]]:

@@ -10,14 +10,14 @@ from typing import Literal
 
 from ..records import Finding, Person, Token
 from ..rules import RuleBook
-from .dictionary import SHORTHAND, is_common, is_ordinary, is_proper
+from .candidates import Word, read_words
 from .head import is_listed_name, is_listed_place
-from .masking import join, merge
+from .masks import join, merge
+from .name_keys import WORD, is_greek, plain, plain_set
+from .ordinary import SHORTHAND, is_common, is_ordinary, is_proper
 from .patterns import contacts
 from .roster import PARTICLES, Match, Roster, class_roster
-from .spelling import WORD, is_greek, plain, plain_set
 from .titles import FUNCTION_WORDS, HONORIFICS, ROLES, TITLES, UNSURE
-from .words import Word, read_words
 
 # The head's scores: enough to back a strong sign, to back a tutor's name that is an ordinary word, to back a weak
 # sign, to mask on its own, to do so in English, and to need no review.

@@ -12,8 +12,8 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
-from .dictionary import is_common, is_proper
-from .spelling import is_greek, plain
+from .name_keys import is_greek, plain
+from .ordinary import is_common, is_proper
 from .titles import FUNCTION_WORDS, HONORIFICS, ROLES, UNSURE
 
 Matrix = NDArray[np.float32]

@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-from .masking import MASK, MASKS
+from .masks import MASK, MASKS
 
 _PIECE = re.compile(rf"{MASK.pattern}|[\w\u0300-\u036f]+|\S")
 

@@ -11,7 +11,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ..records import Person
-from .spelling import WORD, cases, keys, plain, plain_set
+from .name_keys import WORD, cases, keys, plain, plain_set
 from .titles import TITLES
 
 PARTICLES = plain_set(

@@ -1,6 +1,6 @@
 """Titles, after which a name is expected."""
 
-from .spelling import plain_set
+from .name_keys import plain_set
 
 # Hardly ever followed by anything but a name. Their full stop does not end a sentence.
 HONORIFICS = plain_set(

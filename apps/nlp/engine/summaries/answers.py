@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
-from .. import lines
-from ..analyser import Analyser
-from ..records import Answer, EngineError, Sentence, Statement, showable
-from .summarise import summarise
+from apps.nlp.engine import json_lines
+from apps.nlp.engine.analyser import Analyser
+from apps.nlp.engine.records import Answer, EngineError, Sentence, Statement, showable
+from apps.nlp.engine.summaries.summarise import summarise
 
 MOST_ANSWERS = 200_000
 BATCH = 1000
@@ -42,13 +42,13 @@ def statements(analyser: Analyser, answers: Sequence[Answer]) -> list[Statement]
 
 def summarise_lines(stream: IO[bytes], *, method: str, quotes: int, per_cluster: int) -> Iterator[dict[str, Any]]:
     analyser = Analyser()
-    for number, data in lines.objects(stream):
+    for number, data in json_lines.objects(stream):
         texts = data.get("answers")
         if not isinstance(texts, list) or len(texts) > MOST_ANSWERS:
             raise EngineError(f'Line {number}: "answers" must be a list of at most {MOST_ANSWERS:,} strings.')
-        purpose, language = lines.purpose(data, number), lines.language(data, number)
-        tutors = lines.tutors(data, number)
-        answers = [Answer(lines.text(text, number, "each answer"), purpose, language, tutors) for text in texts]
+        purpose, language = json_lines.purpose(data, number), json_lines.language(data, number)
+        tutors = json_lines.tutors(data, number)
+        answers = [Answer(json_lines.text(text, number, "each answer"), purpose, language, tutors) for text in texts]
         found = statements(analyser, answers)
         summary = summarise(
             found, method=method, quotes=quotes, per_cluster=per_cluster, purpose=purpose, language=language

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from ..lexicon import known
-from ..text import fold
-from ..tidy import spell
-from .corpus import Corpus, carelessness, wording
-from .phrases import Phrase, parse
-from .qualities import GENERAL
-from .stance import Side
+from apps.nlp.engine.summaries.corpus import Corpus, carelessness, wording
+from apps.nlp.engine.summaries.phrases import Phrase, parse
+from apps.nlp.engine.summaries.qualities import GENERAL
+from apps.nlp.engine.summaries.stance import Side
+from apps.nlp.engine.text import fold
+from apps.nlp.engine.words.lexicon import known
+from apps.nlp.engine.words.tidy import spell
 
 # A theme is named from its most typical sentences; more would cost time and change little.
 READ = 250

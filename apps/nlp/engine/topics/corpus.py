@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ..records import EngineError
+from ..records import EngineError, Sentence, showable
 from ..text import fold
 
 Integers = NDArray[np.integer]
@@ -158,3 +158,9 @@ def _read(documents: Iterable[Document]) -> tuple[Corpus, NDArray[np.uint64]]:
     joined[np.asarray(starts, dtype=np.int64)] = False
     corpus = Corpus(tuple(numbers), np.asarray(tokens), joined, np.asarray(offsets), np.arange(len(offsets) - 1))
     return corpus, np.frombuffer(hashes, dtype="<u8")
+
+
+def document(sentences: Sequence[Sentence]) -> Document:
+    """Only masked text, and neither withheld sentences nor those that the rule set drops."""
+    used = [one for one, shown in zip(sentences, showable(sentences), strict=True) if shown and not one.dropped]
+    return Document(" ".join(sentence.masked for sentence in used), [sentence.terms for sentence in used])

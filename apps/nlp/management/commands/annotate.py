@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from apps.jobs.commands import FileCommand
-from apps.nlp.engine import lines
+from apps.nlp.engine import json_lines
 from apps.nlp.engine.analyser import Analyser
 from apps.nlp.engine.annotation import annotate
 from apps.nlp.engine.aspects import codebook
@@ -17,6 +17,6 @@ class Command(FileCommand):
         parser.add_argument("--codebook", type=Path, metavar="FILE", help="a JSON list of aspects to use")
 
     def run(self, **options: Any) -> None:
-        aspects = codebook.parse(lines.document(options["codebook"])) if options["codebook"] else None
-        for annotation in annotate(Analyser(codebook=aspects), lines.answers(sys.stdin.buffer)):
-            self.stdout.write(lines.dump(annotation))
+        aspects = codebook.parse(json_lines.document(options["codebook"])) if options["codebook"] else None
+        for annotation in annotate(Analyser(codebook=aspects), json_lines.answers(sys.stdin.buffer)):
+            self.stdout.write(json_lines.dump(annotation))

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from apps.jobs.commands import FileCommand
-from apps.nlp.engine import encoder_files
+from apps.nlp.engine.encoder import download
 
 
 class Command(FileCommand):
@@ -16,5 +16,5 @@ class Command(FileCommand):
 
     def run(self, **options: Any) -> None:
         if options["to"]:
-            encoder_files.copy_to(options["to"])
-        self.stdout.write(str(options["to"] or encoder_files.prepared()))
+            download.copy_to(options["to"])
+        self.stdout.write(str(options["to"] or download.prepared()))

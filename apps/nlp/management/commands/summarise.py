@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from apps.jobs.commands import FileCommand
-from apps.nlp.engine import lines
+from apps.nlp.engine import json_lines
 from apps.nlp.engine.records import EngineError
 from apps.nlp.engine.summaries.answers import summarise_lines
 from apps.nlp.engine.summaries.summarise import METHODS
@@ -28,4 +28,4 @@ class Command(FileCommand):
         if per_cluster < 1:
             raise EngineError("--per-cluster must be at least 1.")
         for summary in summarise_lines(sys.stdin.buffer, method=method, quotes=quotes, per_cluster=per_cluster):
-            self.stdout.write(lines.dump(summary))
+            self.stdout.write(json_lines.dump(summary))

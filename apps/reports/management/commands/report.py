@@ -8,10 +8,11 @@ from django.utils import translation
 from apps.accounts.models import Institution
 from apps.jobs.commands import FileCommand
 from apps.nlp.engine.records import LANGUAGES
-from apps.reports import files, pdf
-from apps.reports.presenting import page
+from apps.reports import pdf
+from apps.reports.documents import from_file
+from apps.reports.pages import report_parts
 from apps.surveys.importing.mapping import Mapping
-from apps.surveys.importing.reading import read
+from apps.surveys.importing.reader import read
 
 
 class Command(FileCommand):
@@ -34,7 +35,7 @@ class Command(FileCommand):
         for assumption in source.to_confirm():
             self.say(assumption)
         out.mkdir(parents=True, exist_ok=True)
-        document = files.document_of(
+        document = from_file.document_of(
             source,
             title=options["title"] or path.stem,
             method=options["method"],
@@ -45,7 +46,7 @@ class Command(FileCommand):
             self.say(f"Rows left out ({reason}): {rows:,}")
         self.say("Writing the report")
         with translation.override(document["language"]):
-            context = page.context(document)
+            context = report_parts.context(document)
             written = {
                 "report.json": json.dumps(document, ensure_ascii=False, indent=1).encode(),
                 "report.html": pdf.standalone("reports/paper.html", context).encode(),

@@ -8,12 +8,12 @@ from apps.accounts.access import Access, access_for
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role, User, within
 from apps.jobs.commands import DatabaseCommand, institution_named
-from apps.surveys.importing import batches
-from apps.surveys.importing.binding import bind
 from apps.surveys.importing.importer import Choices, run_import
 from apps.surveys.importing.mapping import Mapping
-from apps.surveys.importing.overlap import MODES
+from apps.surveys.importing.questionnaire_link import bind
 from apps.surveys.models import Batch
+from apps.surveys.responses import batches
+from apps.surveys.responses.overlap import MODES
 
 PLACE = ("module", "class", "term", "programme", "questionnaire")
 

@@ -7,7 +7,7 @@ from apps.accounts.errors import Refusal
 from apps.jobs.commands import FileCommand
 from apps.surveys.importing.inspection import inspect, mapping_of
 from apps.surveys.importing.mapping import Mapping
-from apps.surveys.importing.reading import read
+from apps.surveys.importing.reader import read
 
 
 class Command(FileCommand):

@@ -1,14 +1,14 @@
 import pytest
 
-from apps.nlp.engine import encoder
 from apps.nlp.engine.aspects.classifier import AspectClassifier
 from apps.nlp.engine.aspects.codebook import default_codebook
 from apps.nlp.engine.aspects.seeds import SeedMatcher
+from apps.nlp.engine.encoder import runtime
 from apps.nlp.engine.records import Aspect
 
 
 def classify(codebook, *texts):
-    return AspectClassifier(codebook).classify(encoder.load().embed(texts), texts, [[] for _ in texts])
+    return AspectClassifier(codebook).classify(runtime.load().embed(texts), texts, [[] for _ in texts])
 
 
 @pytest.mark.parametrize(

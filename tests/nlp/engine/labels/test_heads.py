@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from apps.nlp.engine import encoder
+from apps.nlp.engine.encoder import runtime
 from apps.nlp.engine.labels.heads import FORMAT, Heads
 from apps.nlp.engine.records import ALERTS, EMOTIONS, MOODS, PURPOSES, EngineError
 
 
 def label(text, purpose="general", heads=None):
-    return (heads or Heads.shipped()).label(encoder.load().embed([text]), [text], [purpose])[0]
+    return (heads or Heads.shipped()).label(runtime.load().embed([text]), [text], [purpose])[0]
 
 
 @pytest.mark.parametrize(

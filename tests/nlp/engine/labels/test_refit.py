@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from apps.nlp.engine import encoder
+from apps.nlp.engine.encoder import runtime
 from apps.nlp.engine.labels.heads import Heads
 from apps.nlp.engine.labels.refit import Correction, RatedComment, refit
 from apps.nlp.engine.records import EngineError
@@ -17,14 +17,14 @@ SLANG = {"sick": "positive", "cute": "negative"}
 @pytest.fixture(scope="module")
 def slang():
     rows = [(frame.format(thing, word), SLANG[word]) for thing in THINGS for frame in FRAMES for word in SLANG]
-    vectors = encoder.load().embed([text for text, _ in rows])
+    vectors = runtime.load().embed([text for text, _ in rows])
     return [
         Correction(vector, text, "general", sentiment=said) for vector, (text, said) in zip(vectors, rows, strict=True)
     ]
 
 
 def read(heads, text):
-    return heads.label(encoder.load().embed([text]), [text], ["general"])[0]
+    return heads.label(runtime.load().embed([text]), [text], ["general"])[0]
 
 
 def test_corrections_teach_local_usage_and_leave_the_rest(slang):

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from apps.nlp.engine.names.finder import NameFinder
-from apps.nlp.engine.names.masking import mask
+from apps.nlp.engine.names.masks import mask
 from apps.nlp.engine.records import Person, Token
 from apps.nlp.engine.rules import Entry, RuleBook, Rules
-from apps.nlp.engine.tokens import word_spans
+from apps.nlp.engine.words.tokens import word_spans
 
 RULES = RuleBook({"en": Rules(tuple(Entry("never_mask", text) for text in ("Fourier", "Teams", "Taylor series")))})
 

@@ -1,6 +1,6 @@
 import pytest
 
-from apps.nlp.engine.names.masking import merge
+from apps.nlp.engine.names.masks import merge
 from apps.nlp.engine.names.patterns import contacts
 
 

@@ -1,0 +1,1 @@
+"""The invented universities of `gnomi demo`."""

@@ -1,0 +1,108 @@
+"""The forms for an action and for a tutor's response."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+
+from apps.accounts.access import TenantRequest, requires
+from apps.accounts.errors import Refusal
+from apps.accounts.models import Role
+from apps.reports.access import open_report
+from apps.reports.comparisons import scopes
+from apps.reports.comparisons.kinds import Comparison
+from apps.reports.comparisons.measures import Ratings
+from apps.reports.comparisons.results import Results
+from apps.reports.models import Action, Reply
+from apps.reports.pages.programmes import READERS
+from apps.surveys.models import AcademicYear, Module, Programme
+
+from . import actions, replies
+
+
+class ActionForm(forms.ModelForm[Action]):
+    subject = forms.ChoiceField(label=gettext_lazy("For"))
+    measure = forms.ChoiceField(label=gettext_lazy("Which rating should show the effect"), required=False)
+    field_order = ["subject", "year", "text", "owner", "due", "measure"]
+
+    class Meta:
+        model = Action
+        fields = ["year", "text", "owner", "due", "measure", "done", "outcome"]
+        widgets = {
+            "text": forms.Textarea({"rows": 3}),
+            "outcome": forms.Textarea({"rows": 3}),
+            "due": forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+        }
+
+    def __init__(self, results: Results, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        ratings, scope, fields = Ratings(results), results.scope, dict[str, Any](self.fields)
+        choices = {"": _("The leading rating")} | {m.key: m.label for m in (*ratings.totals, *ratings.questions)}
+        fields["measure"].choices = list(choices.items())
+        subjects: list[Programme | Module] = [*scope.programmes, *(lineage.module for lineage in scope.lineages)]
+        self.subjects = {str(one.pk): one for one in subjects}
+        if self.instance._state.adding:
+            fields["subject"].choices = [(key, str(one)) for key, one in self.subjects.items()]
+            fields["year"].queryset = AcademicYear.objects.reverse()
+            fields["year"].empty_label = None
+            del self.fields["done"], self.fields["outcome"]
+        else:
+            del self.fields["subject"], self.fields["year"]
+
+    def action(self) -> Action:
+        action = self.save(commit=False)
+        if subject := self.subjects.get(self.cleaned_data.get("subject", "")):
+            setattr(action, "programme" if isinstance(subject, Programme) else "module", subject)
+        return action
+
+
+def _edit(request: TenantRequest, form: ActionForm, scope: scopes.Scope) -> HttpResponse:
+    back = f"{reverse('actions')}?of={scope.key or ''}"
+    if form.is_valid():
+        try:
+            actions.save(request.access, action=form.action())
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, _("The action is saved."))
+            return redirect(back)
+    return render(request, "followup/action.html", {"form": form, "scope": scope, "back": back})
+
+
+@requires(*READERS)
+def add_action(request: TenantRequest) -> HttpResponse:
+    results = Comparison(request.access, "actions", request.GET).results
+    initial = {"year": results.period.year if results.period else None}
+    form = ActionForm(results, request.POST if request.method == "POST" else None, initial=initial)
+    return _edit(request, form, results.scope)
+
+
+@requires(*READERS)
+def change_action(request: TenantRequest, pk: UUID) -> HttpResponse:
+    action = get_object_or_404(actions.visible(request.access), pk=pk)
+    scope = scopes.resolve(request.access, action.module_id or action.programme_id)
+    if "delete" in request.POST:
+        actions.delete(request.access, action=action)
+        messages.success(request, _("The action is deleted."))
+        return redirect(f"{reverse('actions')}?of={scope.key}")
+    data = request.POST if request.method == "POST" else None
+    return _edit(request, ActionForm(Results(request.access, scope), data, instance=action), scope)
+
+
+@requires(Role.TUTOR)
+@require_POST
+def reply(request: TenantRequest, pk: UUID) -> HttpResponse:
+    opened = open_report(request.access, pk)
+    form = forms.modelform_factory(Reply, fields=["text"])(request.POST)
+    if not form.is_valid():
+        raise Refusal(" ".join(map(str, form.errors["text"])))
+    replies.save(request.access, report=opened, text=form.cleaned_data["text"])
+    messages.success(request, _("Your response is saved. The director and the evaluation unit can read it."))
+    return redirect("report", pk)

@@ -1,0 +1,1 @@
+"""Running the engine on stored answers, and keeping its sentences current."""

@@ -1,0 +1,146 @@
+"""What an institution's analysis depends on: its rule sets, roster, codebook and heads."""
+
+import hashlib
+import json
+from collections import defaultdict
+from dataclasses import asdict, dataclass, replace
+from functools import cache, cached_property
+from importlib.resources import files
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import F
+
+from apps.accounts.models import Institution, current_institution
+from apps.surveys.models import Class, Teaching, Tutor
+
+from ..engine.records import LANGUAGES, Aspect, Person
+from ..engine.rules import Entry, RuleBook, Rules, default_rules
+from ..models import CodebookEntry, FittedHeads, Rule, RuleSet
+
+
+def digest(*parts: object) -> str:
+    return hashlib.blake2b(json.dumps(parts, sort_keys=True, default=str).encode(), digest_size=8).hexdigest()
+
+
+def lines(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.splitlines())))
+
+
+def install_defaults() -> None:
+    """Give the current institution the shipped rule sets and codebook, unless it has had them."""
+    if RuleSet.objects.exists():
+        return
+    from ..engine.aspects.codebook import default_codebook
+
+    institution = current_institution()
+    with transaction.atomic():
+        Institution.objects.select_for_update(no_key=True).filter(pk=institution.pk).values_list("pk").get()
+        if RuleSet.objects.exists():
+            return
+        for language in LANGUAGES:
+            rules = default_rules(language)
+            rule_set = RuleSet.objects.create(
+                language=language,
+                keep_pos=list(rules.keep_pos),
+                least_words=rules.least_words,
+                least_characters=rules.least_characters,
+            )
+            Rule.objects.bulk_create(
+                Rule(rule_set=rule_set, kind=e.kind, text=e.text, value=e.value) for e in set(rules.entries)
+            )
+        if not CodebookEntry.objects.exists():
+            CodebookEntry.objects.bulk_create(
+                CodebookEntry(
+                    **asdict(aspect) | {"seeds": "\n".join(aspect.seeds), "examples": "\n".join(aspect.examples)}
+                )
+                for aspect in default_codebook(institution.language)
+            )
+
+
+@cache
+def shipped_models() -> str:
+    """A digest of the heads that ship with Gnomi, so that an upgrade of them marks analyses as stale."""
+    heads = sorted(files("apps.nlp.engine").joinpath("data/heads").iterdir(), key=lambda file: file.name)
+    return digest([hashlib.blake2b(file.read_bytes()).hexdigest() for file in heads])
+
+
+@dataclass(frozen=True)
+class Inputs:
+    rules: RuleBook
+    staff: tuple[Person, ...]
+    codebook: tuple[Aspect, ...]
+    heads: UUID | None
+    # The tutors of each class.
+    tutors: dict[UUID, tuple[Person, ...]]
+    # The tutors of each class's offering.
+    colleagues: dict[UUID, tuple[Person, ...]]
+
+    @cached_property
+    def rule_digests(self) -> dict[str, str]:
+        return {
+            language: digest([(e.kind, e.text, e.value) for e in rules.entries], repr(replace(rules, entries=())))
+            for language, rules in self.rules.languages.items()
+        }
+
+    @cached_property
+    def codebook_digest(self) -> str:
+        return digest(repr(self.codebook))
+
+    @cached_property
+    def shared(self) -> str:
+        # A word on one language's never-mask list is left alone in all of them.
+        spared = [entry.text for rules in self.rules.languages.values() for entry in rules.of("never_mask")]
+        settings = (self.rules.keep_languages, self.rules.detector, spared)
+        return digest(repr(self.staff), self.codebook_digest, self.heads, settings, shipped_models())
+
+    def stamp(self, class_id: UUID | None, language: str, purpose: str) -> str:
+        """What `Answer.analysed` holds for an answer whose analysis is current."""
+        people = (self.tutors.get(class_id, ()), self.colleagues.get(class_id, ())) if class_id else ()
+        tutors = [[person.key for person in group] for group in people]
+        return digest(self.shared, self.rule_digests.get(language, self.rule_digests), tutors, purpose)
+
+
+def current() -> Inputs:
+    install_defaults()
+    institution = current_institution()
+    entries = defaultdict(list)
+    for language, *entry in sorted(Rule.objects.values_list("rule_set__language", "kind", "text", "value")):
+        entries[language].append(Entry(*entry))
+    rules = {
+        s.language: Rules(tuple(entries[s.language]), tuple(s.keep_pos), s.least_words, s.least_characters, s.model)
+        for s in RuleSet.objects.all()
+    }
+    staff = {
+        pk: Person(pk.hex, name, lines(aliases))
+        for name, aliases, pk in sorted(Tutor.objects.values_list("name", "aliases", "pk"))
+    }
+    tutors: dict[UUID, tuple[Person, ...]] = {}
+    for _, tutor, class_id in sorted(Teaching.objects.values_list("tutor__name", "tutor", "class_group")):
+        if tutor in staff:
+            tutors[class_id] = (*tutors.get(class_id, ()), staff[tutor])
+    offerings = dict(Class.objects.values_list("pk", "offering"))
+    teams: dict[UUID, set[Person]] = defaultdict(set)
+    for class_id, offering in offerings.items():
+        teams[offering].update(tutors.get(class_id, ()))
+    ordered = {offering: tuple(sorted(team, key=lambda person: person.key)) for offering, team in teams.items()}
+    codebook = (
+        Aspect(entry.name, entry.description, lines(entry.seeds), lines(entry.examples), entry.about_staff)
+        for entry in sorted(CodebookEntry.objects.all(), key=lambda entry: entry.name)
+    )
+    return Inputs(
+        rules=RuleBook(rules, tuple(institution.keep_languages), institution.detector),
+        staff=tuple(staff.values()),
+        codebook=tuple(codebook),
+        heads=FittedHeads.objects.filter(adopted=True).order_by("created_at").values_list("pk", flat=True).last(),
+        tutors=tutors,
+        colleagues={class_id: ordered[offering] for class_id, offering in offerings.items()},
+    )
+
+
+def record_versions(inputs: Inputs) -> None:
+    """Give a new version number to each rule set that is about to be used with new content."""
+    for language, content in inputs.rule_digests.items():
+        RuleSet.objects.filter(language=language).exclude(digest=content).update(
+            digest=content, version=F("version") + 1
+        )

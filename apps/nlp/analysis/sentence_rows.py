@@ -1,0 +1,71 @@
+"""Between the engine's sentences and their rows."""
+
+import uuid
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import numpy as np
+
+from ..engine import records
+from ..models import Sentence
+
+# What a run writes, in the order in which two runs are compared.
+RESULTS = (
+    *("language", "masked", "findings", "failed", "state", "risk", "dropped", "terms", "forms", "tags", "words"),
+    *("sentiment", "confidence", "positive", "suggestion", "about_staff", "emotions", "moods", "alerts", "aspects"),
+    *("approved_text", "reading", "vector"),
+)
+
+
+def row(answer_id: uuid.UUID, sentence: records.Sentence, staff_aspects: Collection[str]) -> Sentence:
+    labels, found = sentence.labels, sentence.findings
+    open_words = (t for t in sentence.tokens if not any(f.start < t.end and t.start < f.end for f in found))
+    return Sentence(
+        answer_id=answer_id,
+        start=sentence.start,
+        end=sentence.end,
+        language=sentence.language,
+        masked=sentence.masked,
+        findings=[finding_data(finding) for finding in found],
+        failed=sentence.failed,
+        dropped=sentence.dropped[:250],
+        terms=sentence.terms,
+        forms=sentence.forms,
+        tags=sentence.tags,
+        words=[] if sentence.failed else [[token.lemma, token.pos] for token in open_words],
+        sentiment=labels.sentiment,
+        confidence=round(labels.confidence, 3),
+        positive=round(labels.positive, 3),
+        suggestion=labels.suggestion,
+        # Any sign will do: a sentence wrongly kept from colleagues costs less than one wrongly shown to them.
+        about_staff=labels.about_staff
+        or any(finding.kind != "contact" for finding in found)
+        or any(aspect in staff_aspects for aspect in sentence.aspects),
+        emotions=_rounded(labels.emotions),
+        moods=_rounded(labels.moods),
+        alerts=_rounded(labels.alerts),
+        aspects=sentence.aspects,
+        reading=sentence.reading.data,
+        vector=sentence.reading.vector.tobytes(),
+    )
+
+
+def _rounded(scores: dict[str, float]) -> dict[str, float]:
+    return {name: round(score, 3) for name, score in scores.items()}
+
+
+def finding_data(finding: records.Finding) -> dict[str, object]:
+    data = {name: getattr(finding, name) for name in records.Finding.__slots__}
+    return data | {"score": round(finding.score, 3), "people": list(finding.people)}
+
+
+def findings(stored: Iterable[dict[str, Any]]) -> list[records.Finding]:
+    return [records.Finding(**data | {"people": tuple(data["people"])}) for data in stored]
+
+
+def vector(stored: bytes | memoryview) -> records.Vectors:
+    return np.frombuffer(stored, dtype=np.float16)
+
+
+def reading(sentence: Sentence) -> records.Reading:
+    return records.Reading(sentence.reading, vector(sentence.vector))

@@ -1,0 +1,79 @@
+"""What a sentence's findings and alerts, and people's decisions and corrections, make of it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from ..engine.records import GIVES_AUTHOR_AWAY
+from ..models import Correction, Decision, Sentence
+
+MARKED_NON_ANSWER = "marked_non_answer"
+NON_ANSWERS = (MARKED_NON_ANSWER, "non_answer", "says_nothing")
+
+
+def risk(sentence: Sentence) -> float:
+    if sentence.alerts:
+        return round(2 + max(sentence.alerts.values()), 3)
+    if sentence.failed:
+        return 2
+    return round(max((1 + finding["score"] for finding in sentence.findings if finding["doubtful"]), default=0), 3)
+
+
+def settle(answer: Sequence[Sentence], decisions: Sequence[Decision]) -> None:
+    """Set the risk and state of all the sentences of one answer. `decisions` are that answer's, oldest first."""
+    for sentence in answer:
+        sentence.risk = risk(sentence)
+        verdicts = _standing(sentence, decisions)
+        # If a re-run joins sentences, any withheld part withholds the whole, and a part nobody saw is not cleared.
+        cleared = any(verdict.start <= sentence.start and sentence.end <= verdict.end for verdict in verdicts)
+        if sentence.failed or any(verdict.action == Decision.Action.WITHHOLD for verdict in verdicts):
+            sentence.state = Sentence.State.WITHHELD
+        else:
+            sentence.state = Sentence.State.FLAGGED if sentence.risk and not cleared else Sentence.State.CLEAR
+    if giveaways(answer, decisions):
+        for sentence in answer:
+            if sentence.state == Sentence.State.CLEAR:
+                sentence.state = Sentence.State.HELD
+
+
+def giveaways(answer: Iterable[Sentence], decisions: Sequence[Decision]) -> list[Sentence]:
+    """The sentences that may give the answer's author away, and so hold all of it back until they are cleared."""
+    return [
+        sentence
+        for sentence in answer
+        if sentence.state in (Sentence.State.FLAGGED, Sentence.State.WITHHELD)
+        and (GIVES_AUTHOR_AWAY in sentence.alerts or any(d.whole_answer for d in _standing(sentence, decisions)))
+    ]
+
+
+def withheld(answer: Sequence[Sentence], decisions: Sequence[Decision]) -> list[Sentence]:
+    """The sentences that the unit has decided nobody is to read: all, if one of them gives the author away."""
+    own = [sentence for sentence in answer if sentence.state == Sentence.State.WITHHELD]
+    return list(answer) if giveaways(own, decisions) else own
+
+
+def _standing(sentence: Sentence, decisions: Iterable[Decision]) -> list[Decision]:
+    """For each span of the sentence, the decision that cleared it last and all that have withheld it since."""
+    spans: dict[tuple[int, int], list[Decision]] = defaultdict(list)
+    for decision in decisions:
+        if decision.overlaps(sentence.start, sentence.end):
+            if decision.action == Decision.Action.CLEAR:
+                spans[decision.start, decision.end] = [decision]
+            elif decision.action == Decision.Action.WITHHOLD:
+                spans[decision.start, decision.end].append(decision)
+    return [decision for own in spans.values() for decision in own]
+
+
+def correct(sentence: Sentence, corrections: Iterable[Correction]) -> None:
+    """Lay the unit's corrections, oldest first, over the heads' labels."""
+    for correction in corrections:
+        if not correction.overlaps(sentence.start, sentence.end):
+            continue
+        if correction.field == "sentiment":
+            sentence.sentiment, sentence.confidence = correction.value, 1.0
+            sentence.positive = {"positive": 1.0, "negative": 0.0}.get(correction.value, 0.5)
+        elif correction.field != "non_answer":
+            setattr(sentence, correction.field, correction.value)
+        elif correction.value:
+            sentence.dropped = MARKED_NON_ANSWER
+        elif sentence.dropped.startswith(NON_ANSWERS):
+            sentence.dropped = ""

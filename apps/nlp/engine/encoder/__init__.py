@@ -1,0 +1,1 @@
+"""The multilingual encoder: fetched once, built into an int8 graph, and run."""

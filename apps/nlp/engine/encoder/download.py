@@ -1,0 +1,102 @@
+"""Fetches the encoder and prepares it, once, in the user's cache directory."""
+
+import hashlib
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from ..records import EngineError
+from .pieces import COMMON, COMMON_IDS, WHOLE
+from .pieces import prepare as prepare_pieces
+
+MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+# The heads were fitted to these very weights, so no others will do.
+SOURCES = {
+    "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+}
+VERSION = f"minilm-{REVISION[:8]}-int8-1"
+PREPARED = ("encoder.onnx", "pieces.npy", "positions.npy", WHOLE, COMMON, COMMON_IDS)
+OFFLINE = (
+    "On a server with no internet, run `gnomi fetch_encoder --to FOLDER` on another machine, "
+    "copy the folder over and name it in GNOMI_ENCODER."
+)
+
+
+def cache_folder() -> Path:
+    return user_cache_path("gnomi")
+
+
+def prepared() -> Path:
+    """The folder of the prepared encoder. The first call on a machine makes it."""
+    source = Path(os.environ["GNOMI_ENCODER"]) if os.environ.get("GNOMI_ENCODER") else None
+    if source and _complete(source / VERSION):
+        return source / VERSION
+    if source and not all((source / name).is_file() for name in SOURCES):
+        raise EngineError(f"GNOMI_ENCODER names {source}, which does not hold the encoder. {OFFLINE}")
+    target = cache_folder() / VERSION
+    if _complete(target):
+        return target
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_suffix(".lock")):
+            if not _complete(target):
+                _prepare({name: source / name if source else _download(name) for name in SOURCES}, target)
+    except OSError as error:
+        raise EngineError(f"The encoder could not be prepared in {target.parent}: {error.strerror}.") from error
+    return target
+
+
+def copy_to(folder: Path) -> None:
+    """Fill a folder that GNOMI_ENCODER can name."""
+    source = prepared()
+    try:
+        shutil.copytree(source, folder / VERSION, dirs_exist_ok=True)
+    except OSError as error:
+        raise EngineError(f"The encoder could not be copied to {folder}. Check its permissions and space.") from error
+
+
+def _complete(folder: Path) -> bool:
+    return all((folder / name).is_file() for name in PREPARED)
+
+
+def _download(name: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    print(f"Fetching the encoder's {name} (480 MB in all, once)...", file=sys.stderr, flush=True)
+    try:
+        return Path(hf_hub_download(MODEL, name, revision=REVISION))
+    except Exception as error:  # The hub's client raises its HTTP library's errors as well as its own.
+        reason = type(error).__name__
+        raise EngineError(f"The encoder could not be downloaded ({reason}). Try again. {OFFLINE}") from error
+
+
+def _prepare(sources: dict[str, Path], target: Path) -> None:
+    from safetensors import safe_open
+
+    from .graph import build
+
+    print("Preparing the encoder...", file=sys.stderr, flush=True)
+    for name, path in sources.items():
+        with path.open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != SOURCES[name]:
+                raise EngineError(f"{path} is damaged, or is not revision {REVISION} of {MODEL}. Fetch it again.")
+    # Built aside and renamed, so that an interruption leaves nothing that looks ready.
+    partial = target.with_suffix(".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir()
+    with safe_open(sources["model.safetensors"], "np") as weights:
+        tensor = weights.get_tensor
+        (partial / "encoder.onnx").write_bytes(build(tensor))
+        np.save(partial / "pieces.npy", tensor("embeddings.word_embeddings.weight").astype(np.float16))
+        segment = tensor("embeddings.token_type_embeddings.weight")[0]
+        np.save(partial / "positions.npy", tensor("embeddings.position_embeddings.weight") + segment)
+    prepare_pieces(sources["tokenizer.json"], partial)
+    shutil.rmtree(target, ignore_errors=True)
+    partial.rename(target)

@@ -1,0 +1,1 @@
+"""Languages, sentences, words, lemmas and parts of speech."""

@@ -1,0 +1,60 @@
+"""Reads Greek typed in Latin letters, whether by sound (mathima) or by shape (ma8hma)."""
+
+import re
+from functools import cache, lru_cache
+from itertools import islice, product
+
+from rapidfuzz.distance import Levenshtein
+
+from ..text import fold
+from .lexicon import LONGEST_WORD, dictionary, known
+from .word_tables import table
+
+# What each Latin spelling may stand for, the likeliest first.
+READINGS = {
+    "th": ("θ", "τη"), "ch": ("χ",), "ph": ("φ", "πη"), "ks": ("ξ", "κσ"), "ps": ("ψ",), "ou": ("ου",), "oy": ("ου",),
+    "af": ("αφ", "αυ"), "av": ("αβ", "αυ"), "ef": ("εφ", "ευ"), "ev": ("εβ", "ευ"), "au": ("αυ",), "eu": ("ευ",),
+    "oi": ("οι", "οη"), "ng": ("γγ",), "mb": ("μβ", "μπ"), "nd": ("νδ", "ντ"), "b": ("β", "μπ"), "d": ("δ", "ντ"),
+    "g": ("γ", "γκ"), "h": ("η", "χ"), "x": ("χ", "ξ"), "u": ("υ", "ου", "θ"), "j": ("ξ", "τζ"), "c": ("κ", "ψ"),
+    "4": ("ψ",),
+    **{latin: (greek,) for latin, greek in zip("aefiklmnopqrstvwyz893", "αεφικλμνοπκρστβωυζθθξ", strict=True)},
+}  # fmt: skip
+_GRAPHEME = re.compile("|".join(READINGS))
+_SAME_SOUND = (
+    ("ου", "U"), ("αυ", "αV"), ("ευ", "εV"), ("ει", "ι"), ("οι", "ι"), ("αι", "ε"), ("η", "ι"), ("υ", "ι"), ("ω", "ο"),
+    ("γγ", "γκ"), *((letter * 2, letter) for letter in "βκλμνπρστ"),
+)  # fmt: skip
+_MOST_READINGS = 48
+
+
+def _sound(folded: str) -> str:
+    for spelling, sound in _SAME_SOUND:
+        folded = folded.replace(spelling, sound)
+    return folded
+
+
+@cache
+def _by_sound() -> dict[str, str]:
+    """The dictionary's words by pronunciation. Worked on as one text, they take a few passes in all."""
+    words = list(dictionary("el"))
+    index: dict[str, str] = {}
+    for sound, word in zip(_sound(fold("\n".join(words))).split("\n"), words, strict=True):
+        index[sound] = f"{index[sound]} {word}" if sound in index else word
+    return index
+
+
+@lru_cache(maxsize=100_000)
+def to_greek(word: str) -> str:
+    """The Greek word that a lower-case Latin one spells, or "". A name comes back with its capital."""
+    graphemes = _GRAPHEME.findall(word) if len(word) <= LONGEST_WORD and not word.isdigit() else []
+    if not graphemes or "".join(graphemes) != word:
+        return ""
+    if word in ("i", "h"):
+        return "η"
+    common = table("spelling", "common")
+    matches = [
+        (Levenshtein.distance(reading, fold(match)) - 0.7 * int(common.get(fold(match), 0)) + match.istitle(), match)
+        for reading in map("".join, islice(product(*map(READINGS.__getitem__, graphemes)), _MOST_READINGS))
+        for match in _by_sound().get(_sound(reading), "").split()
+    ]
+    return known(fold(min(matches)[1]), "el") if matches else ""

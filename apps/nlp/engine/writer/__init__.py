@@ -1,0 +1,1 @@
+"""Summaries by a language model, checked against the sentences that they cite."""

@@ -1,0 +1,77 @@
+"""Refitting an institution's heads to its corrections and ratings. Only consenting responses are learnt from."""
+
+from collections import defaultdict
+from dataclasses import asdict
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from django.db.models import QuerySet
+
+from apps.jobs.registry import Progress
+from apps.surveys.models import Answer, Question
+from apps.surveys.ratings import Counts
+
+from ..analysis import sentence_rows
+from ..engine.labels import refit as engine
+from ..engine.labels.heads import Heads
+from ..models import Correction, FittedHeads, Sentence
+from ..sentences import cleared
+
+
+def _consenting() -> QuerySet[Sentence]:
+    return cleared().filter(answer__response__consent=True)
+
+
+def _corrections() -> list[engine.Correction]:
+    given = defaultdict(list)
+    for correction in Correction.objects.filter(field__in=engine.HEADS):
+        given[correction.answer_id].append(correction)
+    found = []
+    for sentence in _consenting().filter(answer__in=given).select_related("answer__question"):
+        answer = sentence.answer
+        if labels := {c.field: c.value for c in given[answer.pk] if c.overlaps(sentence.start, sentence.end)}:
+            vector, purpose = sentence_rows.vector(sentence.vector), answer.question.purpose
+            found.append(engine.Correction(vector, sentence.masked, purpose, answer.response_id.hex, **labels))
+    return found
+
+
+def _rated() -> list[engine.RatedComment]:
+    overall = Question.objects.filter(overall=True, kind=Question.Kind.RATING).exclude(
+        direction=Question.Direction.NONE
+    )
+    scales = {question.questionnaire_id: question for question in overall}
+    answers = Answer.objects.filter(
+        response__consent=True, response__lone="", question__purpose="general", question__questionnaire__in=scales
+    )
+    ratings: dict[UUID, tuple[float, UUID]] = {}
+    for pk, form, response, given in answers.order_by("pk").values_list(
+        "pk", "question__questionnaire", "response", "response__ratings"
+    )[: engine.MOST_RATED]:
+        scale = scales[form]
+        if point := given.get(str(scale.number)):
+            counts = Counts.of({str(point): 1}, scale.points or 0).best_last(scale.direction).points
+            ratings[pk] = (counts.index(1) / (len(counts) - 1), response)
+    said: dict[UUID, list[Any]] = defaultdict(list)
+    rows = _consenting().filter(answer__in=ratings, dropped="").order_by("start")
+    for answer, vector, text in rows.values_list("answer", "vector", "masked"):
+        said[answer].append((sentence_rows.vector(vector), text))
+    return [
+        engine.RatedComment(
+            np.array([v for v, _ in own]), [t for _, t in own], "general", ratings[pk][0], ratings[pk][1].hex
+        )
+        for pk, own in said.items()
+    ]
+
+
+def refit(progress: Progress) -> None:
+    in_use = FittedHeads.objects.filter(adopted=True).order_by("created_at").last()
+    heads = Heads.from_bytes(bytes(in_use.weights)) if in_use else Heads.shipped()
+    progress(0, 1)
+    result = engine.refit(heads, _corrections(), _rated())
+    progress(1, 1)
+    FittedHeads.objects.create(
+        weights=result.heads.to_bytes() if result.adopt else b"",
+        scores={head: asdict(score) for head, score in result.scores.items()},
+        adopted=result.adopt,
+    )

@@ -1,0 +1,1 @@
+"""Running an installation: its server, health and backups, and its institutions with their members and settings."""

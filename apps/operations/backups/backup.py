@@ -1,0 +1,51 @@
+"""A copy of the whole installation at one moment."""
+
+from pathlib import Path
+
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Q
+
+from apps.accounts.errors import Refusal
+from apps.nlp.analysis.trial import TRY
+
+from . import container, db_tables
+
+KIND = "backup"
+# These describe files, processes and lockouts of the running machines.
+LEFT_OUT = ("accounts.allowance", "jobs.tick", "surveys.upload")
+
+Migration = tuple[str, str]
+
+
+def applied(loader: MigrationLoader) -> set[Migration]:
+    return {key for key in loader.applied_migrations if key[0] in db_tables.APPS}
+
+
+def latest(loader: MigrationLoader, migrations: set[Migration]) -> list[Migration]:
+    """Those on which none of the others depends."""
+    nodes = loader.graph.node_map
+    return sorted(key for key in migrations if not any(child.key in migrations for child in nodes[key].children))
+
+
+def lasting(table: db_tables.Table) -> Q:
+    """Leaves out the jobs that need an upload, and those that hold a sentence which someone typed to try it."""
+    return Q(node="") & ~Q(kind=TRY) if db_tables.label(table) == "jobs.job" else Q()
+
+
+def back_up(path: Path) -> int:
+    """The tables are read as the database has them, so this may run after an upgrade and before its migrations."""
+    with db_tables.snapshot():
+        loader = MigrationLoader(connection)
+        migrations = applied(loader)
+        if not migrations:
+            raise Refusal("This database holds no installation. Check GNOMI_DATA and DATABASE_URL.")
+        if migrations - loader.graph.nodes.keys():
+            raise Refusal("A later version of Gnomi has used this database. Make the backup with that version.")
+        kept = [
+            t
+            for t in db_tables.of(loader.project_state(latest(loader, migrations)).apps)
+            if db_tables.label(t) not in LEFT_OUT
+        ]
+        parts = (container.Part(db_tables.rows(table).filter(lasting(table))) for table in kept)
+        return container.write(path, parts, kind=KIND, migrations=sorted(migrations))

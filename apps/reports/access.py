@@ -1,0 +1,61 @@
+"""Listing and opening reports. Every page, PDF, spreadsheet, endpoint and e-mail comes through here."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.http import Http404
+
+from apps.accounts.access import Access
+from apps.accounts.models import Role
+from apps.surveys import gate
+from apps.surveys.gate import Audience
+from apps.surveys.models import Cell
+
+from .documents.redaction import checked
+from .models import Report
+
+_LINKS = Report.cells.through.objects
+
+
+def _within(cells: QuerySet[Cell]) -> Q:
+    """All of a report's cells are among these."""
+    inside: QuerySet[Any, Any] = _LINKS.filter(Exists(cells.filter(pk=OuterRef("cell"))), report=OuterRef("pk"))
+    return Q(cell_count=Subquery(inside.values("report").annotate(n=Count("pk")).values("n")))
+
+
+def visible_reports(access: Access) -> QuerySet[Report]:
+    """The reports that a user may open, without their documents. The unit's include drafts and earlier versions."""
+    reports = Report.objects.defer("document", "sources")
+    if access.has(Role.UNIT):
+        # Whoever teaches an offering reads only what was approved of it. The unit's own reports are always drafts.
+        taught = _LINKS.filter(report=OuterRef("pk"), cell__offering__in=gate.taught(access.user))
+        allowed = ~Exists(taught) | Q(state=Report.State.ISSUED)
+        return reports.filter(allowed, _within(gate.cells(access, Audience.UNIT)))
+    allowed = Q(pk__in=[])
+    if access.has(Role.DIRECTOR):
+        own = Q(programme=None) | Q(programme__in=gate.directed_programmes(access))
+        allowed |= Q(audience=Audience.DIRECTOR) & own & _within(gate.cells(access, Audience.DIRECTOR))
+    if access.has(Role.TUTOR):
+        mine = Q(offering__in=gate.own_classes(access).values("offering"))
+        allowed |= mine & Q(audience=Audience.COLLEAGUES) & _within(gate.cells(access, Audience.COLLEAGUES))
+        to_me = Q(audience=Audience.TUTOR, tutor__user=access.user)
+        allowed |= mine & to_me & _within(gate.cells(access, Audience.TUTOR))
+    return reports.filter(allowed, state=Report.State.ISSUED)
+
+
+def is_released() -> Q:
+    """The condition on a report that its audience outside the unit can read it now."""
+    return Q(state=Report.State.ISSUED) & _within(Cell.objects.filter(gate.released()))
+
+
+def open_report(access: Access, pk: UUID | str) -> Report:
+    """The report with its document, from which whatever was withheld, erased or rejected since is gone."""
+    report = visible_reports(access).defer(None).filter(pk=pk).select_related("term", "offering__module").first()
+    if report is None:
+        raise Http404
+    return checked(report)
+
+
+def may_reply(access: Access, report: Report) -> bool:
+    return report.state == Report.State.ISSUED and report.tutor is not None and report.tutor.user == access.user

@@ -1,0 +1,107 @@
+"""Approving, withdrawing and archiving: sealing an offering's cells and freezing its reports, in one step."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from apps.accounts.access import Access, access_for
+from apps.accounts.errors import Refusal
+from apps.accounts.models import User
+from apps.jobs import queue
+from apps.jobs.registry import Progress
+from apps.nlp.sentences import approve_text, redaction_count
+from apps.surveys import cells, gate, release
+from apps.surveys.gate import Audience
+from apps.surveys.models import AcademicYear, Cell, Offering, Teaching
+
+from . import readiness
+from .documents import versions
+from .job_kinds import ARCHIVE
+from .models import Report
+
+
+def _outward(offering: Offering) -> QuerySet[Report]:
+    return Report.objects.filter(offering=offering).exclude(audience=Audience.UNIT)
+
+
+def why_not(standing: readiness.Standing) -> str:
+    reasons = " ".join(standing.blockers.values()) or _("Nothing has changed since it was approved.")
+    return _("%(offering)s cannot be approved. %(reasons)s") % {"offering": standing.offering, "reasons": reasons}
+
+
+def approve(access: Access, *, offering: Offering) -> None:
+    """Approve what the drafts show now. For an offering that was approved before, this issues a new version."""
+    release.require_manager(access, offering)
+    refused = approve_many(access, offerings=Offering.objects.filter(pk=offering.pk))[1]
+    if refused:
+        raise Refusal(why_not(refused[0]))
+    offering.refresh_from_db()
+
+
+@transaction.atomic
+def approve_many(access: Access, *, offerings: QuerySet[Offering]) -> tuple[int, list[readiness.Standing]]:
+    """Approve those that are ready. Returns their number, and the standing of the others."""
+    offerings = gate.managed_offerings(access).filter(pk__in=offerings)
+    list(offerings.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    standings = readiness.standings(offerings)
+    refused = [standing for standing in standings if not standing.can_approve]
+    for standing in standings:
+        if standing.can_approve:
+            release.approve(access, offering=standing.offering)
+            versions.issue(_outward(standing.offering))
+    approve_text([standing.offering for standing in standings if standing.can_approve])
+    queue.enqueue(queue.REFRESH)
+    return len(standings) - len(refused), refused
+
+
+@transaction.atomic
+def withdraw(access: Access, *, offering: Offering) -> None:
+    release.withdraw(access, offering=offering)
+    _outward(offering).filter(state=Report.State.ISSUED).update(state=Report.State.WITHDRAWN)
+    cells.touch([offering.pk])
+
+
+def archivable(access: Access, year: AcademicYear) -> QuerySet[Offering]:
+    """The year's offerings that were never approved, are large enough to show, and whose tutors are settled."""
+    unsettled = Teaching.objects.exclude(status=Teaching.Status.CONFIRMED).values("class_group__offering")
+    return (
+        gate.managed_offerings(access)
+        .filter(term__year=year, pk__in=Cell.objects.exclude(kind=Cell.Kind.REMAINDER).values("offering"))
+        .exclude(pk__in=Cell.objects.exclude(sealed_at=None).values("offering"))
+        .exclude(pk__in=unsettled)
+    )
+
+
+@transaction.atomic
+def archive(access: Access, *, year: AcademicYear) -> int:
+    """Have a past year's ratings released, with its comments closed and no e-mail. Returns how many offerings."""
+    offerings = list(archivable(access, year).select_related("term"))
+    today = access.institution.today()
+    if any(not offering.closed_until or offering.closed_until >= today for offering in offerings):
+        raise Refusal(
+            _("%(year)s can be archived only once all its re-examinations have a date in the past.") % {"year": year}
+        )
+    keys = sorted(offering.pk.hex for offering in offerings)
+    for start in range(0, len(keys), 50):
+        queue.enqueue(ARCHIVE, items=keys[start : start + 50], user=access.user.pk.hex, year=year.pk.hex)
+    return len(keys)
+
+
+def run_archive(progress: Progress, items: Sequence[str], user: str, year: str) -> None:
+    from .documents import class_reports, from_cells
+
+    access, options = access_for(User.objects.get(pk=user)), from_cells.options()
+    for done, key in enumerate(items):
+        progress(done, len(items))
+        with transaction.atomic():
+            offering = archivable(access, AcademicYear.objects.get(pk=year)).filter(pk=key).first()
+            if offering:
+                release.approve(access, offering=offering, comments=False)
+                documents = list(
+                    class_reports.reports(class_reports.load([key], comments=False)[0], options, archive=True)
+                )
+                versions.save_drafts(_outward(offering), documents, redactions=redaction_count())
+                versions.issue(_outward(offering), announce=False)
+                cells.touch([offering.pk])

@@ -1,0 +1,170 @@
+"""What can be compared: the overall rating, a dimension, or a single question."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple, Protocol
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from apps.surveys.models import Question
+from apps.surveys.ratings import Counts, span
+
+from ..notation import dimension
+from . import chance
+from .chance import Estimate
+from .results import Part, Results
+
+TOTALS = ("overall", *Question.Dimension.values)
+
+
+class Measure(Protocol):
+    key: str
+    label: str
+    # The length of its scale, or 0 for a share of students.
+    points: int
+    # The number of its lowest point.
+    first: int
+    # 1 if higher is better, -1 if lower is, 0 if neither.
+    good: int
+
+    def items(self, parts: Iterable[Part]) -> frozenset[str]:
+        """What was answered in these cells. Figures can be compared on the items that they share."""
+
+    def estimate(self, parts: Iterable[Part], only: Collection[str] | None = None) -> Estimate | None: ...
+
+    def alike(self, parts: Iterable[Part]) -> bool:
+        """Whether it was measured in the same way in all these cells."""
+
+    def corrected(self, p: float, before: Sequence[Part], after: Sequence[Part]) -> float:
+        """The p of its change between these cells, allowing for the measures that are searched along with it."""
+
+
+def heading(measure: Measure) -> dict[str, object]:
+    return {
+        "key": measure.key,
+        "label": measure.label,
+        "points": measure.points,
+        "first": measure.first,
+        "good": measure.good,
+    }
+
+
+class Asked(NamedTuple):
+    """A rating question. Those that the unit has mapped as equivalent, on one scale, share an `item`."""
+
+    question: Question
+    item: str
+
+
+class Rated:
+    """Ratings on one scale, pooled, with the best point last."""
+
+    def __init__(self, key: str, label: str, asked: Sequence[Asked]) -> None:
+        first = asked[0].question
+        self.key, self.label, self.points, self.first = key, label, first.points or 0, first.first
+        self.good = int(first.direction != Question.Direction.NONE)
+        self.questionnaires = {one.question.questionnaire_id for one in asked}
+        self._asked = {(one.question.questionnaire_id, str(one.question.number)): one for one in asked}
+        self._read: dict[UUID, list[tuple[str, Counts]]] = {}
+
+    def _answers(self, part: Part) -> list[tuple[str, Counts]]:
+        if part.cell not in self._read:
+            found = (
+                (one.item, Counts.of(answers, self.points, self.first).best_last(one.question.direction))
+                for key, answers in part.histogram.items()
+                if (one := self._asked.get((part.questionnaire, key.partition("@")[0])))
+            )
+            self._read[part.cell] = [(item, counts) for item, counts in found if counts.n]
+        return self._read[part.cell]
+
+    def items(self, parts: Iterable[Part]) -> frozenset[str]:
+        return frozenset(item for part in parts for item, _counts in self._answers(part))
+
+    def estimate(self, parts: Iterable[Part], only: Collection[str] | None = None) -> Estimate | None:
+        cells = [[counts for item, counts in self._answers(part) if only is None or item in only] for part in parts]
+        # In each cell, at least as many students answered as answered its most answered question.
+        students = sum(max(counts.n for counts in cell) for cell in cells if cell)
+        return chance.mean(Counts.pooled(counts for cell in cells for counts in cell), students)
+
+    def alike(self, parts: Iterable[Part]) -> bool:
+        return True
+
+    def corrected(self, p: float, before: Sequence[Part], after: Sequence[Part]) -> float:
+        return p
+
+
+class Ratings:
+    """The measures of the questionnaires behind some results. Those of the chosen period come first."""
+
+    def __init__(self, results: Results) -> None:
+        places = {term.key: place for place, term in enumerate(results.calendar.terms)}
+        chosen = {term for term, _place in results.period.terms} if results.period else set()
+        recent = sorted(results.surveys, key=lambda pair: (pair[0] not in chosen, -places[pair[0]], pair[1]))
+        order = list(dict.fromkeys(questionnaire for _term, questionnaire in recent))
+        self._current = {questionnaire for term, questionnaire in results.surveys if term in chosen}
+        asked = [one for one in _equivalents() if one.question.questionnaire_id in order]
+        asked.sort(key=lambda one: (order.index(one.question.questionnaire_id), one.question.number))
+        self.totals = sorted(_totals(asked), key=lambda measure: not self._is_current(measure))
+        self.questions = _questions(asked)
+
+    def _is_current(self, measure: Rated) -> bool:
+        return bool(measure.questionnaires & self._current)
+
+    @property
+    def leading(self) -> list[Rated]:
+        """The totals or, for a questionnaire with neither dimensions nor an overall rating, its questions."""
+        questions = [measure for measure in self.questions if measure.good]
+        current = [[m for m in measures if self._is_current(m)] for measures in (self.totals, questions)]
+        return current[0] or current[1] or self.totals or questions
+
+    def find(self, key: str) -> Rated | None:
+        """The measure with this key, or the leading one."""
+        every = [*self.leading, *self.totals, *self.questions]
+        return next((measure for measure in every if measure.key == key), every[0] if every else None)
+
+
+def _equivalents() -> list[Asked]:
+    questions = list(Question.objects.filter(kind=Question.Kind.RATING))
+    groups = {question.pk: {question.pk} for question in questions}
+    for question in questions:
+        if question.same_as_id in groups:
+            merged = groups[question.pk] | groups[question.same_as_id]
+            groups.update(dict.fromkeys(merged, merged))
+    return [
+        Asked(q, f"{min(groups[q.pk]).hex}-{_scale_key(q)}{'n' if q.direction == Question.Direction.NONE else ''}")
+        for q in questions
+    ]
+
+
+def _scale_key(question: Question) -> str:
+    """Its number of points, and where it starts unless that is as usual: 0 for eleven points, and otherwise 1."""
+    usual = 0 if question.points == 11 else 1
+    return f"{question.points}{'' if question.first == usual else f'from{question.first}'}"
+
+
+def _totals(asked: Sequence[Asked]) -> list[Rated]:
+    groups = defaultdict(list)
+    for one in asked:
+        if one.question.direction != Question.Direction.NONE:
+            for key in filter(None, ("overall" if one.question.overall else "", one.question.dimension)):
+                groups[key, _scale_key(one.question)].append(one)
+    measures = []
+    for (key, scale), own in sorted(groups.items(), key=lambda pair: TOTALS.index(pair[0][0])):
+        several = sum(other == key for other, _scale in groups) > 1
+        numbers = span(own[0].question.first, own[0].question.points or 0)
+        measures.append(Rated(f"{key}-{scale}", dimension(key) + (f" ({numbers})" if several else ""), own))
+    return measures
+
+
+def _questions(asked: Sequence[Asked]) -> list[Rated]:
+    groups = defaultdict(list)
+    for one in asked:
+        groups[one.item].append(one)
+    return [Rated(item, _wording(own[0].question), own) for item, own in groups.items()]
+
+
+def _wording(question: Question) -> str:
+    if question.direction == Question.Direction.LOW:
+        return _("%(question)s (turned round, so that higher is better)") % {"question": question.text}
+    return question.text

@@ -1,0 +1,114 @@
+"""What each audience may be told. Material is narrowed here, before anything is counted or summarised."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from uuid import UUID
+
+from apps.surveys import cells
+from apps.surveys.cells import FEWEST_ANSWERS, enough_answered
+from apps.surveys.gate import Audience
+from apps.surveys.models import Question
+
+from .from_cells import Placed
+from .material import OTHER, Comment, Line, Material
+
+
+@dataclass(frozen=True)
+class Reader:
+    """An audience and, for a class's own tutor, which tutor. What is said of a tutor reaches no other tutor.
+
+    Tutors are given by their keys, joined as `tutors_key` joins them.
+    """
+
+    audience: str
+    tutor: UUID | None = None
+
+    @property
+    def knows_of_all(self) -> bool:
+        return self.audience in (Audience.UNIT, Audience.DIRECTOR)
+
+    def questions(self, questions: Iterable[Question], named: Mapping[str, str]) -> list[Question]:
+        """`named` gives the tutor whom a question's own wording names."""
+        return [
+            question
+            for question in questions
+            if self.may_know_of(named.get(question.text, ""))
+            and not (self.audience == Audience.COLLEAGUES and question.concerns_tutor)
+        ]
+
+    def may_know_of(self, tutors: str) -> bool:
+        """Whether what is tied to these tutors, if to any, may be shown."""
+        if not tutors or self.knows_of_all:
+            return True
+        return self.tutor is not None and self.tutor.hex in tutors.split()
+
+    def material(
+        self, everything: Material, placed: Iterable[Placed], names: Mapping[str, str] | None = None
+    ) -> Material:
+        """With `names`, what is tied to co-tutors stays apart under their names; without, it is pooled."""
+
+        def called(tutors: str) -> str:
+            return ", ".join(sorted(names.get(key, "") for key in tutors.split())) if names else ""
+
+        tallies = [replace(t, tutor=called(t.tutor)) for t in everything.tallies if self.may_know_of(t.tutor)]
+        known = [item for item in placed if self.may_know_of(item.tutors)]
+        comments = [
+            Comment(item.question, lines, (item.cell, item.tutors), called(item.tutors))
+            for item in known
+            if (lines := self.lines(item.lines)) or self.knows_of_all
+        ]
+        told_apart = cells.told_apart(item.source for item in known)
+        material = replace(everything, tallies=tallies, comments=comments, told_apart=told_apart)
+        return material if self.audience == Audience.UNIT else concealed(material)
+
+    def lines(self, lines: tuple[Line, ...]) -> tuple[Line, ...]:
+        if self.knows_of_all:
+            return lines
+        if self.audience == Audience.COLLEAGUES:
+            return tuple(line for line in lines if not line.about_staff)
+        kept = []
+        # After another tutor is named, "she was always late" is about that tutor, until the reader is named again.
+        of_another = False
+        for line in lines:
+            if line.names:
+                of_another = not all(any(map(self.may_know_of, people)) for people in line.names)
+            if not (of_another and (line.names or line.about_staff)):
+                kept.append(line)
+        return tuple(kept)
+
+
+def concealed(material: Material) -> Material:
+    """Keep back what too few of a cell answered, since it would be one student's answer, or tell who gave it.
+
+    Such ratings are left out, and such comments lose their question.
+    """
+    asked = {question.key for question in material.questions}
+    groups = defaultdict(list)
+    for comment in material.comments:
+        if comment.question in asked:
+            groups[comment.group, comment.question].append(comment)
+    few = {key for key, comments in groups.items() if _too_few(comments)}
+    comments = [
+        replace(comment, question=OTHER.key, tutor="") if (comment.group, comment.question) in few else comment
+        for comment in material.comments
+        if comment.question in asked
+    ]
+    # A question that is left with nothing would tell which one those comments had answered.
+    answered = {comment.question for comment in comments}
+    questions = [one for one in (*material.questions, OTHER) if one.is_rating or one.key in answered]
+    return replace(
+        material,
+        questions=questions if few else material.questions,
+        tallies=[
+            tally if enough_answered(tally.answers) else replace(tally, answers={}, left_out=True)
+            for tally in material.tallies
+        ],
+        comments=comments,
+    )
+
+
+def _too_few(comments: list[Comment]) -> bool:
+    """ "N/A" is no answer, so it gives no cover to the one student whom the question concerned."""
+    said = sum(any(line.used or not line.statement for line in comment.lines) for comment in comments)
+    return (said or len(comments)) < FEWEST_ANSWERS

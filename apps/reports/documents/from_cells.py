@@ -1,0 +1,166 @@
+"""Reading cells, questions and cleared sentences from the database, in a fixed number of queries."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from sys import intern
+from uuid import UUID
+
+from django.db.models import Q
+
+from apps.accounts.models import current_institution
+from apps.nlp.analysis import inputs, sentence_rows
+from apps.nlp.engine.records import Statement
+from apps.nlp.engine.summaries.similarity import EMBEDDING
+from apps.nlp.models import RuleSet, Sentence
+from apps.nlp.sentences import approved_statement
+from apps.surveys.cells import Histogram, Source
+from apps.surveys.models import Answer, Cell, Question, Survey
+
+from .material import Asked, Line, Options, Tally
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    """A comment, with what decides who may read it. `tutors` are those to whom it is tied."""
+
+    question: str
+    lines: tuple[Line, ...]
+    cell: UUID
+    source: Source
+    tutors: str
+
+
+def options() -> Options:
+    from apps.nlp.engine.encoder.download import MODEL, REVISION
+
+    institution, current = current_institution(), inputs.current()
+    record = {
+        "rule_sets": dict(RuleSet.objects.values_list("language", "version")),
+        "codebook": current.codebook_digest,
+        "encoder": f"{MODEL}@{REVISION[:8]}",
+        "heads": inputs.shipped_models() + ("+refitted" if current.heads else ""),
+        "threshold": institution.threshold,
+    }
+    return Options(institution.language, institution.method, institution.quotes_per_theme, record)
+
+
+def questions_by_survey(cells: Iterable[Cell]) -> dict[UUID, list[Question]]:
+    surveys = Survey.objects.filter(pk__in={cell.survey_id for cell in cells})
+    return {s.pk: list(s.questionnaire.questions.all()) for s in surveys.prefetch_related("questionnaire__questions")}
+
+
+def in_order(questions: Iterable[Question]) -> list[Asked]:
+    return [_asked(q) for q in sorted(questions, key=lambda q: (q.questionnaire.name, q.number))]
+
+
+def _asked(question: Question) -> Asked:
+    return Asked(
+        key=question.pk.hex,
+        text=question.text,
+        is_rating=question.kind == Question.Kind.RATING,
+        points=question.points or 0,
+        first=question.first,
+        labels=tuple(question.labels),
+        direction=question.direction,
+        dimension=question.dimension,
+        purpose=question.purpose,
+        overall=question.overall,
+    )
+
+
+def tallies(histogram: Histogram, size: int, questions: Sequence[Question], tie: str = "") -> list[Tally]:
+    """One for each rating, or for each co-tutor whom it is tied to. `tutor` then holds that tutor's key.
+
+    `tie` gives the tutors whose alone all these responses are.
+    """
+    parts = defaultdict(list)
+    for key, answers in histogram.items():
+        number, _, tutor = key.partition("@")
+        parts[int(number)].append((tutor, answers))
+    return [
+        Tally(question.pk.hex, size, answers, tutor or tie)
+        for question in questions
+        if question.kind == Question.Kind.RATING
+        for tutor, answers in parts[question.number] or [("", {})]
+    ]
+
+
+_STATEMENT = (
+    "masked",
+    "language",
+    "terms",
+    "forms",
+    "tags",
+    "vector",
+    "sentiment",
+    "positive",
+    "suggestion",
+    "aspects",
+)
+
+
+def comments(cells: Q, *, as_approved: bool = False) -> list[Placed]:
+    """The comments of the cells that meet a condition. The text of a sentence that is not cleared is never held."""
+    chosen = Cell.objects.filter(cells)
+    rows = Sentence.objects.filter(answer__response__cell__in=chosen).values_list(
+        "answer",
+        "answer__response",
+        "start",
+        "pk",
+        "state",
+        "dropped",
+        "about_staff",
+        "findings",
+        *_STATEMENT,
+        "approved_text",
+    )
+    lines = defaultdict(list)
+    for answer, response, start, pk, state, dropped, about_staff, findings, *said, earlier in rows.iterator(2000):
+        statement = _statement(response.int, *said) if state == Sentence.State.CLEAR else None
+        if statement and as_approved and earlier is not None:
+            statement = approved_statement(statement, earlier)
+        names = tuple(tuple(finding["people"]) for finding in findings if finding["people"])
+        lines[answer].append((start, Line(pk.hex, statement, bool(statement) and not dropped, about_staff, names)))
+    answers = Answer.objects.filter(response__cell__in=chosen).values_list(
+        "pk", "question", "tutor", "response__cell", *(f"response__{name}" for name in Source._fields)
+    )
+    return [
+        Placed(
+            question.hex,
+            tuple(line for _, line in sorted(lines[pk], key=lambda pair: pair[0])),
+            cell,
+            Source._make(source),
+            tutor.hex if tutor else "",
+        )
+        for pk, question, tutor, cell, *source in answers.iterator(2000)
+    ]
+
+
+def _statement(
+    author: int,
+    text: str,
+    language: str,
+    terms: list[str],
+    forms: list[str],
+    tags: list[str],
+    vector: bytes,
+    sentiment: str,
+    positive: float,
+    suggestion: bool,
+    aspects: list[str],
+) -> Statement:
+    # A university's year holds millions of words but few different ones, and summaries read half of each vector.
+    return Statement(
+        text=text,
+        author=author >> 66,
+        language=language,
+        terms=tuple(map(intern, terms)),
+        forms=tuple(map(intern, forms)),
+        tags=tuple(map(intern, tags)),
+        vector=sentence_rows.vector(vector)[-EMBEDDING:].copy(),
+        sentiment=sentiment,
+        positive=positive,
+        suggestion=suggestion,
+        aspects=tuple(map(intern, aspects)),
+    )

@@ -1,0 +1,93 @@
+"""Where a tutor lands: each own class with its reports or with what it waits for, and their history."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from apps.accounts.access import Access, TenantRequest, requires
+from apps.accounts.models import Role
+from apps.surveys import gate
+from apps.surveys.gate import Audience
+from apps.surveys.models import Cell, Class
+from apps.surveys.ratings import margin
+
+from ..access import is_released, visible_reports
+from ..documents.figures import Measure, measure
+from ..models import Report
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`state` is released, pooled, small, apart (too few were about this tutor), dated, undated or checking."""
+
+    group: Class
+    state: str
+    report: Report | None
+    summary: Report | None
+
+
+def own_reports(access: Access) -> QuerySet[Report]:
+    mine = Q(audience=Audience.TUTOR, tutor__user=access.user) | Q(audience=Audience.COLLEAGUES)
+    own = gate.own_classes(access).values("offering")
+    return visible_reports(access).filter(mine, is_released(), offering__in=own)
+
+
+def entries(access: Access) -> list[Entry]:
+    reports = {(r.offering_id, r.class_group_id): r for r in own_reports(access)}
+    classes = gate.own_classes(access)
+    whole = list(Cell.objects.filter(class_group__in=classes).values_list("class_group", "tutors"))
+    me = {pk.hex for pk in access.user.tutors.values_list("pk", flat=True)}
+    large = {group for group, tutors in whole if not tutors or me.intersection(tutors.split())}
+    others, today, found = {group for group, _tutors in whole}, access.institution.today(), []
+    newest_first = ("-offering__term__year__starts", "-offering__term__position", "offering__module__code", "code")
+    for group in classes.select_related("offering__module", "offering__term").order_by(*newest_first):
+        offering, day = group.offering, group.offering.closed_until
+        report, summary = reports.get((offering.pk, group.pk)), reports.get((offering.pk, None))
+        if report:
+            state = "released"
+        elif not day or day >= today:
+            # Until the re-examinations end, a tutor learns nothing, not even that few responded.
+            state = "dated" if day else "undated"
+        elif group.pk in large or not offering.revision or (group.pk in others and not offering.approved_at):
+            state = "checking"
+        elif group.pk in others or group.further_forms:
+            state = "apart"
+        else:
+            state = "pooled" if summary else "small"
+        found.append(Entry(group, state, report, summary))
+    return found
+
+
+def past_results(access: Access) -> dict[str, Any]:
+    """A row for each released class, the oldest first, with a column for each dimension and scale."""
+    oldest_first = ("term__year__starts", "term__position", "title")
+    reports = own_reports(access).filter(audience=Audience.TUTOR).order_by(*oldest_first)
+    rows = []
+    columns: dict[Measure, None] = {}
+    for pk, title, term, responses, totals in reports.values_list(
+        "pk", "title", "term__name", "document__responses", "document__ratings__dimensions"
+    ):
+        figures = {
+            measure(total): total | {"margin": margin(total["sd"], total["students"], total["points"])}
+            for total in totals
+            if total["n"]
+        }
+        columns |= dict.fromkeys(figures)
+        rows.append({"pk": pk, "title": title, "term": term, "responses": responses, "figures": figures})
+    return {
+        "columns": [column._asdict() for column in columns],
+        "rows": [row | {"cells": [row["figures"].get(column) for column in columns]} for row in rows],
+    }
+
+
+@requires(Role.TUTOR)
+def my_modules(request: TenantRequest) -> HttpResponse:
+    return render(request, "reports/my_modules.html", {"entries": entries(request.access)})
+
+
+@requires(Role.TUTOR)
+def my_history(request: TenantRequest) -> HttpResponse:
+    return render(request, "reports/history.html", past_results(request.access))

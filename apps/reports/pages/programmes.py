@@ -1,0 +1,103 @@
+"""The directors' pages. The unit has the same across schools and programmes."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_GET, require_POST
+
+from apps.accounts.access import TenantRequest, requires
+from apps.accounts.models import Role
+from apps.nlp.analysis import staleness
+from apps.surveys import gate
+
+from ..comparisons import comments, files, scopes
+from ..comparisons.kinds import KINDS, Comparison
+
+READERS = (Role.DIRECTOR, Role.UNIT)
+TABS = ("attention", "heat_map", "side_by_side", "aspects", "classes", "actions", "pack")
+MODULE_TABS = ("history", "aspects", "classes", "actions")
+MEASURED = ("attention", "heat_map", "side_by_side", "classes")
+
+
+@requires(*READERS)
+def programmes(request: TenantRequest) -> HttpResponse:
+    """Land on the one programme, school or module that the reader has, or else on all of them together."""
+    scope = scopes.resolve(request.access, None)
+    schools = list(scopes.directed_schools(request.access)[:2])
+    candidates = [*scope.programmes, *schools] if len(scope.programmes) == 1 else schools
+    if not scope.programmes and len(scope.lineages) == 1:
+        return redirect(f"{reverse('module_history')}?of={scope.lineages[0].module.pk}")
+    if candidates and (len(scope.programmes) == 1 or len(schools) == 1):
+        narrower = scopes.resolve(request.access, candidates[0].pk)
+        if narrower.keys == scope.keys:
+            return redirect(f"{reverse('programme')}?of={narrower.key}")
+    return redirect("programme")
+
+
+@requires(*READERS)
+@require_GET
+def comparison(request: TenantRequest, kind: str) -> HttpResponseBase:
+    asked = Comparison(request.access, kind, request.GET)
+    form = request.GET.get("as")
+    if form and form not in files.FILES:
+        raise Http404
+    document = asked.document()
+    if form:
+        return files.send(request.access, document, files.FILES[form](document))
+    context = {"d": document, "part": files.part(document), **_controls(asked)}
+    if "sentences" in document:
+        context["page"] = Paginator(document["sentences"], 100).get_page(request.GET.get("page"))
+    if kind == "side_by_side":
+        context["chosen"] = {row["module"]["id"] for row in document.get("rows", ())}
+    return render(request, "reports/comparisons/page.html", context)
+
+
+def _controls(asked: Comparison) -> dict[str, Any]:
+    results = asked.results
+    scope, calendar, period = results.scope, results.calendar, results.period
+    terms = [term for term in calendar.offered(calendar.terms) if period and term.year == period.year]
+    return {
+        "kept": {
+            "of": scope.key,
+            "period": period.key if period else None,
+            "against": results.against.key if results.against else None,
+            "measure": asked.asked["measure"],
+            "released": "1" if asked.asked["released"] else "",
+        },
+        "tabs": [KINDS[kind] for kind in (MODULE_TABS if scope.kind == "module" else TABS)],
+        "route": KINDS["aspects" if asked.kind == "sentences" else asked.kind].route,
+        "years": calendar.offered(calendar.years),
+        "terms": terms if len(terms) > 1 or (period and not period.is_year) else [],
+        "earlier": calendar.earlier,
+        "measures": _measures(asked) if asked.kind in MEASURED else [],
+        "tones": comments.TONES,
+        "aspect_names": asked.aspect_names if asked.kind == "sentences" else [],
+        "lineages": scope.lineages,
+        "above": gate.directed_programmes(results.access).filter(modules=scope.key) if scope.kind == "module" else [],
+        "several": gate.directed_programmes(results.access).count() > 1,
+        "unit": results.access.has(Role.UNIT),
+    }
+
+
+def _measures(asked: Comparison) -> list[tuple[object, list[tuple[str, str]]]]:
+    groups: list[tuple[object, list[tuple[str, str]]]] = [
+        (_("Totals"), [(measure.key, measure.label) for measure in asked.ratings.totals]),
+        (_("Questions"), [(measure.key, measure.label) for measure in asked.ratings.questions]),
+    ]
+    if asked.kind != "attention":
+        for tone, label in comments.TONES.items():
+            groups.append((label, [(f"{tone}:{name}", f"{label}: {name}") for name in asked.aspect_names]))
+    return [group for group in groups if group[1]]
+
+
+@requires(Role.UNIT)
+@require_POST
+def rerun(request: TenantRequest) -> HttpResponse:
+    staleness.rerun(gate.unmasked_answers(request.access))
+    messages.success(request, _("The analysis is running again. Your review decisions are kept."))
+    return redirect("overview")

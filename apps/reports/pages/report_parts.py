@@ -1,0 +1,64 @@
+"""All that a report's page, PDF and standalone file show. They share one template."""
+
+from typing import Any
+
+from django.utils.translation import get_language
+
+from apps.accounts.models import Institution
+from apps.nlp.engine.records import LANGUAGES
+from apps.surveys.gate import Audience
+from apps.surveys.models import Response
+
+from ..documents import benchmarks
+from ..documents.material import Document
+from ..models import Reply, Report
+from . import comment_parts, rating_parts
+
+
+def context(
+    document: Document, institution: Institution | None = None, beside: Document | None = None
+) -> dict[str, Any]:
+    """`beside` is what the function of that name gives for a stored report."""
+    beside = beside or {}
+    language = (get_language() or "")[:2]
+    totals = rating_parts.totals(document, institution, beside.get("benchmark"))
+    return beside | {
+        "stylesheets": ["report.css"],
+        "document": document,
+        "letters": bool(institution and institution.show_letters),
+        "totals": totals,
+        "overall": next((total for total in totals if total["key"] == "overall"), None),
+        "groups": rating_parts.groups(document, institution),
+        "plane": rating_parts.plane(totals, institution),
+        "keep": comment_parts.themes(document, document["keep"], "keep"),
+        "change": comment_parts.themes(document, document["change"], "change"),
+        "split": comment_parts.split(document["sentiment"]),
+        "aspects": comment_parts.aspects(document),
+        "sections": comment_parts.sections(document, language if language in LANGUAGES else document["language"]),
+    }
+
+
+def beside(report: Report) -> Document:
+    """What is shown with an opened report, but is not frozen in its document.
+
+    It depends on the report alone and never on the reader, so the unit's preview is exact.
+    """
+    return {
+        "version": report.version,
+        "issued": report.issued_at.date().isoformat() if report.issued_at else None,
+        "benchmark": benchmarks.beside(report),
+        "replies": _replies(report),
+        "misread": Response.objects.filter(misread=True, cell__reports=report).exists(),
+    }
+
+
+def _replies(report: Report) -> list[Document]:
+    if report.offering_id is None or report.audience == Audience.COLLEAGUES:
+        return []
+    replies = Reply.objects.filter(class_group__offering=report.offering_id).exclude(text="")
+    if report.class_group_id:
+        replies = replies.filter(class_group=report.class_group_id)
+    if report.audience == Audience.TUTOR:
+        replies = replies.filter(tutor=report.tutor_id)
+    rows = replies.order_by("class_group__code", "tutor__name").values_list("tutor__name", "class_group__code", "text")
+    return [{"tutor": tutor, "class": code, "text": text} for tutor, code, text in rows]

@@ -1,0 +1,83 @@
+"""Reading one report, and finding it."""
+
+from uuid import UUID
+
+from django import forms
+from django.core.paginator import Paginator
+from django.db.models import Case, Q, When
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy, pgettext_lazy
+
+from apps.accounts.access import TenantRequest, requires
+from apps.accounts.models import Role
+from apps.surveys import gate
+from apps.surveys.gate import Audience
+from apps.surveys.models import Term
+
+from ..access import is_released, may_reply, open_report, visible_reports
+from ..models import Reply, Report
+from . import comment_parts, report_parts
+from .report_parts import beside
+
+READERS = (Role.TUTOR, Role.DIRECTOR, Role.UNIT)
+
+
+class Filters(forms.Form):
+    q = forms.CharField(label=gettext_lazy("Search"), required=False, max_length=200)
+    term = forms.ModelChoiceField(Term.objects.all(), label=pgettext_lazy("semester", "Term"), required=False)
+    scope = forms.ChoiceField(
+        label=gettext_lazy("Level"), choices=[("", "---------"), *Report.Scope.choices], required=False
+    )
+
+
+@requires(Role.DIRECTOR, Role.UNIT)
+def listing(request: TenantRequest) -> HttpResponse:
+    access, form = request.access, Filters(request.GET)
+    own = Q(audience=Audience.DIRECTOR, state=Report.State.ISSUED)
+    if access.has(Role.UNIT):
+        # Where the unit's own report is shut to one who teaches, they read the directors' instead.
+        taught = gate.taught(access.user)
+        shut = Q(programme__modules__offerings__in=taught) | Q(offering__in=taught)
+        own = Q(audience=Audience.UNIT) | (own & shut)
+    found = visible_reports(access).filter(pk__in=Report.objects.filter(own).values("pk"))
+    wanted = form.cleaned_data if form.is_valid() else {}
+    found = found.filter(**{name: wanted[name] for name in ("term", "scope") if wanted.get(name)})
+    if wanted.get("q"):
+        found = found.filter(title__icontains=wanted["q"])
+    widest_first = Case(When(offering=None, programme=None, then=0), When(offering=None, then=1), default=2)
+    found = found.select_related("term").order_by("-term__year__starts", "-term__position", widest_first, "title")
+    context = {"form": form, "page": Paginator(found, 50).get_page(request.GET.get("page")), "term": wanted.get("term")}
+    return render(request, "reports/list.html", context)
+
+
+@requires(*READERS)
+def report(request: TenantRequest, pk: UUID) -> HttpResponse:
+    access = request.access
+    opened = open_report(access, pk)
+    context = report_parts.context(opened.document, request.institution, beside(opened))
+    context |= {"report": opened, "may_reply": may_reply(access, opened)}
+    if access.has(Role.UNIT):
+        context["has_writings"] = any(section["written"] for section in opened.document["sections"])
+        context["preview"] = opened.audience != Audience.UNIT and not context["may_reply"]
+        context["released"] = Report.objects.filter(is_released(), pk=pk).exists()
+    if context["may_reply"]:
+        context["reply"] = Reply.objects.filter(class_group=opened.class_group_id, tutor=opened.tutor_id).first()
+    return render(request, "reports/report.html", context)
+
+
+@requires(*READERS)
+def comments(request: TenantRequest, pk: UUID) -> HttpResponse:
+    opened, wanted = open_report(request.access, pk), request.GET.dict()
+    document = opened.document
+    aspects = comment_parts.aspects(document)
+    context = {
+        "report": opened,
+        "document": document,
+        "wanted": wanted,
+        "aspects": aspects,
+        "aspect": next((aspect for aspect in aspects if aspect["name"] == wanted.get("aspect")), None),
+        "theme": comment_parts.theme_at(document, wanted.get("theme", "")),
+        "page": Paginator(comment_parts.table(document, wanted), 50).get_page(wanted.get("page")),
+    }
+    return render(request, "reports/comments.html", context)

@@ -1,1 +1,0 @@
-"""Pages, PDFs and the API of topic studies and of the drivers of satisfaction."""

@@ -1,0 +1,118 @@
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urlencode
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from ..charts import trends
+from ..comparisons import legend
+from ..comparisons.chance import Estimate
+from ..comparisons.series import Document, Point
+from ..comparisons.verdicts import Change
+from ..notation import figure, percent
+
+register = template.Library()
+register.filter("words", legend.words)
+register.filter("too_few", legend.too_few)
+register.filter("marker", trends.marker)
+
+SHADES = 4
+
+
+@register.filter
+def value(estimate: Estimate | None) -> str:
+    if not estimate:
+        return "–"
+    return figure(estimate.value) if estimate.points else percent(estimate.value)
+
+
+@register.filter
+def span(estimate: Estimate | None) -> str:
+    if not estimate:
+        return ""
+    return ("…" if estimate.first < 0 else "–").join(
+        figure(end, 1) if estimate.points else percent(end) for end in (estimate.low, estimate.high)
+    )
+
+
+@register.filter
+def difference(change: Change) -> str:
+    size = abs(change.difference)
+    sign = "" if size < 0.005 else "−" if change.difference < 0 else "+"
+    if change.after.points:
+        return sign + figure(size)
+    number = int(100 * size + 0.5)
+    return sign + ngettext("%(number)d point", "%(number)d points", number) % {"number": number}
+
+
+@register.filter
+def signs(marks: Sequence[str]) -> str:
+    return "".join(legend.SIGNS[mark] for mark in marks)
+
+
+@register.filter
+def reason(found: Document) -> str:
+    return legend.reason(found, figure(found["value"]), figure(found["reference"]))
+
+
+@register.simple_tag
+def shade(estimate: Estimate | None, usual: float | None, measure: Document) -> str:
+    """The class that colours a figure by how far it is from the usual one. Full colour is a quarter of the scale."""
+    if not estimate or usual is None or usual == "":
+        return ""
+    steps = round(4 * SHADES * (estimate.value - usual) / ((estimate.points or 2) - 1))
+    if not measure["good"]:
+        return f"shade-n{min(2 * SHADES, max(0, steps + SHADES)) // 2}"
+    return f"shade-{'g' if steps * measure['good'] > 0 else 'b'}{min(abs(steps), SHADES)}"
+
+
+@register.simple_tag
+def interval(estimate: Estimate | None, change: Change | None = None, highest: float = 1) -> str:
+    return trends.interval(estimate, change.before if change else None, highest) if estimate else ""
+
+
+def _numbers(measure: Document) -> range:
+    return range(measure["first"], measure["first"] + measure["points"])
+
+
+def _names(points: Sequence[Point], *, marked: bool) -> list[str]:
+    return [f"{point.period}{signs(point.marks) if marked else ''}" for point in points]
+
+
+@register.simple_tag
+def trend(row: Document) -> str:
+    points, measure = row["points"], row["measure"]
+    figures = (f"{point.period}: {value(point.estimate if trends.is_drawn(point) else None)}" for point in points)
+    label = f"{measure['label']}. " + "; ".join(figures)
+    return trends.trend([points], _numbers(measure), label, names=_names(points, marked=True))
+
+
+@register.simple_tag
+def together(rows: Sequence[Document]) -> list[Document]:
+    """Charts of a few lines each, with the rows that they number."""
+    charts = []
+    for start in range(0, len(rows), len(trends.COLOURS)):
+        some, measure = rows[start : start + len(trends.COLOURS)], rows[0]["measure"]
+        label = _("%(measure)s. The table below gives the figures.") % {"measure": measure["label"]}
+        lines = [row["points"] for row in some]
+        drawing = trends.trend(lines, _numbers(measure), label, names=_names(lines[0], marked=False), first=start + 1)
+        charts.append({"drawing": drawing, "rows": list(enumerate(some, start + 1))})
+    return charts
+
+
+@register.simple_tag(takes_context=True)
+def address(context: Any, route: str, **changes: object) -> str:
+    """Another comparison of the same scope and periods, but for `changes`."""
+    query = {key: value for key, value in (context.get("kept", {}) | changes).items() if value}
+    return f"{reverse(route)}?{urlencode(query)}"
+
+
+@register.simple_tag(takes_context=True)
+def link(context: Any, route: str, text: object, **changes: object) -> str:
+    if context.get("paper"):
+        return format_html("{}", text)
+    return format_html('<a href="{}">{}</a>', address(context, route, **changes), text)

@@ -1,0 +1,73 @@
+"""The job that has a language model write one summary."""
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+
+from apps.accounts.models import current_institution
+from apps.jobs import queue
+from apps.jobs.registry import Progress
+from apps.nlp.analysis import inputs
+from apps.nlp.analysis.answers import analyser
+from apps.nlp.engine.records import Answer
+from apps.nlp.engine.writer.write import Endpoint, WriterError, Written, write
+
+from ..models import ModelReply, Writing
+from .sources import texts_of
+
+
+class Replies:
+    def __init__(self, writing: Writing) -> None:
+        self.writing = writing
+
+    def get(self, key: str, /) -> str | None:
+        reply = ModelReply.objects.filter(key=key).values_list("text", flat=True).first()
+        if reply is not None:
+            self.set(key, reply)
+        return reply
+
+    def set(self, key: str, value: str, /) -> None:
+        ModelReply.objects.get_or_create(writing=self.writing, key=key, defaults={"text": value})
+
+
+def run(progress: Progress, writing: str) -> None:
+    waiting = Writing.objects.filter(pk=writing, state=Writing.State.WAITING)
+    if (row := waiting.first()) is None:
+        return
+    if (texts := texts_of(row)) is None:
+        row.delete()
+        return
+    institution = current_institution()
+    permitted = settings.LANGUAGE_MODELS.get(institution.language_model)
+    themes = [(theme["label"], [texts[key] for key in theme["sentences"]]) for theme in row.themes]
+    outcome: dict[str, object] = {"state": Writing.State.FAILED, "failure": "not_permitted"}
+    if permitted:
+        try:
+            endpoint = Endpoint(**permitted)
+            written = write(themes, language=institution.language, endpoint=endpoint, cache=Replies(row), mask=_mask)
+        except WriterError as error:
+            outcome |= {"failure": error.code, "dropped": error.dropped}
+        else:
+            outcome = {"state": Writing.State.WRITTEN, "failure": "", "model": endpoint.model}
+            outcome |= {"statements": _statements(row, written), "dropped": written.dropped}
+    with transaction.atomic():
+        waiting.update(revision=F("revision") + 1, **outcome)
+        queue.enqueue(queue.REFRESH)
+
+
+def _statements(row: Writing, written: Written) -> list[dict[str, object]]:
+    groups = [(None, written.overall), *enumerate(written.themes)]
+    return [
+        {
+            "theme": theme,
+            "text": claim.text,
+            "sentences": [row.themes[place]["sentences"][position] for place, position in claim.sources],
+        }
+        for theme, claims in groups
+        for claim in claims
+    ]
+
+
+def _mask(text: str) -> str:
+    sentences = analyser(inputs.current()).analyse([Answer(text)])[0]
+    return "" if any(sentence.failed for sentence in sentences) else " ".join(sentence.masked for sentence in sentences)

@@ -1,0 +1,195 @@
+"""Both analyses over the API. Requests go through the pages' forms, and replies are the pages' documents."""
+
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import serializers, status, viewsets
+from rest_framework.decorators import action
+from rest_framework.response import Response
+
+from apps.accounts import audit, downloads
+from apps.accounts.models import Role
+from apps.nlp.engine.drivers.path_model import SCHEMES
+from apps.nlp.engine.records import LANGUAGES, MOODS
+
+from . import pdfs, runs, visibility
+from .drivers.document import drivers_document
+from .forms import DriversForm, StudyForm
+from .models import DriverAnalysis, TopicStudy
+from .topics import categories, reuse
+from .topics.document import study_document
+from .visibility import Sight
+
+
+def _keys() -> serializers.ListField:
+    return serializers.ListField(child=serializers.UUIDField(), required=False, help_text="Keys. None means all.")
+
+
+class AnalysisState(serializers.Serializer):
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+    state = serializers.CharField(help_text="queued, running, done, failed or cancelled")
+    percent = serializers.IntegerField()
+    error = serializers.CharField()
+    ready = serializers.BooleanField(help_text="Whether it has results to show.")
+    outdated = serializers.BooleanField()
+    created_at = serializers.DateTimeField()
+
+
+class StudyRequest(serializers.Serializer):
+    name = serializers.CharField()
+    surveys, questions, years = _keys(), _keys(), _keys()
+    frozen = serializers.UUIDField(required=False, help_text="A frozen model to apply.")
+    language = serializers.CharField(required=False, help_text=f"One of {', '.join(LANGUAGES)}.")
+    most_topics = serializers.IntegerField(required=False)
+    seed = serializers.IntegerField(required=False)
+
+
+class DriversRequest(serializers.Serializer):
+    name = serializers.CharField()
+    programme = serializers.UUIDField(required=False)
+    for_directors = serializers.BooleanField(required=False)
+    years = _keys()
+    rating = serializers.CharField(required=False, help_text="overall or all")
+    aspects = serializers.ListField(child=serializers.UUIDField(), required=False, help_text="To use as the topics.")
+    reference_topic = serializers.CharField(required=False, help_text="other, a default topic, or an aspect's key")
+    reference_mood = serializers.ChoiceField(MOODS, required=False)
+    published = serializers.BooleanField(required=False)
+    scheme = serializers.ChoiceField(SCHEMES, required=False)
+    seed = serializers.IntegerField(required=False)
+
+
+class AudienceChoice(serializers.Serializer):
+    audience = serializers.CharField(help_text="students, teachers or parents")
+
+
+class TopicCount(AudienceChoice):
+    topics = serializers.IntegerField()
+
+
+class TopicLabel(AudienceChoice):
+    topic = serializers.IntegerField(help_text="Its number, from 1.")
+    name = serializers.CharField(allow_blank=True)
+
+
+class Freezing(AudienceChoice):
+    id = serializers.UUIDField(read_only=True)
+    name = serializers.CharField()
+
+
+def _valid(serializer: type[serializers.Serializer], request: Any) -> dict[str, Any]:
+    checked = serializer(data=request.data)
+    checked.is_valid(raise_exception=True)
+    return checked.validated_data
+
+
+class Analyses(viewsets.GenericViewSet):
+    kind: Any
+    form: type[StudyForm | DriversForm]
+    asked: type[serializers.Serializer]
+    document: Callable[..., dict[str, Any]]
+    printed: Callable[..., HttpResponseBase]
+    export: str
+    serializer_class = AnalysisState
+    lookup_value_converter = "uuid"
+
+    def get_queryset(self) -> Any:
+        return self.kind.objects.none()
+
+    def list(self, request: Any) -> Response:
+        rows: Any = visibility.listing(request.access, self.kind)
+        return self.get_paginated_response(AnalysisState(self.paginate_queryset(rows), many=True).data)
+
+    def create(self, request: Any) -> Response:
+        form = self.form(request.access, _valid(self.asked, request))
+        if not form.is_valid():
+            raise serializers.ValidationError({name: [*errors] for name, errors in form.errors.items()})
+        return self.state(request, form.start().pk, status.HTTP_202_ACCEPTED)
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    def retrieve(self, request: Any, pk: UUID) -> HttpResponseBase:
+        sight = Sight(request.access)
+        analysis = visibility.find(sight, self.kind, pk)
+        document = self.document(sight, analysis)
+        if document.get("audiences"):
+            audit.record(request.user, "topic_study.read", analysis)
+        # Until there are results, a client is only asking how far the work has come.
+        return (
+            downloads.send(request.access, document, self.export, analysis) if document["ready"] else Response(document)
+        )
+
+    def destroy(self, request: Any, pk: UUID) -> Response:
+        runs.delete(request.access, visibility.changeable(request.access, self.kind, pk))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @extend_schema(responses={(200, "application/pdf"): OpenApiTypes.BINARY})
+    @action(detail=True)
+    def pdf(self, request: Any, pk: UUID) -> HttpResponseBase:
+        return self.printed(request.access, pk)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Any, pk: UUID) -> Response:
+        runs.cancel(visibility.changeable(request.access, self.kind, pk))
+        return self.state(request, pk)
+
+    @extend_schema(request=None, responses={202: AnalysisState})
+    @action(detail=True, methods=["post"])
+    def run(self, request: Any, pk: UUID) -> Response:
+        runs.run(request.access, visibility.changeable(request.access, self.kind, pk))
+        return self.state(request, pk, status.HTTP_202_ACCEPTED)
+
+    def state(self, request: Any, pk: UUID, code: int = status.HTTP_200_OK) -> Response:
+        sight = Sight(request.access)
+        return Response(AnalysisState(visibility.standing(sight, visibility.find(sight, self.kind, pk))).data, code)
+
+
+@extend_schema_view(create=extend_schema(request=StudyRequest, responses={202: AnalysisState}))
+class TopicStudies(Analyses):
+    """Topic studies, for the evaluation unit."""
+
+    roles = (Role.UNIT,)
+    kind, form, asked, export = TopicStudy, StudyForm, StudyRequest, "export.study"
+    document, printed = staticmethod(study_document), staticmethod(pdfs.study_pdf)
+
+    @extend_schema(request=TopicCount, responses={202: AnalysisState})
+    @action(detail=True, methods=["post"])
+    def topics(self, request: Any, pk: UUID) -> Response:
+        """Fit one audience again, with another number of topics from its curve."""
+        data = _valid(TopicCount, request)
+        model = visibility.audience_model(request.access, pk, data["audience"])
+        runs.choose_topics(request.access, model, data["topics"])
+        return self.state(request, pk, status.HTTP_202_ACCEPTED)
+
+    @extend_schema(request=TopicLabel)
+    @action(detail=True, methods=["post"])
+    def label(self, request: Any, pk: UUID) -> Response:
+        """Label a topic, or with an empty name, leave it unlabelled."""
+        data = _valid(TopicLabel, request)
+        categories.label(
+            visibility.audience_model(request.access, pk, data["audience"]), data["topic"] - 1, data["name"]
+        )
+        return self.state(request, pk)
+
+    @extend_schema(request=Freezing, responses={201: Freezing})
+    @action(detail=True, methods=["post"])
+    def freeze(self, request: Any, pk: UUID) -> Response:
+        """Freeze one audience's model, to apply to later years."""
+        data = _valid(Freezing, request)
+        frozen = reuse.freeze(
+            request.access, visibility.audience_model(request.access, pk, data["audience"]), data["name"]
+        )
+        return Response(Freezing(frozen).data, status.HTTP_201_CREATED)
+
+
+@extend_schema_view(create=extend_schema(request=DriversRequest, responses={202: AnalysisState}))
+class Drivers(Analyses):
+    """What goes with satisfaction, for the evaluation unit and for directors of programmes."""
+
+    roles = (Role.UNIT, Role.DIRECTOR)
+    kind, form, asked, export = DriverAnalysis, DriversForm, DriversRequest, "export.drivers"
+    document, printed = staticmethod(drivers_document), staticmethod(pdfs.drivers_pdf)

@@ -1,0 +1,94 @@
+"""An administrator's spreadsheet, as rows."""
+
+import io
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import xlsxwriter
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext as _
+
+from apps.accounts.errors import Refusal
+from apps.surveys.importing.files.tables import Table, open_tables
+from apps.surveys.text_keys import clean, words
+
+MOST_BYTES = 10 * 2**20
+MOST_ROWS = 20_000
+LONGEST_CELL = 32_767
+# A title and a few notes may stand above the headings.
+HEADINGS_WITHIN = 10
+
+
+class Row(NamedTuple):
+    place: str
+    cells: dict[str, str]
+
+
+class Upload(NamedTuple):
+    rows: list[Row]
+    ignored: list[str]
+
+
+def _key(heading: str) -> str:
+    return words(clean(heading)).replace(" ", "")
+
+
+def read(upload: UploadedFile, columns: Mapping[str, Sequence[str]], required: Collection[str]) -> Upload:
+    """The rows of every sheet that has the required columns. `columns` gives each one's other headings."""
+    if (upload.size or 0) > MOST_BYTES:
+        raise Refusal(_("The file is larger than 10 MB. Split it, for example by school."))
+    headings = {_key(heading): name for name, others in columns.items() for heading in (name, *others)}
+    ignored: list[str] = []
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "upload"
+        path.write_bytes(upload.read())
+        tables = open_tables(path, upload.name or "")
+        found = (row for table in tables for row in _rows(table, headings, required, ignored, named=len(tables) > 1))
+        rows = list(islice(found, MOST_ROWS + 1))
+    if len(rows) > MOST_ROWS:
+        raise Refusal(_("The file has more than 20,000 rows. Split it, for example by school."))
+    if not rows:
+        message = _("The file has no rows under these headings, which it needs: %(columns)s.")
+        raise Refusal(message % {"columns": ", ".join(required)})
+    return Upload(rows, list(dict.fromkeys(ignored)))
+
+
+def _rows(
+    table: Table, headings: Mapping[str, str], required: Collection[str], ignored: list[str], *, named: bool
+) -> Iterator[Row]:
+    lines = enumerate(table.rows(), 1)
+    for _number, line in islice(lines, HEADINGS_WITHIN):
+        names = [headings.get(_key(heading), "") for heading in line]
+        if set(required) <= set(names):
+            break
+    else:
+        ignored.append(table.name)
+        return
+    if repeated := [heading for heading, name in zip(line, names, strict=True) if name and names.count(name) > 1]:
+        raise Refusal(_("These columns mean the same, so keep one: %(columns)s.") % {"columns": ", ".join(repeated)})
+    ignored += [heading[:100] for heading, name in zip(line, names, strict=True) if heading.strip() and not name]
+    for number, line in lines:
+        cells = {name: clean(line[at]) if at < len(line) else "" for at, name in enumerate(names) if name}
+        if any(cells.values()):
+            place = _("Row %(number)d") % {"number": number}
+            yield Row(f"{table.name}, {place}" if named else place, cells)
+
+
+def workbook(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """Every cell is text, so none is run as a formula and no code loses its zeros."""
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.set_column(0, len(headings) - 1, 24, book.add_format({"num_format": "@"}))
+        sheet.write_row(0, 0, headings, book.add_format({"bold": True}))
+        sheet.freeze_panes(1, 0)
+        for number, row in enumerate(rows, 1):
+            for column, value in enumerate(row):
+                if len(text := "" if value is None else str(value)) > LONGEST_CELL:
+                    raise Refusal(_("“%(start)s” is too long for a spreadsheet’s cell.") % {"start": row[0]})
+                if text:
+                    sheet.write_string(number, column, text)
+    return content.getvalue()

@@ -1,0 +1,1 @@
+"""Changing and listing what is taught, when, and by whom."""

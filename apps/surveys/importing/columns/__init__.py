@@ -1,0 +1,1 @@
+"""What each column is: its role, its question and its scale."""

@@ -1,0 +1,63 @@
+"""What a column holds, gathered in one pass and in bounded memory."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from apps.surveys.text_keys import clean, one_line
+
+from ..tools import Tool
+from .scales import Values, sort_values
+
+MOST_DISTINCT = 300
+CHUNK = 500
+SAMPLE = 5
+
+
+class Profile:
+    """Counts stop once a column has shown so many different values that it can be no scale."""
+
+    def __init__(self, tool: Tool) -> None:
+        self.tool = tool
+        self.raw = Counter[str]()
+        self.sample: list[str] = []
+        self.cells = 0
+
+    def add(self, cells: Sequence[str]) -> None:
+        self.cells += len(cells)
+        if len(self.raw) <= MOST_DISTINCT:
+            self.raw.update(cells)
+        if len(self.sample) < SAMPLE:
+            texts = (comment_text(cell, self.tool) for cell in cells if cell)
+            self.sample += islice(filter(None, texts), SAMPLE - len(self.sample))
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        counts = Counter[str]()
+        for cell, n in self.raw.items():
+            if (value := one_line(cell)) and value.casefold() not in self.tool.placeholders:
+                counts[value] += n
+        return counts
+
+    @cached_property
+    def values(self) -> Values:
+        return sort_values(self.counts, self.tool)
+
+    def share(self, pattern: re.Pattern[str]) -> float:
+        """The share of filled cells that match the pattern as a whole."""
+        return sum(n for value, n in self.counts.items() if pattern.fullmatch(value)) / (self.counts.total() or 1)
+
+
+def comment_text(cell: str, tool: Tool) -> str:
+    text = clean(cell.replace(tool.line_break, "\n") if tool.line_break else cell)
+    return "" if tool.placeholders and text.casefold() in tool.placeholders else text
+
+
+def profile_columns(rows: Iterator[list[str]], width: int, tool: Tool) -> list[Profile]:
+    profiles = [Profile(tool) for _ in range(width)]
+    while chunk := list(islice(rows, CHUNK)):
+        for profile, cells in zip(profiles, zip(*chunk, strict=True), strict=True):
+            profile.add(cells)
+    return profiles

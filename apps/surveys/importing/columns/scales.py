@@ -1,0 +1,256 @@
+"""Proposing a rating scale from the values in a column and in its neighbours."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import median_low
+
+from apps.surveys.responses.incoming import NOT_APPLICABLE
+from apps.surveys.text_keys import value_key, words
+
+from ..tools import Tool
+from . import scale_labels
+from .questions import Scale
+from .scale_labels import FAMILIES, Family
+
+MOST_POINTS = 11
+LOWEST = -(MOST_POINTS // 2)
+MOST_VALUES = 60
+# After this many answers, a point that nobody chose is taken not to exist.
+ENOUGH_ANSWERS = 60
+
+NUMBER = re.compile(r"([-+]?\d{1,4})(?:[.,]0*)?(?:e\+?0+)?")
+DECIMAL = re.compile(r"[-+]?\d+[.,]\d+")
+NUMBER_FIRST = re.compile(r"[(\[]?(\d{1,2})\s*[-–—:=.)\]( ][-–—:= (]*([^\W\d].{0,70}?)\)?")
+NUMBER_LAST = re.compile(r"([^\W\d]\D{0,70}?)[-–—:= (\[]+(\d{1,2})[)\]]?")
+CODE = re.compile(r"(?:ao|a|l)\d{1,3}|-oth-")
+
+
+@dataclass
+class Values:
+    """A column's distinct values, sorted by what they are."""
+
+    counts: Counter[str]
+    numbers: dict[str, int] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+    absent: dict[str, int | None] = field(default_factory=dict)
+    absent_positions: set[int] = field(default_factory=set)
+    other: list[str] = field(default_factory=list)
+
+    @property
+    def worded(self) -> set[str]:
+        """The labels that come with no number."""
+        return {words(label) for value, label in self.labels.items() if value not in self.numbers}
+
+    @property
+    def total(self) -> int:
+        return sum(n for value, n in self.counts.items() if value not in self.absent)
+
+
+def split(value: str) -> tuple[int | None, str]:
+    """The number and the label of a value such as "4", "Agree", "4 : Agree" or "Always 5"."""
+    if match := NUMBER.fullmatch(value_key(value)):
+        return int(match[1]), ""
+    if match := NUMBER_FIRST.fullmatch(value):
+        return int(match[1]), match[2]
+    if match := NUMBER_LAST.fullmatch(value):
+        return int(match[2]), match[1]
+    return None, value
+
+
+def looks_like_a_point(value: str) -> bool:
+    number, label = split(value)
+    return (
+        words(label) in scale_labels.KNOWN or words(label) in scale_labels.NOT_APPLICABLE
+        if label
+        else number is not None
+    )
+
+
+def sort_values(counts: Counter[str], tool: Tool) -> Values:
+    values = Values(counts)
+    for value in sorted(counts):
+        number, label = split(value)
+        key = words(label)
+        if key in scale_labels.NOT_APPLICABLE or number in tool.not_applicable:
+            values.absent[value] = NOT_APPLICABLE
+            values.absent_positions |= {number} if number and label else set()
+        elif (label and key in scale_labels.SKIPPED and not set(label) & set("*★⭐+")) or number in tool.skipped:
+            values.absent[value] = None
+        elif number is not None or key in scale_labels.KNOWN:
+            values.numbers |= {value: number} if number is not None else {}
+            values.labels |= {value: label} if label else {}
+        else:
+            values.other.append(value)
+    return values
+
+
+def is_rating(values: Values) -> bool:
+    """Whether the values are mostly points of a scale."""
+    if len(values.counts) > MOST_VALUES or not values.total:
+        return False
+    if all(CODE.fullmatch(value.casefold()) for value in values.counts if value not in values.absent):
+        return True
+    bare = {number for value, number in values.numbers.items() if value not in values.labels}
+    points = {
+        value
+        for value in {*values.numbers, *values.labels}
+        if 0 <= values.numbers.get(value, 0) <= 10
+        and (value not in values.labels or bare or words(values.labels[value]) in scale_labels.KNOWN)
+    }
+    if 0 in bare and bare <= {0, 1} and not values.labels:
+        return False
+    if bare and sum(1 for number in bare if 10 < number < 77) > 1:
+        return False
+    long_texts = sum(len(value.split()) > 6 for value in values.other)
+    return sum(values.counts[value] for value in points) > 0.6 * values.total and long_texts * 4 <= len(points)
+
+
+def is_within(values: Values, first: int, last: int) -> bool:
+    """Whether the values are mostly numbers of a stated range."""
+    return 2 * sum(values.counts[value] for value, n in values.numbers.items() if first <= n <= last) > values.total
+
+
+def is_part_known(values: Values) -> bool:
+    """A few short labels, of which some belong to one usual scale."""
+    few = len(values.counts) <= MOST_POINTS and all(len(value.split()) <= 4 for value in values.other)
+    known = max(len(values.worded & family.points.keys()) for family in FAMILIES)
+    return few and known >= max(2, len(values.other))
+
+
+def is_numbered_list(values: Values) -> bool:
+    """Every option is numbered and worded, as in "1 - Useless" ... "5 - Vital", whatever its words."""
+    numbers = set(values.numbers.values())
+    whole = not values.other and len(numbers) == len(values.numbers) == len(values.labels)
+    return whole and 3 <= len(numbers) < values.total and all(0 <= number <= 10 for number in numbers)
+
+
+def propose(
+    values: Values, neighbours: Sequence[Values], tool: Tool, *, grid: bool, first: int | None, length: int
+) -> Scale:
+    """`neighbours` are the other rows of the same grid, or else the file's other ratings.
+
+    `first` and `length` are the lowest point's number and the number of points, where those are known.
+    """
+    if values.worded:
+        return _worded(values, neighbours, first, length)
+    return _numbered(values, neighbours, tool, grid, first, length)
+
+
+def _best_family(values: Values, neighbours: Sequence[Values], length: int = 0) -> Family:
+    own = {words(label) for label in values.labels.values()} & scale_labels.KNOWN
+    others = [(other.worded, other.total) for other in neighbours if other.worded]
+
+    def merit(family: Family) -> tuple[int, bool, bool, int, bool]:
+        def fills(found: set[str], answers: int) -> bool:
+            return answers >= ENOUGH_ANSWERS and len({family.points.get(label) for label in found}) == len(family.names)
+
+        fitting = [(found, answers) for found, answers in others if found <= family.points.keys()]
+        pooled = own.union(*(found for found, _ in fitting))
+        # Two labels on one point mean that the real scale is a longer one.
+        distinct = len({family.points[label] for label in own if label in family.points})
+        return (
+            distinct + len(own & family.points.keys()),
+            len(family.names) == length,
+            fills(own, values.total),
+            len(fitting),
+            fills(pooled, values.total + sum(answers for _, answers in fitting)),
+        )
+
+    return max((family for family in FAMILIES if own & family.points.keys()), key=merit)
+
+
+def _worded(values: Values, neighbours: Sequence[Values], first: int | None, given: int) -> Scale:
+    family = _best_family(values, neighbours, given)
+    names = list(family.names)
+    points: dict[str, int | None] = {}
+    for value, label in values.labels.items():
+        if point := family.points.get(words(label)):
+            points[value] = point
+            if words(label) != words(names[point - 1]):
+                names[point - 1] = label
+    bare = {value: number for value, number in values.numbers.items() if value not in values.labels}
+    ends_only, top = set(points.values()) <= {1, len(names)}, max(bare.values(), default=0)
+    if first is None:
+        # Beside a worded lowest point, a digit 1 is the point above it.
+        first = int(
+            not (ends_only and top > 7 and (0 in bare.values() or (1 in points.values() and 1 in bare.values())))
+        )
+    if ends_only and ((given and given != len(names) and bare) or (len(names) <= top <= 10)):
+        # Only the ends have words, so the digits between them give the length.
+        length = given or (7 if top < 7 else 10) - first + 1
+        points = {value: 1 if point == 1 else length for value, point in points.items()}
+        names = [names[0], *[""] * (length - 2), names[-1]]
+    points |= {value: number - first + 1 for value, number in bare.items() if 0 <= number - first < len(names)}
+    return Scale(len(names), names, points, first=first, kind=family.kind)
+
+
+def _plausible(values: Values) -> set[int]:
+    """The numbers that can be points. A lone 9 or 0 beside 1 to 5 is a code for something else."""
+    numbers = {number for number in values.numbers.values() if 0 <= number <= 10}
+    worded = {number for value, number in values.numbers.items() if value in values.labels}
+    if not numbers & {6, 7, 8, 10} and numbers & {1, 2, 3, 4, 5}:
+        numbers -= {9} - worded
+    return numbers if max(numbers, default=0) > 7 else numbers - ({0} - worded)
+
+
+def _length(top: int) -> int:
+    return 5 if top <= 5 else top if top <= 7 else 10
+
+
+def _extent(values: Values, neighbours: Sequence[Values], tool: Tool, grid: bool) -> tuple[int, int]:
+    """The lowest and the highest number of the scale, as far as the answers tell."""
+    own = _plausible(values)
+    if not own:
+        return 1, 5
+    others = [other for other in neighbours if not other.worded and _plausible(other)]
+    tops = [max(_plausible(other)) for other in (values, *others)]
+    top = max(max(own), max(tops) if grid else median_low(tops))
+    pooled = own.union(*map(_plausible, others)) if grid else own
+    first = 0 if 0 in pooled else 1
+    last = _length(top)
+    plenty = sum(other.total for other in (values, *others)) >= 2 * ENOUGH_ANSWERS
+    if top == 4 and (first == 0 or (plenty and max(tops) == 4)):
+        last = 4
+    if tool.extra_option and plenty and top == _length(median_low(tops)) + 1:
+        last = top - 1
+    if tool.positions and values.labels:
+        first += 1 in values.absent_positions
+        last = min((n - 1 for n in values.absent_positions if n > max(own)), default=max(max(own), first + 4))
+    return first, last
+
+
+def _numbered(
+    values: Values, neighbours: Sequence[Values], tool: Tool, grid: bool, first: int | None, length: int
+) -> Scale:
+    low, high = _extent(values, neighbours, tool, grid)
+    # A place in a list of options is not the number that students saw beside it.
+    if first is not None and not (tool.positions and values.labels):
+        low = first
+    high = low + length - 1 if length else min(high, low + MOST_POINTS - 1)
+    usable = set(values.numbers.values()) if length or first is not None else _plausible(values)
+    names, points = [""] * (high - low + 1), dict[str, int | None]()
+    for value, number in values.numbers.items():
+        if number in usable and low <= number <= high:
+            points[value] = number - low + 1
+            names[number - low] = values.labels.get(value, names[number - low])
+    return _with_wording(Scale(len(names), names, points, first=min(low, 1)), values, tool)
+
+
+def _with_wording(scale: Scale, values: Values, tool: Tool) -> Scale:
+    """Words beside the numbers tell what kind of scale it is, and which way it runs."""
+    if not {words(label) for label in values.labels.values()} & scale_labels.KNOWN:
+        return scale
+    family = _best_family(values, ())
+    ranks = [(n, family.points[words(name)]) for n, name in enumerate(scale.labels, 1) if words(name) in family.points]
+    if not ranks:
+        return scale
+    (low, low_rank), (_, high_rank) = ranks[0], ranks[-1]
+    opposite = (2 * low - scale.points - 1) * (2 * low_rank - len(family.names) - 1) < 0
+    scale.kind, scale.descending = family.kind, high_rank < low_rank if len(ranks) > 1 else opposite
+    if scale.descending and tool.positions:
+        scale.values = {value: point and scale.points + 1 - point for value, point in scale.values.items()}
+        scale.labels.reverse()
+        scale.descending = False
+    return scale

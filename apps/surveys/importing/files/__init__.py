@@ -1,0 +1,1 @@
+"""From a file's bytes to tables, and from their rows to responses."""

@@ -1,0 +1,117 @@
+"""Pairing a file's rows with stored rows of the same content, and the chance that they are only alike.
+
+Nothing stored identifies a student, so the content is all there is to go by. The figures are deliberately rough and
+high: where they leave a doubt, the importer is asked.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from math import prod
+from typing import NamedTuple
+
+from ..models.responses import FORMER
+from .stage import Listed, Stage, fingerprint
+from .targets import Correction, Stored, Target
+
+# Below this chance, rows in common are no coincidence.
+SURE = 0.01
+# Two students hardly ever write the same comment of so many words.
+UNIQUE_WORDS = 6
+# The chance that two students write the same comment, by its least number of words.
+SAME_COMMENT = ((UNIQUE_WORDS, 0.001), (3, 0.05), (1, 0.5))
+# However many ratings two rows share, it takes three such rows to be sure.
+SAME_RATINGS = 0.2
+
+
+def chance(shared: Iterable[Listed], stored: Counter[str], incoming: Counter[str]) -> float:
+    """That other students gave all these rows too. `stored` and `incoming` count the two sides' fingerprints."""
+    rivals = max(stored.total(), incoming.total())
+
+    def of(row: Listed) -> float:
+        comment = next((chance for words, chance in SAME_COMMENT if row.words >= words), 1)
+        # Many give one mark nearly throughout, and few stray far from the class: a rating only halves the field.
+        common = row.uniform or max(stored[row.fingerprint], incoming[row.fingerprint]) > 1
+        return comment * (1 if common else min(1, max(SAME_RATINGS, rivals / 2**row.ratings)))
+
+    return prod(map(of, {row.fingerprint: row for row in shared}.values()))
+
+
+Pair = tuple[Listed, Stored]
+
+
+class Match(NamedTuple):
+    """`new` and `missing` are what is left of either side. `chance` is that the pairs are a coincidence."""
+
+    pairs: list[Pair]
+    new: list[Listed]
+    missing: list[Stored]
+    chance: float
+
+
+def _items(ratings: dict[str, int]) -> Hashable:
+    return frozenset(ratings.items())
+
+
+@dataclass(frozen=True)
+class Matcher:
+    """`misread` is as in `SavedMapping`. `own` rows are those that the file answers for, and so may change."""
+
+    stage: Stage
+    misread: Mapping[str, Mapping[str, int]]
+
+    def match(self, target: Target, incoming: list[Listed], stored: list[Stored], *, own: bool) -> Match:
+        pairs: list[Pair] = []
+        new, missing = incoming, sorted(stored, key=lambda row: row.sealed)
+
+        def pair(of_new: Callable[[Listed], Hashable], of_stored: Callable[[Stored], Hashable]) -> None:
+            nonlocal new, missing
+            waiting, left = defaultdict(list), []
+            for one in missing if new else ():
+                waiting[of_stored(one)].append(one)
+            for row in new if missing else ():
+                if alike := waiting.get(of_new(row)):
+                    pairs.append((row, alike.pop()))
+                else:
+                    left.append(row)
+            if new and missing:
+                new, missing = left, [one for rows in waiting.values() for one in rows]
+
+        def tutors(row: Listed) -> str:
+            return target.places[row.place]
+
+        pair(lambda row: (row.fingerprint, tutors(row)), lambda row: (row.fingerprint, row.tutors))
+        # A row that names no tutor may be any tutor's.
+        pair(lambda row: (row.fingerprint, ""), lambda row: (row.fingerprint, row.tutors))
+        pair(lambda row: (row.fingerprint, own or not tutors(row)), lambda row: (row.fingerprint, True))
+        if any(row.fingerprint.startswith(FORMER) for row in missing):
+            former = {row: self._former(row) for row in new}
+            pair(
+                lambda row: (former[row], _items(self.stage.content(row)[0])),
+                lambda row: (row.fingerprint, _items(row.ratings)),
+            )
+            pair(lambda row: (former[row], True), lambda row: (row.fingerprint, row.misread))
+        sides = (Counter(row.fingerprint for row in stored), Counter(row.fingerprint for row in incoming))
+        return Match(pairs, new, missing, chance((row for row, _stored in pairs), *sides))
+
+    def _former(self, row: Listed) -> str:
+        ratings, answers = self.stage.content(row)
+        for key, point in ratings.items():
+            ratings[key] = self.misread.get(key.partition("@")[0], {}).get(str(point), point)
+        return FORMER + fingerprint(ratings, answers)[1:]
+
+    def note_changes(self, target: Target, match: Match, *, own: bool) -> None:
+        """What the file says differently of rows that stay."""
+        said = Counter((row.fingerprint, bool(row.consent)) for row, _stored in match.pairs)
+        for row, stored in match.pairs:
+            if said[row.fingerprint, stored.consent]:
+                said[row.fingerprint, stored.consent] -= 1
+            elif own and not stored.sealed:
+                target.flipped.append(stored.pk)
+            if stored.misread or stored.tutor_lost:
+                target.corrected[stored.pk] = Correction(self.stage.content(row)[0], row.fingerprint)
+            if (tutors := target.places[row.place]) and tutors != stored.tutors:
+                if not stored.sealed:
+                    target.retold[stored.pk] = tutors
+                elif not stored.tutors:
+                    target.told_when_sealed[stored.pk] = tutors

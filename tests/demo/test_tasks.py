@@ -1,0 +1,152 @@
+"""Each role does its real task on the demo in a browser, and no page on the way has a serious accessibility fault."""
+
+import pytest
+from playwright.sync_api import expect
+
+from apps.accounts.models import User, within
+from apps.demo.load import load
+from apps.nlp.models import Sentence
+from apps.surveys.models import Offering, Teaching
+from tests import factories as f
+from tests.browsing import log_in, serious_violations
+from tests.reports.scenes import work
+
+RUDE = "The lecturer is a stupid idiot and I hope he dies."
+
+
+@pytest.fixture
+def demo(transactional_db):
+    with within(load("small")):
+        for user in User.objects.all():
+            user.set_password(f.PASSWORD)
+            user.save()
+        yield
+
+
+def follow(page, name, role="link"):
+    with page.expect_navigation():
+        page.get_by_role(role, name=name).first.click()
+    assert serious_violations(page) == [], page.url
+
+
+def press(page, key):
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def fits_a_phone(page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    width = page.evaluate("document.documentElement.scrollWidth")
+    page.set_viewport_size({"width": 1280, "height": 800})
+    return width <= 375
+
+
+def waiting_offering():
+    """One that the demo's tutor teaches and is still waiting for, with two more comments for the unit to review."""
+    group = Teaching.objects.filter(tutor__user__isnull=False, class_group__offering__approved_at=None)[0].class_group
+    survey = group.responses.first().survey
+    question = survey.questionnaire.questions.filter(kind="open").first()
+    for text in (RUDE, "The seminar in the planetarium was lovely."):
+        f.m.Response.objects.create(survey=survey, class_group=group).answers.create(question=question, text=text)
+    f.cells.recut(group.offering)
+    work()
+    return group.offering
+
+
+def test_the_unit_takes_an_offering_from_review_to_its_tutor_and_each_role_does_its_task(demo, page):
+    page.on("dialog", lambda dialog: dialog.accept())
+    offering = waiting_offering()
+    card = page.locator("section.card", has_text=offering.module.code).first
+
+    log_in(page, "three-harbours-tutor")
+    expect(card).to_contain_text("Not yet")
+    assert serious_violations(page) == []
+
+    the_unit_reviews_and_releases(page, offering)
+
+    log_in(page, "three-harbours-tutor")
+    with page.expect_navigation():
+        card.get_by_role("link", name="Read my class report").click()
+    the_tutor_reads_and_responds(page)
+    the_director_finds_the_weak_module_and_acts(page, offering)
+    the_administrator_adds_a_stop_word(page)
+
+
+def the_unit_reviews_and_releases(page, offering):
+    log_in(page, "three-harbours-unit")
+    assert serious_violations(page) == []
+    follow(page, "Release")
+    row = page.get_by_role("row").filter(has_text=offering.module.code)
+    expect(row).to_contain_text("Blocked")
+    with page.expect_navigation():
+        row.get_by_role("link", name="Review them").click()
+    assert (serious_violations(page), fits_a_phone(page)) == ([], True)
+
+    rude = Sentence.objects.get(answer__text=RUDE)
+    while RUDE not in page.locator(".sentence.current").inner_text():
+        press(page, "c")
+    press(page, "c")
+    press(page, "z")
+    expect(page.locator(".sentence.current")).to_contain_text(RUDE)
+    press(page, "2")
+    while page.locator(".sentence").count():
+        press(page, "c")
+    rude.refresh_from_db()
+    assert rude.state == "withheld"
+    work()
+
+    follow(page, "Go on to the release board")
+    follow(page, offering.module.code)
+    page.get_by_label("This offering's own date").fill(f.day(-1).isoformat())
+    follow(page, "Save the date", "button")
+    follow(page, "Module summary")
+    expect(page.get_by_text("It is not open to them.")).to_be_visible()
+    follow(page, "Back to the release page")
+    follow(page, "Approve", "button")
+    expect(page.get_by_text("Released", exact=True)).to_be_visible()
+    assert Offering.objects.get(pk=offering.pk).approved_at
+    work()
+
+
+def the_tutor_reads_and_responds(page):
+    assert (serious_violations(page), fits_a_phone(page)) == ([], True)
+    page.locator("#reply-text").fill("I will return the marks sooner.")
+    follow(page, "Save the response", "button")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="PDF").click()
+    assert download.value.path().read_bytes().startswith(b"%PDF")
+    follow(page, "All comments")
+    expect(page.locator("main")).not_to_contain_text("idiot")
+    page.get_by_role("searchbox").fill("planetarium")
+    follow(page, "Show", "button")
+    expect(page.locator("mark")).to_have_text("The seminar in the planetarium was lovely.")
+    assert fits_a_phone(page)
+    follow(page, "My modules")
+    follow(page, "My history and portfolio")
+
+
+def the_director_finds_the_weak_module_and_acts(page, offering):
+    log_in(page, "three-harbours-director")
+    assert (serious_violations(page), fits_a_phone(page)) == ([], True)
+    expect(page.get_by_role("heading", name="Largest falls")).to_be_visible()
+    for view in ("Side by side", "What students wrote about", "Classes", "Multi-year pack", "Heat map"):
+        follow(page, view)
+    follow(page, offering.module.code)
+    expect(page.get_by_text("I will return the marks sooner.")).to_be_visible()
+    follow(page, "Add an action")
+    page.locator("[name=text]").fill("Return marks within two weeks.")
+    page.locator("[name=owner]").fill("The module's coordinator")
+    page.locator("[name=due]").fill(f.day(60).isoformat())
+    follow(page, "Save", "button")
+    expect(page.get_by_text("Return marks within two weeks.")).to_be_visible()
+
+
+def the_administrator_adds_a_stop_word(page):
+    log_in(page, "three-harbours-admin")
+    assert serious_violations(page) == []
+    page.goto(f.url("admin:nlp_rule_add"))
+    page.locator("[name=rule_set]").select_option(label="English")
+    page.locator("[name=kind]").select_option("stop_word")
+    page.locator("[name=text]").fill("planetarium")
+    follow(page, "Save", "button")
+    expect(page.locator("[action*=rerun]")).to_be_visible()
