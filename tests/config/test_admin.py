@@ -10,12 +10,12 @@ from apps.jobs.models import Job
 from apps.nlp.models import CodebookEntry, Rule, RuleSet
 from apps.operations.admin.institution import SettingsAdmin
 from apps.surveys import models as m
-from config import admin
+from config.admin import site
 from tests import admin_pages as pages
 from tests import factories as f
 
 ADMIN_ONLY = {Membership, m.Directorship, ApiToken, Institution}
-MODELS = list(admin._registry)
+MODELS = list(site._registry)
 
 
 def fill(word):

@@ -34,7 +34,7 @@ def test_each_greek_year_is_the_size_of_the_published_pilot(year):
 
 
 def test_the_rows_are_the_same_in_another_process():
-    code = "from config.demo.source import generate; print(ascii(generate('small')))"
+    code = "from apps.demo.source import generate; print(ascii(generate('small')))"
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert printed.strip() == ascii(generate("small"))
 
