@@ -3,13 +3,11 @@
 import csv
 from pathlib import Path
 
-import altair
 from django.core.management import call_command
 
 from apps.accounts.access import access_for
 from apps.accounts.models import Institution, within
 from apps.reports.access import visible_reports
-from apps.reports.charts.svg import svg
 from tests import factories as f
 from tests.reports.scenes import CHANGE, GOOD, approve, teacher
 
@@ -33,5 +31,3 @@ def run(folder):
             for route in ("report", "report_pdf", "report_spreadsheet")
         )
     assert b"video lectures" in page and pdf.startswith(b"%PDF") and sheet.startswith(b"PK")
-    # Only studies have charts that a JavaScript engine draws.
-    assert "<svg" in svg(altair.Chart({"values": [{"x": 1}]}).mark_point().encode(x="x:Q"), "A point")

@@ -1,4 +1,4 @@
-"""The report's small charts. A page has dozens, so they are written as SVG directly and not through Vega."""
+"""The report's small charts."""
 
 from collections.abc import Sequence
 from math import sqrt
@@ -8,6 +8,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from .colours import diverging, ink_on, sequential
+from .frame import drawing
 
 MARKERS = ("#17456b", "#b84e0b", "#2f7d5b", "#7a4ea3", "#6d5500")
 
@@ -28,17 +29,11 @@ def bar(counts: Sequence[int], colours: Sequence[str], label: str, width: int = 
             text = count if size > 7 * len(str(count)) + 3 else ""
             parts.append((f"{left:.1f}", f"{size:.1f}", fill, f"{left + size / 2:.1f}", ink_on(fill), text))
             left += size
-    return format_html(
-        '<svg class="bar" viewBox="0 0 {0} 20" width="{0}" height="20" role="img" aria-label="{1}">{2}</svg>',
-        width,
-        label,
-        format_html_join(
-            "",
-            '<rect x="{}" width="{}" height="20" fill="{}" stroke="#fff"/>'
-            '<text x="{}" y="14" font-size="11" text-anchor="middle" fill="{}">{}</text>',
-            parts,
-        ),
+    shape = (
+        '<rect x="{}" width="{}" height="20" fill="{}" stroke="#fff"/>'
+        '<text x="{}" y="14" font-size="11" text-anchor="middle" fill="{}">{}</text>'
     )
+    return drawing("bar", width, 20, label, [format_html_join("", shape, parts)])
 
 
 def swatch(fill: str) -> SafeString:

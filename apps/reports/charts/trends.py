@@ -5,57 +5,28 @@ from itertools import pairwise
 from math import ceil, floor
 from typing import Any
 
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
+
+from .frame import LETTER, Frame, drawing
 
 # Colour is never the only clue: each line's points carry its number.
 COLOURS = ("#17456b", "#b84e0b", "#2f7d5b", "#7a4ea3", "#6d5500", "#a3235f")
-LEFT, TOP, BOTTOM = 38, 12, 40
 
 
-class Frame:
-    def __init__(self, lines: Sequence[Sequence[Any]], scale: range, *, large: bool) -> None:
-        width, height = (760, 330) if large else (380, 210)
-        estimates = [point.estimate for line in lines for point in line if point.estimate]
-        self.width, self.height, self.step = width, height, (width - LEFT - 8) / len(lines[0])
-        if scale:
-            # The large chart leaves out the unused foot of the scale, so that its intervals can be told apart.
-            least = scale[0]
-            if large:
-                least = min(floor(min((one.low for one in estimates), default=least)), scale[(len(scale) - 1) // 2])
-            self.ticks = [(float(point), str(point)) for point in range(least, scale.stop, 1 + (len(scale) - 1) // 11)]
-            self.low, self.high = float(least), float(scale[-1])
-        else:
-            most = max((one.high for one in estimates), default=1)
-            fifths = max(ceil(most * 5), 1)
-            self.ticks = [(fifth / 5, f"{20 * fifth}%") for fifth in range(fifths + 1)]
-            self.low, self.high = 0.0, fifths / 5
-
-    def x(self, column: int, shift: float = 0) -> str:
-        return f"{LEFT + self.step * (column + 0.5) + shift:.1f}"
-
-    def y(self, value: float) -> str:
-        return f"{TOP + (self.height - TOP - BOTTOM) * (self.high - value) / (self.high - self.low):.1f}"
-
-
-def _axes(frame: Frame, names: Sequence[str]) -> SafeString:
-    grid = format_html_join(
-        "",
-        '<path d="M{0} {1}H{2}" stroke="#dbe1e7"/>'
-        '<text x="{0}" y="{1}" dx="-6" dy="4" font-size="11" text-anchor="end" fill="#55626f">{3}</text>',
-        ((LEFT, frame.y(value), frame.width - 8, text) for value, text in frame.ticks),
-    )
-    # Names that would touch take turns on two lines.
-    crowded, room = max(map(len, names)) * 6.4 > frame.step, max(int(frame.step / 3.2), 4)
-    labels = format_html_join(
-        "",
-        '<text x="{}" y="{}" font-size="11" text-anchor="middle" fill="#1c2733">{}</text>',
-        (
-            (frame.x(column), frame.height - (8 if crowded and column % 2 else 22), _cut(name, room))
-            for column, name in enumerate(names)
-        ),
-    )
-    return grid + labels
+def _frame(lines: Sequence[Sequence[Any]], scale: range, *, large: bool) -> Frame:
+    width, height = (760, 330) if large else (380, 210)
+    estimates = [point.estimate for line in lines for point in line if point.estimate]
+    if scale:
+        # The large chart leaves out the unused foot of the scale, so that its intervals can be told apart.
+        least = scale[0]
+        if large:
+            least = min(floor(min((one.low for one in estimates), default=least)), scale[(len(scale) - 1) // 2])
+        ticks = [(float(point), str(point)) for point in range(least, scale.stop, 1 + (len(scale) - 1) // 11)]
+        return Frame(width, height, len(lines[0]), least, scale[-1], ticks)
+    fifths = max(ceil(max((one.high for one in estimates), default=1) * 5), 1)
+    ticks = [(fifth / 5, f"{20 * fifth}%") for fifth in range(fifths + 1)]
+    return Frame(width, height, len(lines[0]), 0, fifths / 5, ticks)
 
 
 def _cut(name: str, room: int) -> str:
@@ -90,7 +61,7 @@ def trend(
     lines: Sequence[Sequence[Any]], scale: range, label: str, *, names: Sequence[str], first: int = 0
 ) -> SafeString:
     """Each line is a list of points. From `first`, lines are numbered; without it, there is one in a small frame."""
-    frame = Frame(lines, scale, large=bool(first))
+    frame = _frame(lines, scale, large=bool(first))
     apart = min(16, frame.step / (len(lines) + 1))
     shapes = [
         shape
@@ -99,14 +70,9 @@ def trend(
             frame, line, COLOURS[place], apart * (place - (len(lines) - 1) / 2), first + place if first else ""
         )
     ]
-    return format_html(
-        '<svg class="trend" viewBox="0 0 {0} {1}" width="{0}" height="{1}" role="img" aria-label="{2}">{3}{4}</svg>',
-        frame.width,
-        frame.height,
-        label,
-        _axes(frame, names),
-        format_html_join("", "{}", ((shape,) for shape in shapes)),
-    )
+    room = max(int(frame.step / 3.2), 4)
+    axes = frame.axes([_cut(name, room) for name in names], staggered=max(map(len, names)) * LETTER > frame.step)
+    return drawing("trend", frame.width, frame.height, label, [axes, *shapes])
 
 
 def marker(number: int) -> SafeString:
