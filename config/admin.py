@@ -4,23 +4,22 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import include, path, reverse
 from django.utils.text import capfirst
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from apps.accounts import audit
 from apps.accounts.audit_lines import describe
 from apps.accounts.models import ApiToken, AuditEntry, Institution, Membership, Role
 from apps.nlp.admin import CodebookAdmin, RuleAdmin, RuleSetAdmin
 from apps.nlp.analysis import staleness
 from apps.nlp.models import CodebookEntry, Rule, RuleSet
+from apps.nlp.review.improvement_views import analyse_again
 from apps.operations.admin import institution, people
 from apps.surveys import models as m
 from apps.surveys.admin import catalogue, classes, questionnaires
@@ -101,9 +100,7 @@ class InstitutionSite(admin.AdminSite):
         return TemplateResponse(request, "admin/stale.html", {"stale": len(stale)})
 
     def rerun(self, request: Any) -> HttpResponse:
-        staleness.rerun()
-        audit.record(request.user, "admin.rerun")
-        messages.success(request, gettext("The analysis is running again. Reviewers’ decisions are kept."))
+        analyse_again(request)
         return redirect("admin:index")
 
 

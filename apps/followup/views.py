@@ -21,7 +21,6 @@ from apps.reports.comparisons.kinds import Comparison
 from apps.reports.comparisons.measures import Ratings
 from apps.reports.comparisons.results import Results
 from apps.reports.models import Action, Reply
-from apps.reports.pages.programmes import READERS
 from apps.surveys.models import AcademicYear, Module, Programme
 
 from . import actions, replies
@@ -76,7 +75,7 @@ def _edit(request: TenantRequest, form: ActionForm, scope: scopes.Scope) -> Http
     return render(request, "followup/action.html", {"form": form, "scope": scope, "back": back})
 
 
-@requires(*READERS)
+@requires(Role.DIRECTOR, Role.UNIT)
 def add_action(request: TenantRequest) -> HttpResponse:
     results = Comparison(request.access, "actions", request.GET).results
     initial = {"year": results.period.year if results.period else None}
@@ -84,7 +83,7 @@ def add_action(request: TenantRequest) -> HttpResponse:
     return _edit(request, form, results.scope)
 
 
-@requires(*READERS)
+@requires(Role.DIRECTOR, Role.UNIT)
 def change_action(request: TenantRequest, pk: UUID) -> HttpResponse:
     action = get_object_or_404(actions.visible(request.access), pk=pk)
     scope = scopes.resolve(request.access, action.module_id or action.programme_id)

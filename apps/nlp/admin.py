@@ -58,6 +58,7 @@ DROPPED = {
 }
 SENTIMENTS = {"positive": _("Positive"), "neutral": _("Neutral"), "negative": _("Negative")}
 MASKED_AS = {"tutor": _("a tutor’s name"), "name": _("a name"), "contact": _("contact details")}
+LONGEST_RULE = 200
 
 
 class TrialForm(forms.Form):
@@ -82,9 +83,6 @@ def _in_words(step: dict[str, Any]) -> dict[str, Any]:
         "dropped": f"{DROPPED.get(rule, rule)} ({detail})" if detail else DROPPED.get(rule, rule),
         "sentiment": SENTIMENTS[step["sentiment"]],
     }
-
-
-LONGEST_RULE = 200
 
 
 class RuleSetForm(forms.ModelForm):
@@ -127,16 +125,11 @@ def _stop_words(rule_set: RuleSet) -> Any:
 class RuleSetAdmin(CatalogueAdmin):
     about = _("How comments in each language are cleaned, with their stop words.")
     affects_analysis = True
+    never = ("add", "delete")
     form = RuleSetForm
     fields = ("stop_words", "keep_pos", "least_words", "least_characters", "model", "other_rules")
     readonly_fields = ("other_rules",)
     list_display = ("__str__", "version")
-
-    def has_add_permission(self, request: Any) -> bool:
-        return False
-
-    def has_delete_permission(self, request: Any, obj: Any = None) -> bool:
-        return False
 
     def get_urls(self) -> list[Any]:
         view = self.admin_site.admin_view(partial(try_sentence, self))

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from apps.jobs import queue
-from apps.jobs.registry import Progress, handler, scheduled
+from apps.jobs.registry import handler, scheduled
 
 from . import backlog
 from .analysis.answers import analyse
@@ -9,11 +9,7 @@ from .review import alerts, own_heads
 
 handler(backlog.ANALYSE)(analyse)
 handler(backlog.REFIT)(own_heads.refit)
-
-
-@handler(backlog.NOTIFY)
-def notify(progress: Progress) -> None:
-    alerts.notify()
+handler(backlog.NOTIFY)(alerts.notify)
 
 
 @scheduled(backlog.NOTIFY, every=timedelta(minutes=2))

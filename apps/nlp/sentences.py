@@ -19,6 +19,9 @@ from .engine.names.narrowing import narrowed
 from .engine.records import Statement
 from .models import Sentence
 
+# Over cleared sentences. It is empty for one that readers get nothing of.
+APPROVED_TEXT = Coalesce("approved_text", "masked")
+
 
 def cleared(cells: QuerySet[Cell] | None = None) -> QuerySet[Sentence]:
     """Cleared sentences, within `cells` if given. Read `masked` from them, never their answer's text.
@@ -29,6 +32,11 @@ def cleared(cells: QuerySet[Cell] | None = None) -> QuerySet[Sentence]:
     return found if cells is None else found.filter(answer__response__cell__in=cells)
 
 
+def used(cells: QuerySet[Cell] | None = None) -> QuerySet[Sentence]:
+    """The cleared sentences that no rule dropped. Only these are summarised, counted or modelled."""
+    return cleared(cells).filter(dropped="")
+
+
 def note_redaction() -> None:
     """Call, in the same transaction, whenever a cleared sentence is withheld, flagged, masked anew or erased."""
     Institution.objects.filter(pk=current_institution().pk).update(redactions=F("redactions") + 1)
@@ -36,10 +44,6 @@ def note_redaction() -> None:
 
 def redaction_count() -> int:
     return Institution.objects.filter(pk=current_institution().pk).values_list("redactions", flat=True).get()
-
-
-# Over cleared sentences. It is empty for one that readers get nothing of.
-APPROVED_TEXT = Coalesce("approved_text", "masked")
 
 
 def text_for_readers(sentence: Sentence) -> str:
@@ -54,7 +58,7 @@ def approved_answers(answers: Collection[UUID]) -> set[UUID]:
 
 
 def keep_approved(sentences: Iterable[Sentence], before: Mapping[UUID, str], answers: Collection[UUID]) -> None:
-    """Let changed sentences of the approved `answers` show no more than `before`, their `text` until the change."""
+    """Let changed sentences of the approved `answers` show no more than `before`, what readers got until the change."""
     for sentence in sentences:
         sentence.approved_text = None
         if sentence.answer_id in answers and sentence.state == Sentence.State.CLEAR:

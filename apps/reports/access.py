@@ -15,6 +15,7 @@ from apps.surveys.models import Cell
 from .documents.redaction import checked
 from .models import Report
 
+READERS = (Role.TUTOR, Role.DIRECTOR, Role.UNIT)
 _LINKS = Report.cells.through.objects
 
 

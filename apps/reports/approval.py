@@ -77,9 +77,8 @@ def archivable(access: Access, year: AcademicYear) -> QuerySet[Offering]:
 @transaction.atomic
 def archive(access: Access, *, year: AcademicYear) -> int:
     """Have a past year's ratings released, with its comments closed and no e-mail. Returns how many offerings."""
-    offerings = list(archivable(access, year).select_related("term"))
-    today = access.institution.today()
-    if any(not offering.closed_until or offering.closed_until >= today for offering in offerings):
+    offerings = archivable(access, year)
+    if offerings.exclude(pk__in=Offering.objects.filter(gate.ended())).exists():
         raise Refusal(
             _("%(year)s can be archived only once all its re-examinations have a date in the past.") % {"year": year}
         )

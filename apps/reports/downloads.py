@@ -13,99 +13,25 @@ from django.db import transaction
 from django.http import Http404, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import translation
-from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
-from apps.accounts import downloads, workbooks
+from apps.accounts import downloads
 from apps.accounts.access import Access, TenantRequest, access_for, requires
 from apps.accounts.downloads import File
 from apps.accounts.models import Role, current_institution, within
-from apps.accounts.workbooks import Sheets
+from apps.accounts.workbooks import workbook
 from apps.nlp.sentences import redaction_count
 from apps.surveys.gate import Audience
-from apps.surveys.models import Question, Term, Tutor
+from apps.surveys.models import Term, Tutor
 
 from . import pdf
-from .access import open_report, visible_reports
-from .documents.material import Document
+from .access import READERS, open_report, visible_reports
 from .models import CachedPdf, Report
-from .notation import dimension, question, scale, sentiment, unit_name
+from .notation import dimension, scale
 from .pages import my_modules, report_parts
 from .pages.report_parts import beside
-from .pages.reports import READERS
-
-Rows = Iterator[list[object]]
-FIGURES = ("n", "mean", "median", "sd", "positiveness", "strength", "points")
-
-
-def report_sheets(document: Document) -> Sheets:
-    return {
-        _("Report"): _about(document),
-        _("Questions"): _questions(document),
-        _("Dimensions"): _dimensions(document),
-        _("Themes"): _themes(document),
-        _("Aspects"): _aspects(document),
-    }
-
-
-def _about(document: Document) -> Rows:
-    yield [_("Report"), ", ".join(filter(None, (document["title"], document["class"], document["term"])))]
-    yield [_("Responses"), document["responses"]]
-    yield [_("Possible responses") if document["several_forms"] else _("Enrolled"), document["enrolled"]]
-    yield [_("Response rate"), document["response_rate"]]
-    yield [_("Responses left out"), document["left_out"]]
-
-
-def _numbers(rows: list[Document]) -> range:
-    """Every number that students saw on these scales."""
-    return range(min((r["first"] for r in rows), default=1), max((r["first"] + r["points"] for r in rows), default=1))
-
-
-def _figure_headings(numbers: range) -> list[object]:
-    names = [_("Answers"), _("Mean"), _("Median"), _("Standard deviation"), _("Positiveness"), _("Strength")]
-    chose = (_("Chose %(point)d") % {"point": number} for number in numbers)
-    return [*names, _("Points on the scale"), *chose, _("Scale")]
-
-
-def _figures(row: Document, numbers: range) -> list[object]:
-    counts = dict(enumerate(row["counts"], row["first"])) if row["n"] or not row.get("left_out") else {}
-    return [
-        *(row[name] if counts or name == "points" else None for name in FIGURES),
-        *map(counts.get, numbers),
-        scale(row),
-    ]
-
-
-def _questions(document: Document) -> Rows:
-    rows = document["ratings"]["questions"]
-    numbers, about = _numbers(rows), [_("Question"), _("Tutor"), _("Dimension"), _("Direction")]
-    sparse = _("Responses left out, since fewer than three of their group answered")
-    yield [*about, _("Response rate"), _("Skipped"), _("Not applicable"), *_figure_headings(numbers), sparse]
-    for row in rows:
-        names = [row["text"], row["tutor"], dimension(row["dimension"]), Question.Direction(row["direction"]).label]
-        absent = [row[name] if row["responses"] else None for name in ("skipped", "not_applicable")]
-        yield [*names, row["response_rate"], *absent, *_figures(row, numbers), row["left_out"]]
-
-
-def _dimensions(document: Document) -> Rows:
-    rows = [row for row in document["ratings"]["dimensions"] if row["n"]]
-    numbers = _numbers(rows)
-    yield [_("Dimension"), *_figure_headings(numbers)]
-    yield from ([dimension(row["key"]), *_figures(row, numbers)] for row in rows)
-
-
-def _themes(document: Document) -> Rows:
-    yield [_("Question"), _("Theme"), unit_name(document["counted"]), _("Tone")]
-    for section in document["sections"]:
-        for theme in section["themes"]:
-            yield [question(section), theme["label"], theme["students"], sentiment(theme["sentiment"])]
-
-
-def _aspects(document: Document) -> Rows:
-    tones = ("positive", "neutral", "negative")
-    yield [_("Aspect"), _("Mentions"), unit_name(document["counted"]), *map(sentiment, tones)]
-    for aspect in document["aspects"]:
-        yield [aspect["name"], aspect["mentions"], aspect["students"], *(aspect["sentiment"][tone] for tone in tones)]
+from .pages.report_sheets import report_sheets
 
 
 def name_of(report: Report) -> str:
@@ -130,6 +56,10 @@ def pdf_of(report: Report) -> bytes:
     return rendered
 
 
+def workbook_of(report: Report) -> bytes:
+    return workbook(report_sheets(report.document))
+
+
 def send(access: Access, report: Report, what: File | dict[str, Any], action: str) -> HttpResponseBase:
     return downloads.send(access, what, action, name_of(report), report=str(report.pk))
 
@@ -141,8 +71,7 @@ def pdf_response(access: Access, pk: UUID) -> HttpResponseBase:
 
 def spreadsheet_response(access: Access, pk: UUID) -> HttpResponseBase:
     report = open_report(access, pk)
-    workbook = workbooks.workbook(report_sheets(report.document))
-    return send(access, report, File(name_of(report), "xlsx", workbook), "export.spreadsheet")
+    return send(access, report, File(name_of(report), "xlsx", workbook_of(report)), "export.spreadsheet")
 
 
 class _Pipe(RawIOBase):
@@ -169,8 +98,7 @@ def zipped(access: Access, keys: list[UUID], language: str) -> Iterator[bytes]:
                 report = open_report(access_for(access.user), key)
                 name = f"{number:04} {report.title}"
                 archive.writestr(f"{report.scope}/{downloads.file_name(name, 'pdf')}", pdf_of(report))
-                workbook = workbooks.workbook(report_sheets(report.document))
-                archive.writestr(f"{report.scope}/{downloads.file_name(name, 'xlsx')}", workbook)
+                archive.writestr(f"{report.scope}/{downloads.file_name(name, 'xlsx')}", workbook_of(report))
             yield pipe.take()
     yield pipe.take()
 
@@ -190,7 +118,7 @@ def term_zip(request: TenantRequest, pk: UUID) -> HttpResponseBase:
     term = get_object_or_404(Term.objects, pk=pk)
     found = visible_reports(request.access).filter(term=term, audience=Audience.UNIT).order_by("title")
     keys = list(found.values_list("pk", flat=True))
-    file = downloads.File(term.name, "zip", zipped(request.access, keys, get_language()))
+    file = File(term.name, "zip", zipped(request.access, keys, translation.get_language()))
     return downloads.send(request.access, file, "export.term", term, reports=len(keys))
 
 
@@ -201,7 +129,7 @@ def portfolio(request: TenantRequest) -> HttpResponseBase:
     reports = [report_parts.context(report.document, request.institution, beside(report)) for report in opened]
     tutor = Tutor.objects.filter(user=request.user).first() or request.user
     context = past | {"tutor": tutor, "reports": reports, "stylesheets": ["report.css"]}
-    file = downloads.File(_("Teaching portfolio"), "pdf", pdf.render("reports/portfolio.html", context))
+    file = File(_("Teaching portfolio"), "pdf", pdf.render("reports/portfolio.html", context))
     return downloads.send(request.access, file, "export.portfolio")
 
 
@@ -213,5 +141,5 @@ def history_spreadsheet(request: TenantRequest) -> HttpResponseBase:
         for total in row["figures"].values():
             numbers = [total["points"], total["n"], total["mean"], total["sd"], scale(total)]
             rows.append([row["term"], row["title"], row["responses"], dimension(total["key"]), *numbers])
-    file = downloads.File(_("My history"), "xlsx", workbooks.workbook({_("My history"): rows}))
+    file = File(_("My history"), "xlsx", workbook({_("My history"): rows}))
     return downloads.send(request.access, file, "export.history")

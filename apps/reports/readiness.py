@@ -9,10 +9,10 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from apps.accounts.models import current_institution
 from apps.jobs import queue
 from apps.nlp import backlog
 from apps.nlp.analysis import staleness
+from apps.surveys import gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Answer, Cell, Offering, Teaching
 
@@ -26,6 +26,8 @@ class Standing:
     """`blockers` maps a code to the reason why the offering, or a change to it, cannot be approved."""
 
     offering: Offering
+    # Whether its re-examinations are over.
+    ended: bool
     responses: int = 0
     shown: int = 0
     has_drafts: bool = False
@@ -45,7 +47,7 @@ class Standing:
             return "blocked" if self.blockers or not day else "ready"
         if not day:
             return "blocked"
-        return "released" if day < current_institution().today() else "approved"
+        return "released" if self.ended else "approved"
 
     @property
     def reasons(self) -> list[str]:
@@ -58,7 +60,8 @@ class Standing:
 
 
 def standings(offerings: QuerySet[Offering]) -> list[Standing]:
-    found = {offering.pk: Standing(offering) for offering in offerings.select_related("module", "term")}
+    ended = set(offerings.filter(gate.ended()).values_list("pk", flat=True))
+    found = {one.pk: Standing(one, one.pk in ended) for one in offerings.select_related("module", "term")}
     cells = Cell.objects.filter(offering__in=offerings, withdrawn_at=None)
     for pk, kind, size, sealed, comments in cells.values_list("offering", "kind", "size", "sealed_at", "comments_open"):
         found[pk].responses += size

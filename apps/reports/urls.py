@@ -27,7 +27,6 @@ urlpatterns = [
     path("overview/", overview.overview, name="overview"),
     path("overview/jobs/", overview.jobs, name="overview_jobs"),
     path("overview/jobs/<uuid:pk>/", overview.change_job, name="change_job"),
-    path("overview/rerun/", programmes.rerun, name="rerun_stale"),
     path("programmes/", programmes.programmes, name="programmes"),
     *(
         path(f"programmes/{key.replace('_', '-')}/", programmes.comparison, {"kind": key}, name=kind.route)

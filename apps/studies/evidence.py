@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from apps.nlp.sentences import cleared
+from apps.nlp.sentences import used
 
 WITNESSES = 5
 BATCH = 2000
@@ -19,7 +19,7 @@ def sentences(answers: Sequence[object], *fields: str) -> Iterator[list[list[Any
     """
     for first in range(0, len(answers), BATCH):
         batch, found = answers[first : first + BATCH], defaultdict(list)
-        rows = cleared().filter(answer__in=batch, dropped="").order_by("start")
+        rows = used().filter(answer__in=batch).order_by("start")
         for key, *values in rows.values_list("answer", *fields):
             found[str(key)].append(values)
         yield from (found[str(key)] for key in batch)

@@ -23,7 +23,7 @@ def study_pdf(access: Access, key: UUID) -> HttpResponseBase:
     study = visibility.find(sight, TopicStudy, key)
     document = _ready(study_document(sight, study))
     audit.record(access.user, "topic_study.read", study)
-    file = _file("studies/topics/study_paper.html", document, audiences=[*map(with_charts, document["audiences"])])
+    file = _file("studies/topics/paper.html", document, audiences=[*map(with_charts, document["audiences"])])
     return downloads.send(access, file, "export.study", study)
 
 
@@ -31,7 +31,7 @@ def drivers_pdf(access: Access, key: UUID) -> HttpResponseBase:
     sight = Sight(access)
     analysis = visibility.find(sight, DriverAnalysis, key)
     document = _ready(drivers_document(sight, analysis))
-    file = _file("studies/drivers/drivers_paper.html", document, diagram=diagram.layout(document["result"]))
+    file = _file("studies/drivers/paper.html", document, diagram=diagram.layout(document["result"]))
     return downloads.send(access, file, "export.drivers", analysis)
 
 

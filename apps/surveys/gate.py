@@ -1,6 +1,7 @@
 """The one gate: which cells a user may see. A result opens only if all its cells are among them."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from uuid import UUID
 
 from django.db import models
@@ -38,12 +39,6 @@ def cells(access: Access, audience: str, *, comments: bool = False) -> QuerySet[
     return Cell.objects.none()
 
 
-def opens(access: Access, audience: str, cell_ids: Collection[UUID | str], *, comments: bool = False) -> bool:
-    """Whether a result that was built from these cells may be shown."""
-    visible = {str(pk) for pk in cells(access, audience, comments=comments).values_list("pk", flat=True)}
-    return bool(cell_ids) and visible.issuperset(map(str, cell_ids))
-
-
 def _a_co_tutors(access: Access, classes: QuerySet[Class]) -> Q:
     """The condition on a cell that it holds the forms on which students rated another tutor of these classes."""
     mine = Q(tutors="")
@@ -57,10 +52,21 @@ def _a_co_tutors(access: Access, classes: QuerySet[Class]) -> Q:
 
 def released(*, comments: bool = False) -> Q:
     """The condition on a cell for it to be seen outside the unit, at this moment."""
-    today = current_institution().today()
-    ended = Q(offering__reexams_end__lt=today) | Q(offering__reexams_end=None, offering__term__reexams_end__lt=today)
     approved = Q(sealed_at__isnull=False, withdrawn_at=None, offering__approved_at__isnull=False)
-    return ended & approved & (Q(comments_open=True) if comments else Q())
+    return ended("offering__") & approved & (Q(comments_open=True) if comments else Q())
+
+
+def ended(via: str = "") -> Q:
+    """The condition that an offering's re-examinations are over, by its own date or else by its term's.
+
+    `via` is the lookup that leads to the offering, such as "offering__".
+    """
+    return date_passed(via) | Q(**{f"{via}reexams_end": None}) & date_passed(f"{via}term__")
+
+
+def date_passed(via: str = "") -> Q:
+    """The condition on a term or an offering that it has a date, and that day has ended where the institution is."""
+    return Q(**{f"{via}reexams_end__lt": current_institution().today()})
 
 
 def taught(user: User) -> QuerySet[Teaching, dict[str, UUID]]:
@@ -91,21 +97,35 @@ def directed_modules(access: Access) -> QuerySet[Module]:
         return Module.objects.none()
     posts = Directorship.objects.filter(user=access.user)
     own = Module.objects.filter(Q(programmes__in=directed_programmes(access)) | Q(pk__in=posts.values("module")))
-    found = set(own.values_list("pk", flat=True))
-    links = list(Module.objects.filter(succeeds__isnull=False).values_list("pk", "succeeds"))
-    while earlier := {old for new, old in links if new in found} - found:
-        found |= earlier
-    return Module.objects.filter(pk__in=found)
+    return Module.objects.filter(pk__in=lineage(own.values_list("pk", flat=True), predecessors()))
 
 
 def directorships_of(module: Module) -> QuerySet[Directorship]:
     """The posts that give a view of a module: the reverse of `directed_modules`."""
-    found = newest = {module.pk}
-    while newest := set(Module.objects.filter(succeeds__in=newest).values_list("pk", flat=True)) - found:
-        found = found | newest
+    found = lineage([module.pk], _linked("succeeds", "pk"))
     return Directorship.objects.filter(
         Q(module__in=found) | Q(programme__modules__in=found) | Q(school__programmes__modules__in=found)
     )
+
+
+def predecessors() -> dict[UUID, set[UUID]]:
+    """The modules that each module succeeds."""
+    return _linked("pk", "succeeds")
+
+
+def _linked(start: str, end: str) -> dict[UUID, set[UUID]]:
+    links = defaultdict(set)
+    for one, other in Module.objects.filter(succeeds__isnull=False).values_list(start, end):
+        links[one].add(other)
+    return links
+
+
+def lineage(modules: Iterable[UUID], links: Mapping[UUID, set[UUID]]) -> set[UUID]:
+    """These modules, with all that the links lead to from them."""
+    found = newest = set(modules)
+    while newest := {other for one in newest for other in links.get(one, ())} - found:
+        found = found | newest
+    return found
 
 
 def managed_offerings(access: Access) -> QuerySet[Offering]:

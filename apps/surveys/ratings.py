@@ -3,11 +3,14 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
+from typing import NamedTuple
 
 from .models import Question
 
 LETTERS = ("AA", "A", "B", "C", "DD", "D", "E", "F")
+# What ratings are totalled under, in the order in which totals are shown.
+TOTALS = ("overall", *Question.Dimension.values)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +81,36 @@ class Counts:
         return (n - positives - self.points[0]) / (n - positives) if n else None
 
 
+class Pool(NamedTuple):
+    counts: Counts
+    # At least this many different students gave the answers.
+    students: int
+
+
+def pool(groups: Iterable[Iterable[Counts]]) -> Pool:
+    """Ratings on one scale as one figure. A group holds the same students' answers to several questions, best last."""
+    rows = [row for group in groups if (row := list(group))]
+    return Pool(Counts.pooled(chain(*rows)), sum(max(counts.n for counts in row) for row in rows))
+
+
+def totals_of(direction: str, overall: bool, dimension: str) -> list[str]:
+    """The totals that a rating counts towards. One with no good end counts towards none."""
+    keys = ("overall" if overall else "", dimension)
+    return [] if direction == Question.Direction.NONE else [key for key in keys if key]
+
+
+def answered(
+    histogram: Mapping[str, Mapping[str, int]], asked: Mapping[int, Question]
+) -> list[tuple[Question, Counts]]:
+    """What a cell answered to these questions, which go by their numbers, best last. Co-tutors' ratings are apart."""
+    return [
+        (question, counts)
+        for key, answers in histogram.items()
+        if (question := asked.get(int(key.partition("@")[0])))
+        and (counts := Counts.of(answers, question.points or 0, question.first).best_last(question.direction)).n
+    ]
+
+
 def span(first: int, points: int) -> str:
     """A scale's numbers, as "0–10"."""
     last = first + points - 1
@@ -89,14 +122,18 @@ def letter(positiveness: float, strength: float, *, bounds: Sequence[float], str
     return LETTERS[2 * sum(positiveness <= bound for bound in bounds) + (strength <= strength_bound)]
 
 
+def spread(sd: float, points: int) -> float:
+    """For intervals and tests, at least an eighth of the scale, or a few students who agree would give certainty."""
+    return max(sd, (points - 1) / 8)
+
+
 def margin(sd: float | None, students: int, points: int) -> float | None:
     """Half the width of a mean's 95% interval.
 
-    A student's answers to several questions are not independent, so `students` counts people and not answers. A few
-    students who happen to agree would give an interval of no width, so the spread is at least an eighth of the scale.
+    A student's answers to several questions are not independent, so `students` counts people and not answers.
     """
     from scipy.special import stdtrit
 
     if sd is None or students < 2:
         return None
-    return float(stdtrit(students - 1, 0.975)) * max(sd, (points - 1) / 8) / math.sqrt(students)
+    return float(stdtrit(students - 1, 0.975)) * spread(sd, points) / math.sqrt(students)

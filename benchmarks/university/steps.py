@@ -45,12 +45,12 @@ def wait() -> dict[str, object]:
 
 def stop_word() -> int:
     Rule.objects.create(rule_set=RuleSet.objects.get(language="en"), kind="stop_word", text="homework")
-    return staleness.rerun()
+    return staleness.rerun(None)
 
 
 def codebook() -> int:
     CodebookEntry.objects.create(name="Rooms", seeds="room\nbuilding\nprojector\nseat")
-    return staleness.rerun()
+    return staleness.rerun(None)
 
 
 def _chosen() -> list[Offering]:

@@ -63,7 +63,7 @@ class Scene:
 
     def rebuild(self):
         Build.objects.all().delete()
-        staleness.rerun()
+        staleness.rerun(None)
         work()
 
     def approve(self):

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apps.surveys.ratings import Counts, letter, margin
+from apps.surveys.models import Question
+from apps.surveys.ratings import Counts, answered, letter, margin, pool, totals_of
 
 
 @given(st.lists(st.integers(1, 7), min_size=2, max_size=60))
@@ -48,3 +49,24 @@ def test_the_letters_run_from_the_best_corner_of_the_plane_to_the_worst():
 def test_a_few_students_who_agree_still_leave_room_for_chance():
     assert margin(1.0, 10, 5) == pytest.approx(2.262 / 10**0.5, abs=1e-3)
     assert margin(0.0, 5, 5) > 0.5
+
+
+def test_a_pool_counts_a_groups_students_once_however_many_questions_they_answered():
+    first, second = [Counts((0, 2, 3)), Counts((1, 0, 3))], [Counts((0, 0, 6))]
+    assert pool([first, [], second]) == (Counts((1, 2, 12)), 5 + 6)
+    assert pool([]).counts.mean is None
+
+
+def test_a_rating_counts_towards_its_totals_only_if_it_has_a_good_end():
+    assert totals_of("low", True, "content") == ["overall", "content"]
+    assert totals_of("high", False, "") == totals_of("none", True, "content") == []
+
+
+def test_a_cells_answers_are_turned_best_last_with_co_tutors_apart_and_unanswered_ones_left_out():
+    low, high = Question(institution_id=1, points=3, direction="low"), Question(institution_id=1, points=3, first=0)
+    histogram = {"1": {"1": 4, "0": 9}, "2@a": {"3": 2}, "2@b": {"1": 1}, "2": {"0": 3}, "3": {"2": 5}}
+    assert answered(histogram, {1: low, 2: high}) == [
+        (low, Counts((0, 0, 4))),
+        (high, Counts((0, 0, 2), 0)),
+        (high, Counts((1, 0, 0), 0)),
+    ]

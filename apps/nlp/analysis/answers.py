@@ -97,7 +97,7 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
                 text=answer.text,
                 purpose=answer.purpose,
                 tutors=current.tutors.get(answer.class_id, ()) if answer.class_id else (),
-                overrides=tuple(_overrides(decisions[answer.pk])),
+                overrides=states.overrides(decisions[answer.pk]),
                 readings=[sentence_rows.reading(sentence) for sentence in before[answer.pk] if sentence.reading],
                 colleagues=current.colleagues.get(answer.class_id, ()) if answer.class_id else (),
             )
@@ -146,12 +146,6 @@ def _judgements(model: type[J], answers: list[UUID]) -> dict[UUID, list[J]]:
     for judgement in model.objects.filter(answer__in=answers).order_by("created_at", "pk"):
         found[judgement.answer_id].append(judgement)
     return found
-
-
-def _overrides(decisions: Sequence[Decision]) -> Iterator[records.Override]:
-    for decision in decisions:
-        if decision.action in (Decision.Action.MASK, Decision.Action.UNMASK):
-            yield records.Override(decision.start, decision.end, decision.action == Decision.Action.MASK)
 
 
 def _store(pairs: Sequence[tuple[list[Sentence], list[Sentence]]], released: set[UUID]) -> set[UUID]:

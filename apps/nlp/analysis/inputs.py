@@ -27,6 +27,10 @@ def lines(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, text.splitlines())))
 
 
+def with_line(text: str, line: str) -> str:
+    return "\n".join(dict.fromkeys([*lines(text), line]))
+
+
 def install_defaults() -> None:
     """Give the current institution the shipped rule sets and codebook, unless it has had them."""
     if RuleSet.objects.exists():

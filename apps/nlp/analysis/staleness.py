@@ -5,12 +5,15 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
+from apps.accounts import audit
+from apps.accounts.models import User
 from apps.jobs import queue
-from apps.surveys.models import Answer
+from apps.surveys.models import Answer, Term
 
+from ..backlog import OFFERING
 from . import inputs
 
-_FIELDS = ("response__class_group__offering", "response__class_group", "language", "question__purpose", "analysed")
+_FIELDS = (OFFERING, "response__class_group", "language", "question__purpose", "analysed")
 
 
 def _stale(answers: QuerySet[Answer]) -> set[tuple[UUID | None, str]]:
@@ -28,11 +31,12 @@ def stale_offerings(answers: QuerySet[Answer] | None = None) -> set[UUID | None]
     return {offering for offering, _ in _stale(Answer.objects.all() if answers is None else answers)}
 
 
-def rerun(answers: QuerySet[Answer] | None = None) -> int:
-    """Have the stale ones among `answers` analysed again, and return their number. People's decisions are kept."""
-    answers = Answer.objects.all() if answers is None else answers
+def rerun(user: User | None, term: Term | None = None) -> int:
+    """Have the stale answers, of one term or of all, analysed again, and return their number. Decisions are kept."""
+    answers = Answer.objects.filter(**{f"{OFFERING}__term": term} if term else {})
     stamps = sorted({stamp for _, stamp in _stale(answers)})
     with transaction.atomic():
+        audit.record(user, "admin.rerun", term or "")
         queue.enqueue(queue.REFRESH)
         return sum(
             answers.filter(analysed__in=stamps[start : start + 5000]).update(analysed="")

@@ -3,18 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from ..engine.records import GIVES_AUTHOR_AWAY
+from ..engine.records import GIVES_AUTHOR_AWAY, Override
 from ..models import Correction, Decision, Sentence
 
+# The least risk of a sentence with an alert. Doubtful names rank below it.
+ALERT = 2
 MARKED_NON_ANSWER = "marked_non_answer"
 NON_ANSWERS = (MARKED_NON_ANSWER, "non_answer", "says_nothing")
 
 
 def risk(sentence: Sentence) -> float:
     if sentence.alerts:
-        return round(2 + max(sentence.alerts.values()), 3)
+        return round(ALERT + max(sentence.alerts.values()), 3)
     if sentence.failed:
-        return 2
+        return ALERT
     return round(max((1 + finding["score"] for finding in sentence.findings if finding["doubtful"]), default=0), 3)
 
 
@@ -61,6 +63,11 @@ def _standing(sentence: Sentence, decisions: Iterable[Decision]) -> list[Decisio
             elif decision.action == Decision.Action.WITHHOLD:
                 spans[decision.start, decision.end].append(decision)
     return [decision for own in spans.values() for decision in own]
+
+
+def overrides(decisions: Iterable[Decision]) -> tuple[Override, ...]:
+    masking = (decision for decision in decisions if decision.action in Decision.MASKING)
+    return tuple(Override(one.start, one.end, one.action == Decision.Action.MASK) for one in masking)
 
 
 def correct(sentence: Sentence, corrections: Iterable[Correction]) -> None:

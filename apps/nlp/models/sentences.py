@@ -90,6 +90,7 @@ class Decision(Judgement):
         MASK = "mask", _("Mask")
         UNMASK = "unmask", _("Unmask")
 
+    MASKING = (Action.MASK, Action.UNMASK)
     IDENTIFYING = "identifying"
 
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="decisions")
@@ -108,8 +109,6 @@ class Decision(Judgement):
 
 class Correction(Judgement):
     """A label that the unit put right."""
-
-    FIELDS = ("sentiment", "suggestion", "non_answer", "about_staff", "aspects")
 
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="corrections")
     field = models.CharField(max_length=20)

@@ -10,9 +10,11 @@ from apps.accounts import mail
 from apps.accounts.access import access_for
 from apps.accounts.models import Role, User, current_institution
 from apps.accounts.routes import url_for
+from apps.jobs.registry import Progress
 
+from ..analysis.states import ALERT
 from ..models import Sentence
-from .queue import ALERT, reviewable
+from .queue import reviewable
 
 # A large import raises alerts chunk after chunk. The first is told at once, and the rest together.
 QUIET = timedelta(minutes=10)
@@ -27,7 +29,7 @@ def due() -> bool:
     return mail.can_send() and _alerts().filter(notified_at=None).exists() and not recently_told.exists()
 
 
-def notify() -> None:
+def notify(progress: Progress) -> None:
     if not due():
         return
     institution = current_institution()

@@ -20,12 +20,11 @@ from apps.surveys.models import Answer
 from .. import backlog
 from ..analysis import sentence_rows, states
 from ..engine.names import masks
-from ..engine.records import GIVES_AUTHOR_AWAY, Override
+from ..engine.records import GIVES_AUTHOR_AWAY
 from ..models import Correction, Decision, Sentence
 from ..sentences import approved_answers, keep_approved, note_redaction, text_for_readers
 
 Span = tuple[Sentence, int, int]
-MASKING = (Decision.Action.MASK, Decision.Action.UNMASK)
 
 
 def _lock(access: Access, answers: set[uuid.UUID]) -> dict[uuid.UUID, str]:
@@ -60,11 +59,11 @@ def decide_spans(access: Access, *, spans: Sequence[Span], action: str, reason: 
         if action == Decision.Action.WITHHOLD:
             decision.whole_answer = reason == Decision.IDENTIFYING or GIVES_AUTHOR_AWAY in sentence.alerts
         decisions.append(decision)
-        if action in MASKING:
+        if action in Decision.MASKING:
             decision.before = sentence.findings
             _mask(sentence, texts[sentence.answer_id], sentence.findings, [decision])
     Decision.objects.bulk_create(decisions)
-    _settle(sentences.values(), shown, reanalyse=action in MASKING)
+    _settle(sentences.values(), shown, reanalyse=action in Decision.MASKING)
     chosen = list(dict.fromkeys(sentence.pk.hex for sentence, *_span in spans))
     audit.record(access.user, f"review.{action}", reason, sentences=chosen[:100])
     return step
@@ -78,8 +77,9 @@ def _sentences(answers: Iterable[uuid.UUID]) -> tuple[dict[uuid.UUID, Sentence],
 
 def _mask(sentence: Sentence, text: str, before: list[dict[str, object]], decisions: Iterable[Decision]) -> None:
     own = text[sentence.start : sentence.end]
-    overrides = [Override(d.start, d.end, d.action == Decision.Action.MASK) for d in decisions]
-    findings = masks.apply_overrides(sentence_rows.findings(before), overrides, sentence.start, len(own))
+    findings = masks.apply_overrides(
+        sentence_rows.findings(before), states.overrides(decisions), sentence.start, len(own)
+    )
     sentence.findings = [sentence_rows.finding_data(finding) for finding in findings]
     sentence.masked = masks.mask(own, findings, sentence.language)
     # These may hold the word that is now masked. The analysis that follows fills them in again.
@@ -128,19 +128,19 @@ def undo(access: Access, *, step: uuid.UUID) -> list[Decision]:
     for sentence in sentences.values():
         if own := [d for d in by_answer[sentence.answer_id] if d.overlaps(sentence.start, sentence.end)]:
             chosen.append(sentence.pk.hex)
-            if own[0].action in MASKING and not sentence.failed:
+            if own[0].action in Decision.MASKING and not sentence.failed:
                 later = Decision.objects.filter(
-                    answer=sentence.answer_id, action__in=MASKING, created_at__gt=own[0].created_at
+                    answer=sentence.answer_id, action__in=Decision.MASKING, created_at__gt=own[0].created_at
                 )
                 _mask(sentence, texts[sentence.answer_id], own[0].before, later)
-    _settle(sentences.values(), shown, reanalyse=undone[0].action in MASKING)
+    _settle(sentences.values(), shown, reanalyse=undone[0].action in Decision.MASKING)
     audit.record(access.user, "review.undo", sentences=chosen[:100])
     return undone
 
 
 @transaction.atomic
 def correct(access: Access, *, sentence: Sentence, labels: dict[str, object]) -> None:
-    """Put labels right. `labels` maps some of `Correction.FIELDS` to their values."""
+    """Put labels right. `labels` may hold sentiment, suggestion, non_answer, about_staff and aspects."""
     _lock(access, {sentence.answer_id})
     where = {"answer_id": sentence.answer_id, "start": sentence.start, "end": sentence.end}
     Correction.objects.filter(field__in=labels, **where).delete()

@@ -14,11 +14,13 @@ from apps.accounts.access import TenantRequest, requires
 from apps.accounts.models import Role
 from apps.jobs import queue as jobs
 from apps.jobs.models import Job
+from apps.surveys.models import Term
 
 from .. import backlog
 from ..analysis import inputs, staleness
 from ..engine.text import fold
-from ..models import CodebookEntry, Correction, FittedHeads, Sentence
+from ..models import CodebookEntry, Correction, FittedHeads
+from ..sentences import used
 from . import captions, new_rules, queue, vocabulary
 from .forms import LemmaRule, Seeds, Share, cleaned
 
@@ -58,10 +60,15 @@ def words(request: TenantRequest) -> HttpResponse:
 
 @requires(Role.UNIT)
 @require_POST
-def rerun(request: TenantRequest) -> HttpResponse:
-    staleness.rerun()
-    messages.success(request, _("The analysis is running again. Your review decisions are kept."))
-    return redirect("vocabulary")
+def rerun(request: TenantRequest, back: str) -> HttpResponse:
+    analyse_again(request)
+    return redirect(back)
+
+
+def analyse_again(request: TenantRequest, term: Term | None = None) -> None:
+    """What every "Analyse again" button does."""
+    staleness.rerun(request.user, term)
+    messages.success(request, _("The analysis is running again. Reviewers’ decisions are kept."))
 
 
 @requires(Role.UNIT)
@@ -71,12 +78,12 @@ def seeds(request: TenantRequest) -> HttpResponse:
     if request.method == "POST":
         chosen = cleaned(Seeds(request.POST))
         entry = chosen["aspect"]
-        entry.seeds = "\n".join(dict.fromkeys([*inputs.lines(entry.seeds), chosen["word"]]))
+        entry.seeds = inputs.with_line(entry.seeds, chosen["word"])
         entry.save(update_fields=["seeds"])
         audit.record(request.user, "rules.seed", entry)
         return redirect(f"{reverse('seeds')}#aspect-{entry.pk}")
-    used = queue.reviewable(request.access).filter(state=Sentence.State.CLEAR, dropped="").order_by("pk")
-    rows = list(used.values_list("terms", "aspects")[:SEED_SAMPLE])
+    sample = (queue.reviewable(request.access) & used()).order_by("pk")
+    rows = list(sample.values_list("terms", "aspects")[:SEED_SAMPLE])
     suggested = suggest_seeds(
         [terms for terms, _names in rows], [names for _terms, names in rows], inputs.current().codebook
     )

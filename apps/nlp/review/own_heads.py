@@ -6,7 +6,6 @@ from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db.models import QuerySet
 
 from apps.jobs.registry import Progress
 from apps.surveys.models import Answer, Question
@@ -15,12 +14,8 @@ from apps.surveys.ratings import Counts
 from ..analysis import sentence_rows
 from ..engine.labels import refit as engine
 from ..engine.labels.heads import Heads
-from ..models import Correction, FittedHeads, Sentence
-from ..sentences import cleared
-
-
-def _consenting() -> QuerySet[Sentence]:
-    return cleared().filter(answer__response__consent=True)
+from ..models import Correction, FittedHeads
+from ..sentences import cleared, used
 
 
 def _corrections() -> list[engine.Correction]:
@@ -28,7 +23,9 @@ def _corrections() -> list[engine.Correction]:
     for correction in Correction.objects.filter(field__in=engine.HEADS):
         given[correction.answer_id].append(correction)
     found = []
-    for sentence in _consenting().filter(answer__in=given).select_related("answer__question"):
+    for sentence in (
+        cleared().filter(answer__in=given, answer__response__consent=True).select_related("answer__question")
+    ):
         answer = sentence.answer
         if labels := {c.field: c.value for c in given[answer.pk] if c.overlaps(sentence.start, sentence.end)}:
             vector, purpose = sentence_rows.vector(sentence.vector), answer.question.purpose
@@ -53,7 +50,7 @@ def _rated() -> list[engine.RatedComment]:
             counts = Counts.of({str(point): 1}, scale.points or 0).best_last(scale.direction).points
             ratings[pk] = (counts.index(1) / (len(counts) - 1), response)
     said: dict[UUID, list[Any]] = defaultdict(list)
-    rows = _consenting().filter(answer__in=ratings, dropped="").order_by("start")
+    rows = used().filter(answer__in=ratings).order_by("start")
     for answer, vector, text in rows.values_list("answer", "vector", "masked"):
         said[answer].append((sentence_rows.vector(vector), text))
     return [

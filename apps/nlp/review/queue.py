@@ -16,11 +16,11 @@ from apps.surveys.models import Module, Offering, Programme, Term
 
 from .. import backlog
 from ..analysis import states
+from ..analysis.states import ALERT
 from ..models import Sentence
 
 OFFERING = f"answer__{backlog.OFFERING}"
 WORD = re.compile(r"\w(?:[\w-]*\w)?")
-ALERT = 2
 
 
 def reviewable(

@@ -8,7 +8,7 @@ from uuid import UUID
 from apps.accounts.access import Access
 
 from ..models import Decision, Sentence
-from . import decisions, queue
+from . import queue
 
 EXAMPLES = 3
 
@@ -55,7 +55,7 @@ def describe(access: Access, noted: Note) -> Step:
         within = queue.reviewable(access).filter(answer=UUID(answer), start__lt=end, end__gt=start)
         if sentence := within.select_related("answer").order_by("start").first():
             found[sentence.pk] = sentence
-            if noted["action"] in decisions.MASKING:
+            if noted["action"] in Decision.MASKING:
                 word = word or sentence.answer.text[start:end]
     more = noted["count"] - len(noted["spans"])
     return Step(noted["action"], noted["reason"], noted["whole_answer"], word, list(found.values()), more)

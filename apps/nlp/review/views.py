@@ -22,6 +22,7 @@ from apps.surveys import gate
 from apps.surveys.models import Tutor
 
 from ..analysis import staleness
+from ..analysis.states import ALERT
 from ..models import Decision, Rule, Sentence
 from . import captions, decisions, new_rules, queue, steps
 from .forms import Alias, Labels, Share, cleaned
@@ -73,7 +74,7 @@ def listing(request: TenantRequest) -> HttpResponse:
         "last": last,
         "undone": undone,
         "flagged": sum(map(len, groups)),
-        "doubtful": flagged.filter(risk__lt=queue.ALERT).count(),
+        "doubtful": flagged.filter(risk__lt=ALERT).count(),
         "reasons": captions.REASONS,
         "analysing": gate.unmasked_answers(request.access).filter(analysed="").count(),
     }
@@ -109,7 +110,7 @@ def decide(request: TenantRequest, pk: UUID) -> HttpResponse:
         decisions.decide(access, sentences=chosen, action=action, reason=detail)
     elif action == "not_a_name" and (spans := [span for one in chosen for span in queue.doubts(one)]):
         decisions.decide_spans(access, spans=spans, action=Decision.Action.UNMASK)
-    elif action in decisions.MASKING and (span := re.fullmatch(r"(\d{1,6}):(\d{1,6})", detail)):
+    elif action in Decision.MASKING and (span := re.fullmatch(r"(\d{1,6}):(\d{1,6})", detail)):
         decisions.decide_spans(access, spans=[(sentence, int(span[1]), int(span[2]))], action=action)
     else:
         raise Http404
@@ -120,7 +121,7 @@ def decide(request: TenantRequest, pk: UUID) -> HttpResponse:
 @require_POST
 def clear_rest(request: TenantRequest) -> HttpResponse:
     """Doubtful names stay masked, so clearing them unseen shows nothing. Alerts are never cleared in bulk."""
-    rest = _share(request).filter(state=Sentence.State.FLAGGED, risk__lt=queue.ALERT)
+    rest = _share(request).filter(state=Sentence.State.FLAGGED, risk__lt=ALERT)
     if sentences := list(rest[:10_000]):
         decisions.decide(request.access, sentences=sentences, action=Decision.Action.CLEAR)
     return _back(request)
@@ -146,7 +147,7 @@ def follow_up(request: TenantRequest, step: UUID) -> HttpResponse:
         new_rules.add_alias(access, tutor=cleaned(Alias(request.POST))["tutor"], spelling=word)
     else:
         raise Http404
-    staleness.rerun()
+    staleness.rerun(request.user)
     messages.success(request, _("The rule is saved, and the comments are being analysed again with it."))
     return _back(request)
 
@@ -163,5 +164,5 @@ def labels(request: TenantRequest, pk: UUID) -> HttpResponse:
     if request.POST.get("rule") and form.cleaned_data["non_answer"]:
         text, purpose = sentence.masked, sentence.answer.question.purpose
         new_rules.add_rule(request.access, language=sentence.language, kind="non_answer", text=text, value=purpose)
-        staleness.rerun()
+        staleness.rerun(request.user)
     return _back(request)

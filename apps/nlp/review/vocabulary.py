@@ -7,6 +7,7 @@ from django.db.models import Count, QuerySet
 
 from ..engine.text import fold
 from ..models import Rule, RuleSet, Sentence
+from ..sentences import used
 
 # Keys are random, so the first so many sentences by key are a fair sample of a larger set.
 MOST_SENTENCES = 30_000
@@ -26,10 +27,10 @@ def lemmas(sentences: QuerySet[Sentence], language: str) -> list[Lemma]:
     rule_set = RuleSet.objects.get(language=language)
     rules = rule_set.rules.filter(kind__in=[Rule.Kind.STOP_WORD, Rule.Kind.EXCLUDE_LEMMA]).order_by("-kind")
     listed = {fold(text): kind for text, kind in rules.values_list("text", "kind")}
-    used = sentences.filter(state=Sentence.State.CLEAR, language=language, dropped="").order_by("pk")
+    sample = (sentences & used()).filter(language=language).order_by("pk")
     counts: Counter[tuple[str, str]] = Counter()
     kept: set[tuple[str, str]] = set()
-    for words, terms, tags in used.values_list("words", "terms", "tags")[:MOST_SENTENCES].iterator():
+    for words, terms, tags in sample.values_list("words", "terms", "tags")[:MOST_SENTENCES].iterator():
         counts.update((lemma.lower(), pos) for lemma, pos in words)
         kept.update(zip(map(str.lower, terms), tags, strict=True))
 

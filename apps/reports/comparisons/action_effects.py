@@ -2,6 +2,7 @@
 
 from django.db.models import Q
 
+from ..documents.material import Document
 from ..models import Action
 from . import series
 from .chance import Estimate
@@ -9,7 +10,6 @@ from .measures import Rated, Ratings
 from .periods import Period
 from .results import Results
 from .scopes import Lineage, keys_of
-from .series import Document
 
 
 def listed(results: Results, ratings: Ratings, condition: Q | None = None) -> list[Document]:

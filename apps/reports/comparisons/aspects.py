@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from ..documents.material import Document
 from . import comments, series
 from .comments import Said, Voiced
 from .results import Results
 from .scopes import Lineage
-from .series import Document
 
 # One student's remark is no reason for anything.
 FEWEST_STUDENTS = 2

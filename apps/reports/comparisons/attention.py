@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from apps.surveys.ratings import Counts
 
+from ..documents.material import Document
 from . import action_effects, aspects, chance, comments, participation, series
 from .chance import Estimate
 from .measures import Rated, Ratings
 from .results import Results
 from .scopes import Lineage, keys_of
-from .series import Document
 from .verdicts import Change
 
 # However certain, a smaller share of the scale than this is not worth a director's time: 0.2 and 0.5 of 1 to 5.

@@ -3,13 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
+from functools import lru_cache
+
+import scipy  # It loads `stats`, which takes most of a second, only on first use.
 
 from apps.surveys import ratings
 from apps.surveys.ratings import Counts
 
 LEVEL = 0.05
-Z = NormalDist().inv_cdf(1 - LEVEL / 2)
+# scipy takes half a millisecond for an interval or a table, and a page has thousands of few different counts.
+REMEMBERED = 2**16
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,47 +46,44 @@ def share(did: int, students: int, counted: str = "students") -> Estimate | None
     """With Wilson's interval, which stays honest for few students and for shares near none or all."""
     if not students:
         return None
-    centre = (did + Z**2 / 2) / (students + Z**2)
-    margin = Z * math.sqrt(did * (students - did) / students + Z**2 / 4) / (students + Z**2)
-    low, high = max(0, centre - margin), min(1, centre + margin)
-    return Estimate(did / students, low, high, students, (students - did, did), counted=counted)
+    return Estimate(did / students, *_wilson(did, students), students, (students - did, did), counted=counted)
 
 
-def _variance(estimate: Estimate) -> float:
-    """Of the mean, as `ratings.margin` reckons it."""
-    from scipy.special import stdtrit
-
-    margin = ratings.margin(Counts(estimate.counts).sd, estimate.students, estimate.points) or 0
-    return (margin / float(stdtrit(estimate.students - 1, 1 - LEVEL / 2))) ** 2
+@lru_cache(REMEMBERED)
+def _wilson(did: int, students: int) -> tuple[float, float]:
+    low, high = scipy.stats.binomtest(did, students).proportion_ci(1 - LEVEL, method="wilson")
+    return float(low), float(high)
 
 
-def _two_sided(t: float, freedom: float) -> float:
-    from scipy.special import stdtr
-
-    return float(2 * stdtr(freedom, -abs(t)))
+def _spread(estimate: Estimate) -> float:
+    return ratings.spread(Counts(estimate.counts).sd or 0, estimate.points)
 
 
 def p_of_level(estimate: Estimate, level: float) -> float:
     if estimate.students < 2:
         return 1
-    return _two_sided((estimate.value - level) / math.sqrt(_variance(estimate)), estimate.students - 1)
+    t = abs(estimate.value - level) * math.sqrt(estimate.students) / _spread(estimate)
+    return float(2 * scipy.stats.t.sf(t, estimate.students - 1))
 
 
 def p_of_gap(a: Estimate, b: Estimate) -> float:
-    """Welch's test for means; for shares, the test of two proportions with Yates's correction."""
-    if min(a.students, b.students) < 2:
+    """Welch's test for means; for shares, the chi-square test with Yates's correction."""
+    if min(a.students, b.students) < 2 or a.value == b.value:
         return 1
-    if a.points:
-        first, second = _variance(a), _variance(b)
-        freedom = (first + second) ** 2 / (first**2 / (a.students - 1) + second**2 / (b.students - 1))
-        return _two_sided((a.value - b.value) / math.sqrt(first + second), freedom)
-    pooled, scale = (a.counts[1] + b.counts[1]) / (a.students + b.students), 1 / a.students + 1 / b.students
-    gap = abs(a.value - b.value) - scale / 2
-    return 2 * NormalDist().cdf(-gap / math.sqrt(pooled * (1 - pooled) * scale)) if gap > 0 else 1
+    if not a.points:
+        return _yates(a.counts, b.counts)
+    return float(
+        scipy.stats.ttest_ind_from_stats(
+            a.value, _spread(a), a.students, b.value, _spread(b), b.students, equal_var=False
+        ).pvalue
+    )
+
+
+@lru_cache(REMEMBERED)
+def _yates(*table: tuple[int, ...]) -> float:
+    return float(scipy.stats.chi2_contingency(table, correction=True).pvalue)
 
 
 def corrected(ps: Sequence[float]) -> list[float]:
     """Each p as it counts among so many, by Benjamini and Hochberg's rule."""
-    from scipy.stats import false_discovery_control
-
-    return [float(p) for p in false_discovery_control([*map(float, ps)])] if ps else []
+    return scipy.stats.false_discovery_control([*map(float, ps)]).tolist() if ps else []

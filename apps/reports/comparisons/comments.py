@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Q, QuerySet, Value, When
 from django.utils.translation import gettext_lazy as _
 
 from apps.nlp.analysis import staleness
 from apps.nlp.engine.text import digest
 from apps.nlp.models import Sentence
-from apps.nlp.sentences import APPROVED_TEXT, cleared
+from apps.nlp.sentences import APPROVED_TEXT, used
 from apps.surveys.cells import Source, told_apart
 from apps.surveys.models import Answer, Cell
 
@@ -23,11 +23,12 @@ from .results import Part, Results
 
 TONES = {"criticised": _("Criticised"), "praised": _("Praised"), "mentioned": _("Mentioned")}
 _GOOD = {"criticised": -1, "praised": 1, "mentioned": 0}
-_CONDITIONS = {
-    "criticised": Q(sentiment="negative") | Q(suggestion=True),
-    "praised": Q(sentiment="positive", suggestion=False),
-    "mentioned": Q(),
-}
+# Every sentence is also one that mentions its aspects.
+_TONE = Case(
+    When(Q(sentiment="negative") | Q(suggestion=True), then=Value("criticised")),
+    When(sentiment="positive", then=Value("praised")),
+    default=Value("mentioned"),
+)
 _CELL = "answer__response__cell"
 
 
@@ -37,13 +38,7 @@ def cells_of(results: Results, periods: Iterable[Period | None], modules: Collec
 
 
 def _used(cells: QuerySet[Cell]) -> QuerySet[Sentence]:
-    return cleared(cells).filter(dropped="").exclude(approved_text="")
-
-
-def _tone(sentiment: str, suggestion: bool) -> str:
-    if suggestion or sentiment == "negative":
-        return "criticised"
-    return "praised" if sentiment == "positive" else "mentioned"
+    return used(cells).exclude(approved_text="")
 
 
 @dataclass
@@ -105,9 +100,9 @@ def tally(cells: QuerySet[Cell]) -> Said:
     points: dict[str, dict[tuple[UUID, UUID], set[tuple[str, str]]]] = {
         unit: defaultdict(set) for unit in ("students", "comments")
     }
-    rows = _used(cells).values_list(_CELL, "answer__response", "answer", "sentiment", "suggestion", "aspects")
-    for cell, response, answer, sentiment, suggestion, aspects in rows.iterator(5000):
-        made = [(aspect, tone) for aspect in aspects for tone in ("mentioned", _tone(sentiment, suggestion))]
+    rows = _used(cells).values_list(_CELL, "answer__response", "answer", _TONE, "aspects")
+    for cell, response, answer, own, aspects in rows.iterator(5000):
+        made = [(aspect, tone) for aspect in aspects for tone in ("mentioned", own)]
         points["students"][cell, response].update(made)
         points["comments"][cell, answer].update(made)
     return Said(cells, {unit: Counted.of(made) for unit, made in points.items()}, _mixed(cells))
@@ -180,5 +175,6 @@ def plainest(cells: QuerySet[Cell], tone: str) -> list[Quoted]:
 
 def _quoted(cells: QuerySet[Cell], tone: str) -> Iterable[tuple[Quoted, float]]:
     fields = (APPROVED_TEXT, "language", "sentiment", "suggestion", "aspects", f"{_CELL}__offering__module__code")
-    rows = _used(cells).filter(_CONDITIONS[tone]).values_list("confidence", *fields)
+    taking = _used(cells) if tone == "mentioned" else _used(cells).alias(tone=_TONE).filter(tone=tone)
+    rows = taking.values_list("confidence", *fields)
     return ((Quoted(*row), confidence) for confidence, *row in rows.iterator(5000))

@@ -12,12 +12,17 @@ from apps.accounts.downloads import File
 from apps.surveys.ratings import span
 
 from .. import pdf
+from ..documents.material import Document
 from ..notation import figure, sentiment, unit_name
 from .chance import Estimate
 from .legend import reason, too_few, words
 from .results import Coverage
-from .series import Document
 from .verdicts import Change
+
+# The spreadsheet holds them all.
+MOST_SENTENCES_ON_PAPER = 1500
+MOST_UPRIGHT_COLUMNS = 5
+WITHOUT_COLUMNS = ("attention", "sentences", "actions")
 
 Row = Sequence[object]
 Sheets = dict[str, list[Row]]
@@ -176,14 +181,8 @@ def sheets(document: Document) -> Sheets:
     return ({} if document["empty"] else _KINDS[document["kind"]](document)) | {_("About"): _about(document)}
 
 
-# The spreadsheet holds them all.
-MOST_SENTENCES_ON_PAPER = 1500
-MOST_UPRIGHT_COLUMNS = 5
-WITHOUT_COLUMNS = ("attention", "sentences", "actions")
-
-
 def part(document: Document) -> str:
-    return f"reports/comparisons/parts/{'empty' if document['empty'] else document['kind']}.html"
+    return f"reports/comparisons/kinds/{'empty' if document['empty'] else document['kind']}.html"
 
 
 def _name(document: Document) -> str:

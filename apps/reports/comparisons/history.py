@@ -7,12 +7,12 @@ from apps.surveys.gate import Audience
 from apps.surveys.models import Questionnaire
 
 from ..access import visible_reports
+from ..documents.material import Document
 from ..models import Reply, Report
 from . import action_effects, aspects, series
 from .measures import Ratings
 from .periods import Period
 from .results import Results
-from .series import Document
 
 
 def document(results: Results, ratings: Ratings) -> Document:
@@ -55,7 +55,7 @@ def _timeline(results: Results) -> list[Document]:
 
 
 def _reports(results: Results) -> dict[UUID, list[Document]]:
-    current = [Report.State.DRAFT, Report.State.ISSUED] if results.for_unit else [Report.State.ISSUED]
+    current = Report.CURRENT if results.for_unit else [Report.State.ISSUED]
     reports = visible_reports(results.access).filter(
         scope=Report.Scope.MODULE,
         audience=Audience.UNIT if results.for_unit else Audience.DIRECTOR,

@@ -15,6 +15,7 @@ from apps.accounts.access import Access
 from apps.nlp.models import CodebookEntry
 from apps.surveys.models import Cell
 
+from ..documents.material import Document
 from . import (
     action_effects,
     aspects,
@@ -30,7 +31,6 @@ from . import (
 from .comments import TONES, Voiced
 from .measures import Measure, Ratings
 from .results import Results
-from .series import Document
 
 
 class Query(forms.Form):

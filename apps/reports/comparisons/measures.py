@@ -8,14 +8,12 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from apps.surveys.models import Question
-from apps.surveys.ratings import Counts, span
+from apps.surveys.ratings import TOTALS, Counts, answered, pool, span, totals_of
 
 from ..notation import dimension
 from . import chance
 from .chance import Estimate
 from .results import Part, Results
-
-TOTALS = ("overall", *Question.Dimension.values)
 
 
 class Measure(Protocol):
@@ -64,28 +62,25 @@ class Rated:
         first = asked[0].question
         self.key, self.label, self.points, self.first = key, label, first.points or 0, first.first
         self.good = int(first.direction != Question.Direction.NONE)
-        self.questionnaires = {one.question.questionnaire_id for one in asked}
-        self._asked = {(one.question.questionnaire_id, str(one.question.number)): one for one in asked}
+        self._asked: dict[UUID, dict[int, Question]] = defaultdict(dict)
+        for one in asked:
+            self._asked[one.question.questionnaire_id][one.question.number] = one.question
+        self.questionnaires = set(self._asked)
+        self._items = {one.question: one.item for one in asked}
         self._read: dict[UUID, list[tuple[str, Counts]]] = {}
 
     def _answers(self, part: Part) -> list[tuple[str, Counts]]:
         if part.cell not in self._read:
-            found = (
-                (one.item, Counts.of(answers, self.points, self.first).best_last(one.question.direction))
-                for key, answers in part.histogram.items()
-                if (one := self._asked.get((part.questionnaire, key.partition("@")[0])))
-            )
-            self._read[part.cell] = [(item, counts) for item, counts in found if counts.n]
+            found = answered(part.histogram, self._asked.get(part.questionnaire, {}))
+            self._read[part.cell] = [(self._items[question], counts) for question, counts in found]
         return self._read[part.cell]
 
     def items(self, parts: Iterable[Part]) -> frozenset[str]:
         return frozenset(item for part in parts for item, _counts in self._answers(part))
 
     def estimate(self, parts: Iterable[Part], only: Collection[str] | None = None) -> Estimate | None:
-        cells = [[counts for item, counts in self._answers(part) if only is None or item in only] for part in parts]
-        # In each cell, at least as many students answered as answered its most answered question.
-        students = sum(max(counts.n for counts in cell) for cell in cells if cell)
-        return chance.mean(Counts.pooled(counts for cell in cells for counts in cell), students)
+        cells = ((counts for item, counts in self._answers(part) if only is None or item in only) for part in parts)
+        return chance.mean(*pool(cells))
 
     def alike(self, parts: Iterable[Part]) -> bool:
         return True
@@ -146,9 +141,8 @@ def _scale_key(question: Question) -> str:
 def _totals(asked: Sequence[Asked]) -> list[Rated]:
     groups = defaultdict(list)
     for one in asked:
-        if one.question.direction != Question.Direction.NONE:
-            for key in filter(None, ("overall" if one.question.overall else "", one.question.dimension)):
-                groups[key, _scale_key(one.question)].append(one)
+        for key in totals_of(one.question.direction, one.question.overall, one.question.dimension):
+            groups[key, _scale_key(one.question)].append(one)
     measures = []
     for (key, scale), own in sorted(groups.items(), key=lambda pair: TOTALS.index(pair[0][0])):
         several = sum(other == key for other, _scale in groups) > 1

@@ -6,12 +6,12 @@ from uuid import UUID
 
 from apps.surveys.models import Cell
 
+from ..documents.material import Document
 from . import series
 from .measures import Measure
 from .periods import Period
 from .results import Part, Results
 from .scopes import Lineage
-from .series import Document
 from .verdicts import judge
 
 

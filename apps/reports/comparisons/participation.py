@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from apps.surveys.models import Programme, School
 
+from ..documents.material import Document
 from . import scopes, series
 from .measures import Measure
 from .periods import Period
 from .results import Results
 from .scopes import Lineage
-from .series import Document
 
 
 def _figures(results: Results, lineages: Sequence[Lineage], measure: Measure | None) -> Document:

@@ -23,6 +23,12 @@ from .scopes import Lineage, keys_of
 ENOUGH = Fraction(2, 3)
 # However steady from year to year, so few of the catalogue's offerings are not the whole.
 TOO_FEW = Fraction(1, 5)
+MOST_COLUMNS = 10
+# A term opens in place of its unfinished year only if it holds this much of the year's offerings.
+LEAST_OF_YEAR = 1 / 4
+
+# For each module, some of its terms.
+Terms = Mapping[UUID, Iterable[UUID]]
 
 
 class Offerings(NamedTuple):
@@ -74,14 +80,6 @@ def _alike(one: Offerings, other: Offerings) -> bool:
     return all(a.shown >= ENOUGH * _expected(a, b) for a, b in ((one, other), (other, one)))
 
 
-MOST_COLUMNS = 10
-# A term opens in place of its unfinished year only if it holds this much of the year's offerings.
-LEAST_OF_YEAR = 1 / 4
-
-# For each module, some of its terms.
-Terms = Mapping[UUID, Iterable[UUID]]
-
-
 @dataclass(frozen=True)
 class Period:
     key: UUID
@@ -128,7 +126,6 @@ class Calendar:
             Period(year.pk, year.name, year.pk, tuple((term.pk, term.position) for term in own))
             for year, own in groupby(terms, key=lambda term: term.year)
         ]
-        self.dates = {term.pk: term.reexams_end for term in terms}
         self._lineages, self._by_module, self._whole_years = lineages, (shown, offered), whole_years
         self._shown, self._offered = self._by_term(lineages)
         self._extents: dict[tuple[Lineage, ...], dict[UUID, Extent]] = {}
@@ -198,6 +195,11 @@ class Calendar:
 
     def with_results(self, periods: list[Period]) -> list[Period]:
         return [period for period in periods if period.count(self._shown)]
+
+    @property
+    def terms_of_year(self) -> list[Period]:
+        """The offered terms of the chosen period's year."""
+        return [term for term in self.offered(self.terms) if self.period and term.year == self.period.year]
 
     @property
     def earlier(self) -> list[Period]:

@@ -7,15 +7,14 @@ from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import BooleanField, Case, QuerySet, Sum, When
-from django.db.models.functions import Coalesce
+from django.db.models import Case, QuerySet, Sum, When
 
 from apps.accounts.access import Access
 from apps.accounts.models import Role
 from apps.surveys import gate
 from apps.surveys.cells import Histogram, enough_answered
 from apps.surveys.enrolment import Enrolment, by_offering
-from apps.surveys.models import Cell, Class, Offering, Survey, Teaching
+from apps.surveys.models import Cell, Class, Offering, Survey, Teaching, Term
 
 from .periods import Calendar, Period
 from .scopes import Lineage, Scope, keys_of
@@ -79,15 +78,16 @@ class Year:
         self._cells = results.cells().filter(offering__term__year=key)
         self._offerings = Offering.objects.filter(module__in=results.scope.keys, term__year=key)
         self._shown = self._cells.values("offering")
-        self._today = results.access.institution.today()
         self._sees_all = results.sees_all
 
     @cached_property
     def taught(self) -> dict[tuple[UUID, UUID], Taught]:
         """By module and term."""
-        rows = self._offerings.values_list("pk", "module", "term", Coalesce("reexams_end", "term__reexams_end"))
-        found = {(module, term): Taught(pk, bool(day and day < self._today), []) for pk, module, term, day in rows}
-        public = Case(When(gate.released(), then=True), default=False, output_field=BooleanField())
+        ended, public = (
+            Case(When(condition, then=True), default=False) for condition in (gate.ended(), gate.released())
+        )
+        rows = self._offerings.values_list("pk", "module", "term", ended)
+        found = {(module, term): Taught(pk, over, []) for pk, module, term, over in rows}
         place = ("pk", "offering", "offering__module", "offering__term", "survey__questionnaire", "kind")
         group = ("class_group", "class_group__code", "class_group__enrolment")
         for row in self._cells.values_list(*place, *group, "tutors", "size", "histogram", public):
@@ -203,9 +203,11 @@ class Results:
 
     def _to_come(self, period: Period, place: int) -> bool:
         """Whether the newest year has yet to reach this term, so that the catalogue may not have its offerings."""
-        dates = [self.calendar.dates[term] for term, own in period.terms if own == place]
-        today = self.access.institution.today()
-        return period == self.calendar.years[-1] and not any(day and day < today for day in dates)
+        return period == self.calendar.years[-1] and self._past.isdisjoint(t for t, own in period.terms if own == place)
+
+    @cached_property
+    def _past(self) -> set[UUID]:
+        return set(Term.objects.filter(gate.date_passed()).values_list("pk", flat=True))
 
     def tutors(self, modules: Iterable[UUID], period: Period) -> dict[UUID, str]:
         known = self.year(period).tutors

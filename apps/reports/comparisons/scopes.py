@@ -90,17 +90,11 @@ def _members(programmes: QuerySet[Programme]) -> dict[Programme, frozenset[UUID]
 
 
 def _lineages(modules: dict[UUID, Module]) -> dict[UUID, Lineage]:
-    parents = defaultdict(set)
-    for new, old in Module.objects.filter(succeeds__isnull=False).values_list("pk", "succeeds"):
-        if old in modules:
-            parents[new].add(old)
-    lineages = {}
-    for key, module in modules.items():
-        found, newest = {key}, {key}
-        while newest := {old for new in newest for old in parents[new]} - found:
-            found |= newest
-        lineages[key] = Lineage(module, tuple(sorted((modules[old] for old in found - {key}), key=str)))
-    return lineages
+    links = {new: old & modules.keys() for new, old in gate.predecessors().items()}
+    return {
+        key: Lineage(module, tuple(sorted((modules[old] for old in gate.lineage([key], links) - {key}), key=str)))
+        for key, module in modules.items()
+    }
 
 
 def _rows(keys: Iterable[UUID], known: dict[UUID, Lineage]) -> list[Lineage]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
+from ..documents.material import Document
 from . import measures
 from .chance import Estimate
 from .measures import Measure
@@ -11,8 +11,6 @@ from .periods import Period
 from .results import Coverage, Results
 from .scopes import Lineage, keys_of
 from .verdicts import Change, judge
-
-Document = dict[str, Any]
 
 # A change that covers no more than this of the later period's offerings is not the change of them all.
 TOO_FEW_COMPARED = 1 / 3

@@ -27,9 +27,15 @@ from .format import heading
 from .material import Material, Options
 from .written_text import Attacher
 
+# An offering weighs its responses and a little more; a job builds about this much.
+JOB_WEIGHT = 3000
+
 
 class Staff:
-    """`rated` pairs each class with the `tutors` of its responses. The offering comes with its teachings loaded."""
+    """Which of an offering's tutors its responses and questions are about.
+
+    `rated` pairs each class with the `tutors` of its responses. The offering comes with its teachings loaded.
+    """
 
     def __init__(self, offering: Offering, rated: Iterable[tuple[UUID, str]], questions: Iterable[Question]) -> None:
         teachings = [teaching for group in offering.classes.all() for teaching in group.teachings.all()]
@@ -50,10 +56,6 @@ class Staff:
             return ""
         # A file that named one person throughout, whom the unit did not confirm, was about those who did teach.
         return "" if len(self._rated[group]) < 2 and keys.isdisjoint(teaching) else tutors
-
-
-# An offering weighs its responses and a little more; a job builds about this much.
-JOB_WEIGHT = 3000
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from apps.surveys.models import NOT_APPLICABLE, Question
-from apps.surveys.ratings import Counts
+from apps.surveys.ratings import TOTALS, Counts, pool, totals_of
 
 from .material import Asked, Material, Tally
 
@@ -62,23 +62,16 @@ def _question(asked: Asked, tutor: str, tallies: list[Tally], participation: flo
 
 def totals(questions: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The overall rating and each dimension, with the best point last. Different scales are never mixed."""
-    order = ["overall", *Question.Dimension.values]
     groups = defaultdict(list)
     for question in questions:
-        if question["direction"] != Question.Direction.NONE:
-            for key in ("overall" if question["overall"] else "", question["dimension"]):
-                if key:
-                    groups[order.index(key), question["points"], question["first"]].append(question)
-    return [
-        {
-            "key": order[place],
-            "questions": len({question["key"] for question in group}),
-            # At least this many different students are behind the pooled answers.
-            "students": max(question["n"] for question in group),
-            **describe(Counts.pooled(Counts(tuple(q["counts"]), first).best_last(q["direction"]) for q in group)),
-        }
-        for (place, _points, first), group in sorted(groups.items())
-    ]
+        for key in totals_of(question["direction"], question["overall"], question["dimension"]):
+            groups[TOTALS.index(key), question["points"], question["first"]].append(question)
+    rows = []
+    for (place, _points, first), group in sorted(groups.items()):
+        counts, students = pool([(Counts(tuple(q["counts"]), first).best_last(q["direction"]) for q in group)])
+        asked = len({question["key"] for question in group})
+        rows.append({"key": TOTALS[place], "questions": asked, "students": students, **describe(counts)})
+    return rows
 
 
 @lru_cache(maxsize=4096)

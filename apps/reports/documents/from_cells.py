@@ -1,19 +1,20 @@
 """Reading cells, questions and cleared sentences from the database, in a fixed number of queries."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from sys import intern
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from apps.accounts.models import current_institution
 from apps.nlp.analysis import inputs, sentence_rows
 from apps.nlp.engine.records import Statement
 from apps.nlp.engine.summaries.similarity import EMBEDDING
 from apps.nlp.models import RuleSet, Sentence
-from apps.nlp.sentences import approved_statement
+from apps.nlp.sentences import approved_statement, cleared
 from apps.surveys.cells import Histogram, Source
 from apps.surveys.models import Answer, Cell, Question, Survey
 
@@ -86,40 +87,16 @@ def tallies(histogram: Histogram, size: int, questions: Sequence[Question], tie:
     ]
 
 
-_STATEMENT = (
-    "masked",
-    "language",
-    "terms",
-    "forms",
-    "tags",
-    "vector",
-    "sentiment",
-    "positive",
-    "suggestion",
-    "aspects",
-)
-
-
 def comments(cells: Q, *, as_approved: bool = False) -> list[Placed]:
     """The comments of the cells that meet a condition. The text of a sentence that is not cleared is never held."""
     chosen = Cell.objects.filter(cells)
+    statements = dict(_statements(chosen, as_approved))
     rows = Sentence.objects.filter(answer__response__cell__in=chosen).values_list(
-        "answer",
-        "answer__response",
-        "start",
-        "pk",
-        "state",
-        "dropped",
-        "about_staff",
-        "findings",
-        *_STATEMENT,
-        "approved_text",
+        "answer", "start", "pk", "dropped", "about_staff", "findings"
     )
     lines = defaultdict(list)
-    for answer, response, start, pk, state, dropped, about_staff, findings, *said, earlier in rows.iterator(2000):
-        statement = _statement(response.int, *said) if state == Sentence.State.CLEAR else None
-        if statement and as_approved and earlier is not None:
-            statement = approved_statement(statement, earlier)
+    for answer, start, pk, dropped, about_staff, findings in rows.iterator(2000):
+        statement = statements.get(pk)
         names = tuple(tuple(finding["people"]) for finding in findings if finding["people"])
         lines[answer].append((start, Line(pk.hex, statement, bool(statement) and not dropped, about_staff, names)))
     answers = Answer.objects.filter(response__cell__in=chosen).values_list(
@@ -137,30 +114,17 @@ def comments(cells: Q, *, as_approved: bool = False) -> list[Placed]:
     ]
 
 
-def _statement(
-    author: int,
-    text: str,
-    language: str,
-    terms: list[str],
-    forms: list[str],
-    tags: list[str],
-    vector: bytes,
-    sentiment: str,
-    positive: float,
-    suggestion: bool,
-    aspects: list[str],
-) -> Statement:
-    # A university's year holds millions of words but few different ones, and summaries read half of each vector.
-    return Statement(
-        text=text,
-        author=author >> 66,
-        language=language,
-        terms=tuple(map(intern, terms)),
-        forms=tuple(map(intern, forms)),
-        tags=tuple(map(intern, tags)),
-        vector=sentence_rows.vector(vector)[-EMBEDDING:].copy(),
-        sentiment=sentiment,
-        positive=positive,
-        suggestion=suggestion,
-        aspects=tuple(map(intern, aspects)),
-    )
+def _statements(cells: QuerySet[Cell], as_approved: bool) -> Iterator[tuple[UUID, Statement | None]]:
+    words, labels = ("terms", "forms", "tags", "aspects"), ("language", "sentiment", "positive", "suggestion")
+    rows = cleared(cells).values("pk", "answer__response", "masked", "approved_text", "vector", *words, *labels)
+    for row in rows.iterator(2000):
+        # A university's year holds millions of words but few different ones, and summaries read half of each vector.
+        fields: dict[str, Any] = {name: tuple(map(intern, row[name])) for name in words}
+        statement = Statement(
+            text=row["masked"],
+            author=row["answer__response"].int >> 66,
+            vector=sentence_rows.vector(row["vector"])[-EMBEDDING:].copy(),
+            **fields | {name: row[name] for name in labels},
+        )
+        awaits = as_approved and row["approved_text"] is not None
+        yield row["pk"], approved_statement(statement, row["approved_text"]) if awaits else statement

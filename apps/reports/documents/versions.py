@@ -37,7 +37,7 @@ def save_drafts(existing: QuerySet[Report], documents: Sequence[Built], *, redac
 
     Call it in a transaction. `redactions` is the institution's count from before their sentences were read.
     """
-    current = existing.filter(state__in=[Report.State.DRAFT, Report.State.ISSUED])
+    current = existing.filter(state__in=Report.CURRENT)
     rows = list(current.values_list("series", "state", "digest", "pk"))
     issued = {series: digest for series, state, digest, _ in rows if state == Report.State.ISSUED}
     drafts = {series: (digest, pk) for series, state, digest, pk in rows if state == Report.State.DRAFT}

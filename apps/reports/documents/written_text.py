@@ -11,6 +11,9 @@ from ..job_kinds import WRITE
 from ..models import Report, Writing
 from .material import Document
 
+THEMES = 8
+SENTENCES_A_THEME = 30
+
 
 def shown_states(audience: str) -> tuple[str, ...]:
     """Outside the unit, nobody reads a model's text until the unit has accepted it."""
@@ -34,10 +37,6 @@ def statements(report: Report) -> dict[str, set[str]]:
         subject=subject_of(report), key__in=keys_of(report), state__in=shown_states(report.audience)
     )
     return {key: {one["text"] for one in own} for key, own in found.values_list("key", "statements")}
-
-
-THEMES = 8
-SENTENCES_A_THEME = 30
 
 
 class Attacher:

@@ -8,7 +8,7 @@ from apps.surveys.models import Cell, Class, Offering, Programme, Term, Tutor
 
 
 class Report(TenantModel):
-    """A document for one scope and audience. Open one only through `apps.reports.reading`."""
+    """A document for one scope and audience. Open one only through `access.py`."""
 
     class Scope(models.TextChoices):
         CLASS = "class", _("Class")
@@ -22,6 +22,8 @@ class Report(TenantModel):
         ISSUED = "issued", _("Issued")
         SUPERSEDED = "superseded", _("Replaced")
         WITHDRAWN = "withdrawn", _("Withdrawn")
+
+    CURRENT = (State.DRAFT, State.ISSUED)
 
     scope = models.CharField(max_length=12, choices=Scope)
     audience = models.CharField(max_length=12, choices=Audience)
@@ -49,7 +51,7 @@ class Report(TenantModel):
     redactions = models.PositiveIntegerField(default=0)
     # The key of the sentence behind each entry of the document's `sentences`. These never leave the server.
     sources = models.JSONField(default=list)
-    # Its sentences, and the themes and quotes drawn from them, follow their sources: see `reading.checked`.
+    # Its sentences, and the themes and quotes drawn from them, follow their sources: see `redaction.checked`.
     document = peoples_text(
         models.JSONField(), Place.REPORTS, at=("sections.written.statements.text", "aspects.name", "sentences.aspects")
     )

@@ -16,9 +16,8 @@ from apps.accounts.models import Role
 from apps.nlp.models import Sentence
 
 from .. import complaints
-from ..access import open_report
+from ..access import READERS, open_report
 from ..models import Complaint
-from .reports import READERS
 
 
 @requires(Role.UNIT)

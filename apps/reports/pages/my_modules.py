@@ -41,16 +41,17 @@ def entries(access: Access) -> list[Entry]:
     whole = list(Cell.objects.filter(class_group__in=classes).values_list("class_group", "tutors"))
     me = {pk.hex for pk in access.user.tutors.values_list("pk", flat=True)}
     large = {group for group, tutors in whole if not tutors or me.intersection(tutors.split())}
-    others, today, found = {group for group, _tutors in whole}, access.institution.today(), []
+    others, found = {group for group, _tutors in whole}, []
+    ended = set(classes.filter(gate.ended("offering__")).values_list("pk", flat=True))
     newest_first = ("-offering__term__year__starts", "-offering__term__position", "offering__module__code", "code")
     for group in classes.select_related("offering__module", "offering__term").order_by(*newest_first):
-        offering, day = group.offering, group.offering.closed_until
+        offering = group.offering
         report, summary = reports.get((offering.pk, group.pk)), reports.get((offering.pk, None))
         if report:
             state = "released"
-        elif not day or day >= today:
+        elif group.pk not in ended:
             # Until the re-examinations end, a tutor learns nothing, not even that few responded.
-            state = "dated" if day else "undated"
+            state = "dated" if offering.closed_until else "undated"
         elif group.pk in large or not offering.revision or (group.pk in others and not offering.approved_at):
             state = "checking"
         elif group.pk in others or group.further_forms:
@@ -90,4 +91,4 @@ def my_modules(request: TenantRequest) -> HttpResponse:
 
 @requires(Role.TUTOR)
 def my_history(request: TenantRequest) -> HttpResponse:
-    return render(request, "reports/history.html", past_results(request.access))
+    return render(request, "reports/my_history.html", past_results(request.access))

@@ -20,8 +20,9 @@ from apps.jobs import queue
 from apps.jobs.models import Job
 from apps.nlp import backlog
 from apps.nlp.analysis import staleness
+from apps.nlp.analysis.states import ALERT
 from apps.nlp.models import Sentence
-from apps.nlp.review.queue import ALERT, reviewable
+from apps.nlp.review.queue import reviewable
 from apps.surveys import gate
 from apps.surveys.responses import batches
 
@@ -35,7 +36,7 @@ NAMES = {
     "refresh": gettext_lazy("Looking for what is out of date"),
     backlog.ANALYSE: gettext_lazy("Reading comments and masking names"),
     backlog.REFIT: gettext_lazy("Learning from your corrections"),
-    "notify_alerts": gettext_lazy("Sending word of alerts"),
+    backlog.NOTIFY: gettext_lazy("Sending word of alerts"),
     "topic_study": gettext_lazy("Running a topic study"),
     "driver_analysis": gettext_lazy("Working out what drives satisfaction"),
     "invite": gettext_lazy("Sending invitations"),
@@ -100,7 +101,7 @@ def overview(request: TenantRequest) -> HttpResponse:
     if not (results.surveys and results.period):
         return render(request, "reports/overview.html", context)
     calendar, measure = results.calendar, asked.ratings.find("")
-    terms = [term for term in calendar.offered(calendar.terms) if term.year == results.period.year]
+    terms = calendar.terms_of_year
     covered = participation.by_period(results, [period for period in (results.period, results.against) if period])
     shown = {
         "d": {

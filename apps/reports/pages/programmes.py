@@ -2,29 +2,26 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_GET, require_POST
+from django.views.decorators.http import require_GET
 
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.models import Role
-from apps.nlp.analysis import staleness
 from apps.surveys import gate
 
 from ..comparisons import comments, files, scopes
 from ..comparisons.kinds import KINDS, Comparison
 
-READERS = (Role.DIRECTOR, Role.UNIT)
 TABS = ("attention", "heat_map", "side_by_side", "aspects", "classes", "actions", "pack")
 MODULE_TABS = ("history", "aspects", "classes", "actions")
 MEASURED = ("attention", "heat_map", "side_by_side", "classes")
 
 
-@requires(*READERS)
+@requires(Role.DIRECTOR, Role.UNIT)
 def programmes(request: TenantRequest) -> HttpResponse:
     """Land on the one programme, school or module that the reader has, or else on all of them together."""
     scope = scopes.resolve(request.access, None)
@@ -39,7 +36,7 @@ def programmes(request: TenantRequest) -> HttpResponse:
     return redirect("programme")
 
 
-@requires(*READERS)
+@requires(Role.DIRECTOR, Role.UNIT)
 @require_GET
 def comparison(request: TenantRequest, kind: str) -> HttpResponseBase:
     asked = Comparison(request.access, kind, request.GET)
@@ -60,7 +57,7 @@ def comparison(request: TenantRequest, kind: str) -> HttpResponseBase:
 def _controls(asked: Comparison) -> dict[str, Any]:
     results = asked.results
     scope, calendar, period = results.scope, results.calendar, results.period
-    terms = [term for term in calendar.offered(calendar.terms) if period and term.year == period.year]
+    terms = calendar.terms_of_year
     return {
         "kept": {
             "of": scope.key,
@@ -93,11 +90,3 @@ def _measures(asked: Comparison) -> list[tuple[object, list[tuple[str, str]]]]:
         for tone, label in comments.TONES.items():
             groups.append((label, [(f"{tone}:{name}", f"{label}: {name}") for name in asked.aspect_names]))
     return [group for group in groups if group[1]]
-
-
-@requires(Role.UNIT)
-@require_POST
-def rerun(request: TenantRequest) -> HttpResponse:
-    staleness.rerun(gate.unmasked_answers(request.access))
-    messages.success(request, _("The analysis is running again. Your review decisions are kept."))
-    return redirect("overview")

@@ -21,16 +21,17 @@ from django.views.decorators.http import require_POST
 from apps.accounts.access import TenantRequest, access_for, requires
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role, User
-from apps.nlp import backlog
-from apps.nlp.analysis import staleness
+from apps.nlp.review.improvement_views import analyse_again
 from apps.surveys import gate, release
 from apps.surveys.gate import Audience
-from apps.surveys.models import Answer, Offering, Teaching, Term, Tutor
+from apps.surveys.models import Offering, Teaching, Term, Tutor
 
 from .. import approval, complaints, readiness
 from ..access import visible_reports
 from ..models import Report
 from ..written import acceptance
+
+ORDER = ("ready", "blocked", "approved", "released")
 
 
 @dataclass(frozen=True)
@@ -68,9 +69,6 @@ def _directors(offering: Offering) -> Iterable[User]:
     posts = gate.directorships_of(offering.module)
     holders = User.objects.filter(pk__in=posts.values("user"))
     return (user for user in holders if access_for(user).once_open.has(Role.DIRECTOR))
-
-
-ORDER = ("ready", "blocked", "approved", "released")
 
 
 def _cleaned(field: forms.Field, value: object) -> Any:
@@ -138,8 +136,7 @@ def change_term(request: TenantRequest, pk: UUID) -> HttpResponse:
         ready = [standing.offering.pk for standing in readiness.standings(offerings) if standing.status == "ready"]
         _approve(request, offerings.filter(pk__in=ready))
     elif action == "rerun":
-        staleness.rerun(Answer.objects.filter(**{f"{backlog.OFFERING}__term": term}))
-        messages.success(request, _("The analysis is running again. Your review decisions are kept."))
+        analyse_again(request, term)
     elif action == "archive":
         n = approval.archive(access, year=term.year)
         done = ngettext("%(n)d offering is being archived.", "%(n)d offerings are being archived.", n)

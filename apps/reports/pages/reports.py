@@ -15,12 +15,10 @@ from apps.surveys import gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Term
 
-from ..access import is_released, may_reply, open_report, visible_reports
+from ..access import READERS, is_released, may_reply, open_report, visible_reports
 from ..models import Reply, Report
 from . import comment_parts, report_parts
 from .report_parts import beside
-
-READERS = (Role.TUTOR, Role.DIRECTOR, Role.UNIT)
 
 
 class Filters(forms.Form):

@@ -11,8 +11,9 @@ from django.utils.translation import ngettext
 from ..charts import trends
 from ..comparisons import legend
 from ..comparisons.chance import Estimate
-from ..comparisons.series import Document, Point
+from ..comparisons.series import Point
 from ..comparisons.verdicts import Change
+from ..documents.material import Document
 from ..notation import figure, percent
 
 register = template.Library()

@@ -34,7 +34,7 @@ def writings_of(access: Access, report: Report) -> list[tuple[str, Writing]]:
 
 def unaccepted(access: Access, **among: object) -> list[Report]:
     """The latest of these reports for outside the unit whose readers get no text until the unit accepts it."""
-    current = visible_reports(access).filter(state__in=[Report.State.DRAFT, Report.State.ISSUED], **among)
+    current = visible_reports(access).filter(state__in=Report.CURRENT, **among)
     outward = current.exclude(audience=Audience.UNIT).select_related("tutor").order_by("title", "series", "-state")
     latest = {report.series: report for report in outward}.values()
     written = Writing.objects.filter(subject__in=set(map(written_text.subject_of, latest)), state=Writing.State.WRITTEN)

@@ -10,7 +10,8 @@ from apps.jobs.registry import Progress
 from apps.nlp.analysis import inputs
 from apps.nlp.analysis.answers import analyser
 from apps.nlp.engine.records import Answer
-from apps.nlp.engine.writer.write import Endpoint, WriterError, Written, write
+from apps.nlp.engine.writer.claims import Endpoint, WriterError, Written
+from apps.nlp.engine.writer.write import write
 
 from ..models import ModelReply, Writing
 from .sources import texts_of

@@ -19,13 +19,13 @@ from apps.nlp.engine.drivers import seeded
 from apps.nlp.engine.drivers.classes import Remarks, Satisfaction
 from apps.nlp.engine.drivers.pls import NotEstimable
 from apps.nlp.engine.drivers.satisfaction import Options, TooFewClasses, analyse, classes_needed
-from apps.nlp.engine.records import EMOTIONS, MOODS, SENTIMENTS
-from apps.nlp.engine.topics.corpus import Document, Integers, prepare
+from apps.nlp.engine.records import EMOTIONS, MOODS, SENTIMENTS, Integers
+from apps.nlp.engine.topics.corpus import Document, prepare
 from apps.nlp.engine.topics.phrases import Phrases
 from apps.nlp.engine.topics.search import Progress, at, part
 from apps.surveys import gate
 from apps.surveys.models import Answer, Cell, Module, Question, Survey
-from apps.surveys.ratings import Counts, letter
+from apps.surveys.ratings import Counts, answered, letter, pool
 
 from .. import evidence
 from ..models import DriverAnalysis
@@ -103,26 +103,24 @@ def _modules(cells: Sequence[Cell]) -> list[str]:
 
 def _ratings(cells: Sequence[Cell], *, overall: bool) -> dict[UUID, Satisfaction]:
     questions = Question.objects.filter(kind=Question.Kind.RATING).exclude(direction=Question.Direction.NONE)
-    scales = {(q.questionnaire_id, str(q.number)): q for q in questions if q.overall or not overall}
+    asked: dict[UUID, dict[int, Question]] = defaultdict(dict)
+    for question in questions.filter(overall=True) if overall else questions:
+        asked[question.questionnaire_id][question.number] = question
     ratings = {}
     for cell in cells:
-        given = [
-            Counts.of(answers, question.points or 0).best_last(question.direction)
-            for key, answers in cell.histogram.items()
-            if (question := scales.get((cell.survey.questionnaire_id, key.partition("@")[0])))
-        ]
-        if max((counts.n for counts in given), default=0) >= LEAST_RATINGS:
+        given = [counts for _question, counts in answered(cell.histogram, asked[cell.survey.questionnaire_id])]
+        if any(counts.n >= LEAST_RATINGS for counts in given):
             ratings[cell.pk] = satisfaction(given)
     return ratings
 
 
 def satisfaction(given: Sequence[Counts]) -> Satisfaction:
-    """Ratings on one scale are pooled, as in a report. Different scales count by their numbers of answers."""
+    """Scales of one length are pooled, whatever their numbers. Different scales count by their numbers of answers."""
     lengths = sorted({len(counts.points) for counts in given if counts.n})
-    pools = [Counts.pooled(counts for counts in given if len(counts.points) == length) for length in lengths]
-    figures = np.array([(pool.mean, pool.positiveness, pool.strength) for pool in pools], dtype=float)
+    pools = [pool([(Counts(one.points) for one in given if len(one.points) == length)]).counts for length in lengths]
+    figures = np.array([(one.mean, one.positiveness, one.strength) for one in pools], dtype=float)
     figures[:, 0] = (figures[:, 0] - 1) / (np.array(lengths) - 1)
-    answers = np.array([pool.n for pool in pools])
+    answers = np.array([one.n for one in pools])
     rating, positiveness, strength = (answers / answers.sum() @ figures).tolist()
     institution = current_institution()
     bounds, strength_bound = institution.positiveness_bounds, institution.strength_bound

@@ -1,12 +1,12 @@
 """An analysis of the drivers of satisfaction as the one document that its page, its PDF and the API all show."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import current_institution
 from apps.nlp.engine.drivers.certainty import LEVELS, judged
+from apps.reports.documents.material import Document
 from apps.surveys.models import AcademicYear
 from apps.surveys.ratings import LETTERS
 
@@ -17,8 +17,6 @@ from ..visibility import Sight, standing
 from . import part_names
 
 MODERATE, STRONG = 0.25, 0.5
-
-Document = dict[str, Any]
 
 
 def drivers_document(sight: Sight, analysis: DriverAnalysis) -> Document:

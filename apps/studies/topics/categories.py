@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.errors import Refusal
 from apps.nlp.engine.topics import category_matches
-from apps.nlp.sentences import cleared
+from apps.nlp.sentences import used
 
 from ..models import AudienceModel, Coding
 
@@ -28,7 +28,7 @@ class Triangulation:
 def sample(model: AudienceModel) -> QuerySet[Coding]:
     """The drawn answers that can still be read."""
     size = category_matches.sample_size(model.counts["answers"], model.sample_percent) if model.sample_percent else 0
-    readable = Exists(cleared().filter(answer=OuterRef("answer"), dropped=""))
+    readable = Exists(used().filter(answer=OuterRef("answer")))
     return model.codings.filter(readable, position__lt=size).order_by("position")
 
 

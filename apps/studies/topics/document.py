@@ -1,12 +1,12 @@
 """A topic study as the one document that its page, its PDF and the API all show."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from django.utils.translation import gettext as _
 
 from apps.nlp.engine.topics.category_matches import proportions
 from apps.nlp.engine.topics.distances import shared_topics
+from apps.reports.documents.material import Document
 from apps.surveys.models import AcademicYear, Question, Survey
 
 from .. import evidence
@@ -17,8 +17,6 @@ from . import categories
 TYPICAL = 4
 TITLE_WORDS = 3
 KINDS = ("words", "bigrams", "trigrams")
-
-Document = dict[str, Any]
 
 
 def study_document(sight: Sight, study: TopicStudy) -> Document:

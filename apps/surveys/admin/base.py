@@ -21,6 +21,7 @@ from apps.accounts import audit, downloads
 from apps.accounts.access import Access
 from apps.accounts.admin import TenantAdmin
 from apps.accounts.errors import Refusal
+from apps.accounts.workbooks import workbook
 from apps.jobs import queue
 
 from ..catalogue import edits
@@ -91,20 +92,19 @@ class CatalogueAdmin(TenantAdmin):
 
     def export_view(self, request: Any) -> HttpResponseBase:
         """The rows that the list shows, with its search and filters."""
-        if not self.has_module_permission(request):
-            raise Http404
+        self.require_role(request)
         try:
             queryset = self.get_changelist_instance(request).get_queryset(request)
         except IncorrectLookupParameters:
             raise Http404 from None
         headings, rows = self.exported(request.access, queryset)
         things = self.opts.verbose_name_plural
-        file = downloads.File(f"{request.institution.slug} {things}", "xlsx", sheet_upload.workbook(headings, rows))
+        content = workbook({"Sheet1": [headings, *rows]}, editable=True)
+        file = downloads.File(f"{request.institution.slug} {things}", "xlsx", content)
         return downloads.send(request.access, file, "export.sheet", capfirst(things), rows=len(rows))
 
     def import_view(self, request: Any) -> HttpResponse:
-        if not self.has_module_permission(request):
-            raise Http404
+        self.require_role(request)
         importer = self.importer(request.access)
         confirming = "rows" in request.POST
         form = UploadForm(request.POST, request.FILES) if request.method == "POST" and not confirming else UploadForm()

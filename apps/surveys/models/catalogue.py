@@ -105,7 +105,7 @@ class Offering(TenantModel):
 
     @property
     def closed_until(self) -> date | None:
-        """The last day of the re-examinations."""
+        """The last day of the re-examinations, to show. Only `gate.ended` says whether they are over."""
         return self.reexams_end or self.term.reexams_end
 
 

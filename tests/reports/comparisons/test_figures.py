@@ -30,6 +30,10 @@ def test_shares_have_wilsons_interval_and_yatess_test():
     assert (found.low, found.high) == pytest.approx(tuple(expected))
     assert chance.p_of_gap(found, chance.share(14, 25)) == pytest.approx(stats.chi2_contingency([[3, 17], [14, 11]])[1])
     assert chance.p_of_gap(chance.share(0, 9), chance.share(0, 7)) == 1
+    assert chance.p_of_gap(chance.share(9, 9), chance.share(7, 7)) == 1
+    # From the formulas, with no library.
+    assert (found.low, found.high) == pytest.approx((0.0524, 0.3604), abs=1e-4)
+    assert chance.p_of_gap(found, chance.share(14, 25)) == pytest.approx(0.01209, abs=1e-5)
 
 
 @given(st.lists(st.floats(0, 0.2).filter(lambda p: round(p, 7) != p), min_size=1, max_size=20))

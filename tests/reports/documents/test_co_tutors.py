@@ -70,7 +70,7 @@ def test_a_co_tutor_who_is_added_later_reads_nothing_of_the_first(institution):
     imported(unit, [BY_ROW, *forms("Ben Reed", 1, "walrus")], mapping=PLACE)
     teaching.confirm(unit, teaching=ben.teachings.get())
     assert "heron" not in seen(ben)[1]
-    staleness.rerun(m.Answer.objects.all())
+    staleness.rerun(None)
     approve(group.offering)
     assert_each_reads_only_their_own(ada, ben)
 

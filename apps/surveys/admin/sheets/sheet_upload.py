@@ -1,13 +1,11 @@
 """An administrator's spreadsheet, as rows."""
 
-import io
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import xlsxwriter
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
 
@@ -17,7 +15,6 @@ from apps.surveys.text_keys import clean, words
 
 MOST_BYTES = 10 * 2**20
 MOST_ROWS = 20_000
-LONGEST_CELL = 32_767
 # A title and a few notes may stand above the headings.
 HEADINGS_WITHIN = 10
 
@@ -75,20 +72,3 @@ def _rows(
         if any(cells.values()):
             place = _("Row %(number)d") % {"number": number}
             yield Row(f"{table.name}, {place}" if named else place, cells)
-
-
-def workbook(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """Every cell is text, so none is run as a formula and no code loses its zeros."""
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        sheet = book.add_worksheet()
-        sheet.set_column(0, len(headings) - 1, 24, book.add_format({"num_format": "@"}))
-        sheet.write_row(0, 0, headings, book.add_format({"bold": True}))
-        sheet.freeze_panes(1, 0)
-        for number, row in enumerate(rows, 1):
-            for column, value in enumerate(row):
-                if len(text := "" if value is None else str(value)) > LONGEST_CELL:
-                    raise Refusal(_("“%(start)s” is too long for a spreadsheet’s cell.") % {"start": row[0]})
-                if text:
-                    sheet.write_string(number, column, text)
-    return content.getvalue()
