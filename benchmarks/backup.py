@@ -17,7 +17,7 @@ import json, random, uuid
 from django.db import transaction
 from apps.accounts.models import Institution, within
 from apps.surveys import models as m
-from apps.surveys.importing.inserting import insert
+from apps.surveys.responses.store import insert
 
 with within(Institution.objects.get_or_create(slug="north")[0]), transaction.atomic():
     if not m.Survey.objects.exists():

@@ -6,7 +6,8 @@ python benchmarks/local_model.py http://127.0.0.1:8080/v1 MODEL [--context 2048]
 import argparse
 import json
 
-from apps.nlp.engine.writer.write import Endpoint, WriterError, write
+from apps.nlp.engine.writer.claims import Endpoint, WriterError
+from apps.nlp.engine.writer.write import write
 
 THEMES = {
     "recorded lectures": [

@@ -1,6 +1,5 @@
 """Rebuild the weights that combine an aspect's evidence, and score them: python -m training.aspects DATA"""
 
-import argparse
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,12 +17,13 @@ from sklearn.metrics import f1_score
 from apps.nlp.engine.aspects.classifier import choose
 from apps.nlp.engine.aspects.codebook import default_codebook
 from apps.nlp.engine.aspects.evidence import Background, Evidence
-from apps.nlp.engine.labels.linear import Floats
-from apps.nlp.engine.records import Aspect, Vectors
+from apps.nlp.engine.records import Aspect, Floats, Vectors
+from apps.nlp.engine.shipped import HEADS
 
+from .inputs import data_and_cache, lines
 from .labels_examples import FOLDER, TRAINING_DIGITS, Example, embed, real, real_sentences, unread, written
 
-TARGET = Path(__file__).parents[1] / "apps/nlp/engine/data/heads/labels_aspects.npz"
+TARGET = HEADS / "labels_aspects.npz"
 SEEDS = 5
 EXAMPLES = 200
 # What a labelled sentence counts for in the topics, beside one that the classifier labelled itself.
@@ -57,8 +57,8 @@ def _embed(texts: Sequence[str], cache: Path | None) -> Vectors:
 
 def _sample(data: Path, source: str, cache: Path | None) -> Sample:
     sentences = real_sentences(data)
-    lines = map(str.split, (FOLDER / "real-aspects.txt").read_text(encoding="utf-8").splitlines())
-    columns = {sentences[key][0]: set(map(int, rest)) for key, *rest in lines}
+    labelled = map(str.split, lines(FOLDER / "real-aspects.txt"))
+    columns = {sentences[key][0]: set(map(int, rest)) for key, *rest in labelled}
     examples = real(data, source)
     gold = [[column in columns[row.text] for column in range(len(default_codebook("en")))] for row in examples]
     return Sample([row.text for row in examples], embed(examples, cache), np.array(gold))
@@ -124,10 +124,7 @@ def with_topics(plain: Background, weights: Floats, labelled: Sample, pool: Samp
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds real/")
-    parser.add_argument("--cache", type=Path, help="a .npz file in which to keep the vectors between runs")
-    options = parser.parse_args()
+    options = data_and_cache(__doc__)
     encode = partial(_embed, cache=options.cache)
     known, unseen = (_sample(options.data, source, options.cache) for source in ("real", "held-out-real"))
     others = [*written("course"), *unread(options.data, TRAINING_DIGITS)]

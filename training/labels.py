@@ -1,9 +1,7 @@
 """Rebuild the sentence heads: python -m training.labels DATA"""
 
-import argparse
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +9,15 @@ from scipy.optimize import minimize_scalar
 
 from apps.nlp.engine.labels.features import COLUMNS, WIDTH
 from apps.nlp.engine.labels.heads import CLASSES, FLAGS, Heads
-from apps.nlp.engine.labels.linear import Floats, Freedom, Head, Inputs, softmax
-from apps.nlp.engine.records import ALERTS, EMOTIONS, MOODS, PURPOSES, SENTIMENTS
+from apps.nlp.engine.labels.linear import Freedom, Head, Inputs, softmax
+from apps.nlp.engine.records import ALERTS, EMOTIONS, MOODS, PURPOSES, SENTIMENTS, Floats
+from apps.nlp.engine.shipped import HEADS
 from apps.nlp.engine.text import digest
 
+from .inputs import data_and_cache
 from .labels_examples import TRAINING_DIGITS, Example, embed, emotions, real, treebank, unread, written
 
-TARGET = Path(__file__).parents[1] / "apps/nlp/engine/data/heads/labels.npz"
+TARGET = HEADS / "labels.npz"
 NAMES = {"sentiment": SENTIMENTS, "emotions": EMOTIONS, "moods": (*MOODS, "none")} | dict.fromkeys(FLAGS, (False, True))
 FOLDS = 4
 _CONTEXT = np.isin(np.arange(WIDTH), [COLUMNS[f"{purpose} any"] for purpose in PURPOSES]).astype(np.float32)
@@ -34,6 +34,7 @@ class Recipe:
     blend: float = 0.5
 
 
+# The thresholds of about_staff and the alerts err towards yes: a miss exposes somebody, and a false one does not.
 RECIPES = {
     "sentiment": Recipe(Freedom(0.04, 0.5, 2.5), borrowed=0.05, blend=0.25),
     "emotions": Recipe(Freedom(0.05, 0.5, 1.5), borrowed=1.0, blend=0.25),
@@ -133,10 +134,7 @@ def train(examples: Sequence[Example], vectors: Floats) -> Heads:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds real/ and train/")
-    parser.add_argument("--cache", type=Path, help="a .npz file in which to keep the vectors between runs")
-    options = parser.parse_args()
+    options = data_and_cache(__doc__)
     examples = [*written("course", "general"), *real(options.data, "real"), *emotions(options.data)]
     examples += unread(options.data, TRAINING_DIGITS) + treebank(options.data)
     TARGET.write_bytes(train(examples, embed(examples, options.cache)).to_bytes())

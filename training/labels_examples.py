@@ -1,7 +1,5 @@
-"""Read the labelled sentences that the heads learn from. docs/labels.md describes the line format."""
+"""Read the labelled sentences that the heads learn from. docs/developing/training.md has the line format."""
 
-import csv
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +13,8 @@ from apps.nlp.engine.labels.heads import FLAGS
 from apps.nlp.engine.records import ALERTS, LANGUAGES, Vectors
 from apps.nlp.engine.text import digest
 from apps.nlp.engine.words.tidy import readable
+
+from .inputs import csv_rows, json_rows, lines
 
 FOLDER = Path(__file__).parent / "examples" / "labels"
 PURPOSE_CODES = {"p": "positive", "n": "negative", "s": "suggestion", "g": "general"}
@@ -63,15 +63,14 @@ def written(*sources: str) -> list[Example]:
         parse(*line.split(" ", 1), language, source)
         for source in sources
         for language in LANGUAGES
-        for line in (FOLDER / f"{source}-{language}.txt").read_text(encoding="utf-8").splitlines()
+        for line in lines(FOLDER / f"{source}-{language}.txt")
     ]
 
 
 def emotions(data: Path) -> Iterator[Example]:
     """Public emotion data. The Greek and Italian labels were projected from English subtitles, and count for less."""
     for language in LANGUAGES:
-        for line in (data / "train" / f"emotion-{language}.jsonl").read_text(encoding="utf-8").splitlines():
-            row = json.loads(line)
+        for row in json_rows(data / f"train/emotion-{language}.jsonl"):
             labels = {"emotions": (row["gold"],), "sentiment": ("positive" if row["gold"] == "joy" else "negative",)}
             yield Example(row["text"], language, "general", "emotion", labels, 1.0 if language in ("en", "es") else 0.3)
 
@@ -80,8 +79,8 @@ def treebank(data: Path, most: int = 900) -> list[Example]:
     """Everyday sentences with no alert, for the languages that have no real comments."""
     found = []
     for language in ("el", "es", "it"):
-        lines = (data / "train" / f"words-{language}.jsonl").read_text(encoding="utf-8").splitlines()
-        texts = sorted((text for line in lines if len(text := json.loads(line)["text"]) < 140), key=digest)[:most]
+        rows = json_rows(data / f"train/words-{language}.jsonl")
+        texts = sorted((row["text"] for row in rows if len(row["text"]) < 140), key=digest)[:most]
         found += [
             Example(text, language, "general", "treebank", dict.fromkeys(ALERTS, (False,)), 0.5) for text in texts
         ]
@@ -97,18 +96,17 @@ def real_sentences(data: Path) -> dict[str, tuple[str, str]]:
     """Each distinct real sentence and its question's purpose, keyed by a hash of both."""
     found = {}
     for name, column in (("course-comments.csv", "comment_text"), ("course-reviews.csv", "comment")):
-        with (data / "real" / name).open(encoding="utf-8-sig", newline="") as file:
-            for row in csv.DictReader(file):
-                purpose = PROMPTS[row.get("prompt_type", "other")]
-                found |= {digest(purpose + text)[:10]: (text, purpose) for text in _sentences(row[column])}
+        for row in csv_rows(data / "real" / name):
+            purpose = PROMPTS[row.get("prompt_type", "other")]
+            found |= {digest(purpose + text)[:10]: (text, purpose) for text in _sentences(row[column])}
     return found
 
 
 def real(data: Path, source: str) -> list[Example]:
     """Model-labelled real sentences. The repository holds only their hashes."""
     sentences = real_sentences(data)
-    lines = (line.split() for line in (FOLDER / f"{source}.txt").read_text(encoding="utf-8").splitlines())
-    return [parse(code, sentences[key][0], "en", source) for code, key in lines]
+    labelled = map(str.split, lines(FOLDER / f"{source}.txt"))
+    return [parse(code, sentences[key][0], "en", source) for code, key in labelled]
 
 
 def unread(data: Path, first_digits: str) -> list[Example]:

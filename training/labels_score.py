@@ -1,6 +1,5 @@
 """Score the shipped heads on sentences they were not trained on: python -m training.labels_score DATA"""
 
-import argparse
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from sklearn.metrics import f1_score, precision_recall_fscore_support
 from apps.nlp.engine.labels.heads import Heads
 from apps.nlp.engine.records import ALERTS, LANGUAGES, MOODS, Labels
 
+from .inputs import data_and_cache
 from .labels_examples import Example, embed, real, unread, written
 
 Pairs = Sequence[tuple[Example, Labels]]
@@ -59,10 +59,7 @@ def _report(title: str, pairs: Pairs) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds real/")
-    parser.add_argument("--cache", type=Path, help="a .npz file in which to keep the vectors between runs")
-    options = parser.parse_args()
+    options = data_and_cache(__doc__)
     pairs = label(written("held-out"), options.cache)
     for language in LANGUAGES:
         _report(f"Model-written, {language}", [pair for pair in pairs if pair[0].language == language])

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
+from apps.nlp.engine import shipped
 from apps.nlp.engine.encoder import runtime
 from apps.nlp.engine.names import head
 from apps.nlp.engine.names.finder import NameFinder
@@ -35,7 +36,6 @@ from training.names_web import variants
 
 SEED = 7
 NETWORKS = 3
-SHIPPED = Path(__file__).parents[1] / "apps/nlp/engine/data"
 # How often each template of course comments, and of other text, is filled.
 FILLS = {"el": (26, 36), "en": (18, 18), "es": (24, 20), "it": (24, 20)}
 
@@ -171,7 +171,7 @@ def main() -> None:
     options = parser.parse_args()
     without = set(map(fold, options.without))
     for file, listed in word_lists().items():
-        (SHIPPED / f"names/{file}.txt").write_text("\n".join(sorted(listed - without)) + "\n", encoding="utf-8")
+        (shipped.DATA / f"names/{file}.txt").write_text("\n".join(sorted(listed - without)) + "\n", encoding="utf-8")
     examples = list(training_examples(options.data))
     examples += list(rough_examples(options.data, examples))
     examples += wider_examples(options.data)
@@ -179,11 +179,8 @@ def main() -> None:
     examples = [each for each in examples if without.isdisjoint(re.findall(r"\w+", fold(each.text)))]
     sentences = [sentence for sentence in read(examples) if len(sentence[2])]
     weights = averaged([fit(sentences, SEED + number) for number in range(NETWORKS)])
-    np.savez_compressed(
-        SHIPPED / "heads/names.npz",
-        allow_pickle=False,
-        **{name: array.astype(np.float16) for name, array in weights.items()},
-    )
+    halved = {name: array.astype(np.float16) for name, array in weights.items()}
+    np.savez_compressed(shipped.HEADS / "names.npz", allow_pickle=False, **halved)
     print(f"Fitted on {len(examples)} sentences.")
     held_out = held_out_examples(options.data)
     for source, count in evaluate(held_out, read(held_out)).items():

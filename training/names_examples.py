@@ -1,7 +1,5 @@
 """Sentences with their people marked: filled templates, the held-out sets, and public corpora."""
 
-import csv
-import json
 import random
 import re
 from collections.abc import Callable, Iterator
@@ -12,6 +10,7 @@ from pathlib import Path
 
 from apps.nlp.engine.names.ordinary import is_common
 from apps.nlp.engine.text import fold
+from training.inputs import csv_rows, json_rows, lines
 from training.names_people import (
     familiar,
     greek_person,
@@ -175,17 +174,13 @@ def filled(language: str, section: str, times: int, chance: random.Random) -> It
 
 
 def held_out(language: str) -> Iterator[Example]:
-    for line in (EXAMPLES / f"held-out-{language}.txt").read_text(encoding="utf-8").splitlines():
+    for line in lines(EXAMPLES / f"held-out-{language}.txt"):
         pieces = tuple((part, place % 2) for place, part in enumerate(re.split(r"[\[\]]", line)))
         yield Example(pieces, language, f"written-{language}")
 
 
-def _rows(path: Path) -> list[dict]:
-    return [json.loads(line) for line in path.read_bytes().splitlines()]
-
-
 def marked_english(data: Path) -> Iterator[Example]:
-    for number, row in enumerate(_rows(data / "train/names-en.jsonl")):
+    for number, row in enumerate(json_rows(data / "train/names-en.jsonl")):
         mentions = "|".join(map(re.escape, sorted(row["gold"], key=len, reverse=True)))
         parts = re.split(rf"(?<!\w)({mentions})(?!\w)", row["text"]) if mentions else [row["text"]]
         pieces = [
@@ -246,7 +241,7 @@ def grafted(example: Example, chance: random.Random) -> Example | None:
 def treebank(data: Path, language: str) -> Iterator[Example]:
     """Words that are not proper nouns name nobody. Of proper nouns, only the clear cases are labelled."""
     given, family = name_list("first"), name_list("last")
-    for row in _rows(data / f"train/words-{language}.jsonl"):
+    for row in json_rows(data / f"train/words-{language}.jsonl"):
         text, place, pieces, before, last = row["text"], 0, [], "", OTHER
         for form, _, pos in row["gold"]:
             start = text.find(form, place)
@@ -284,16 +279,13 @@ def everyday(text: str, language: str, source: str) -> Example:
 
 def subtitles(data: Path, language: str) -> Iterator[Example]:
     """The emotion corpora, for their everyday speech: subtitles in Greek and Italian, posts in the others."""
-    for row in _rows(data / f"train/emotion-{language}.jsonl"):
+    for row in json_rows(data / f"train/emotion-{language}.jsonl"):
         yield everyday(row["text"], language, f"everyday-{language}")
 
 
 def sentences(path: Path, column: str) -> list[str]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        parts = (
-            part.strip() for row in csv.DictReader(file) for part in re.split(r"(?<=[a-z]{5}[.!?])\s|\n", row[column])
-        )
-        return sorted({part for part in parts if 0 < len(part) < 250})
+    parts = (part.strip() for row in csv_rows(path) for part in re.split(r"(?<=[a-z]{5}[.!?])\s|\n", row[column]))
+    return sorted({part for part in parts if 0 < len(part) < 250})
 
 
 def reviews(data: Path) -> Iterator[Example]:

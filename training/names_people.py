@@ -5,10 +5,10 @@ import random
 import re
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 
 from anyascii import anyascii
 
+from apps.nlp.engine import shipped
 from apps.nlp.engine.text import fold
 
 HOME = {"el": ("el_GR",), "en": ("en_US", "en_GB", "en_IE", "en_NZ"), "es": ("es_ES", "es_MX"), "it": ("it_IT",)}
@@ -18,21 +18,9 @@ ABROAD = (
 )
 # Kept off the lists of names, so that the head also meets people whom no list has.
 FURTHER = (
-    "az_AZ",
-    "cs_CZ",
-    "de_AT",
-    "et_EE",
-    "fi_FI",
-    "fr_BE",
-    "fr_DZ",
-    "hu_HU",
-    "sl_SI",
-    "sw",
-    "tw_GH",
-    "uz_UZ",
-    "yo_NG",
+    *("az_AZ", "cs_CZ", "de_AT", "et_EE", "fi_FI", "fr_BE", "fr_DZ"),
+    *("hu_HU", "sl_SI", "sw", "tw_GH", "uz_UZ", "yo_NG"),
 )
-SHORT_FORMS = Path(__file__).parents[1] / "apps/nlp/engine/data/names/short-forms.txt"
 _TO_GREEK = (
     *(("sch|sh", "σ"), ("tch|ch|cz", "τσ"), ("th", "θ"), ("ph", "φ"), ("ck|q", "κ"), ("oo|ou|u", "ου"), ("ee", "ι")),
     *(("c(?=[ei])", "σ"), ("^w", "γου"), ("^h", "χ"), ("h", ""), ("(?<=[^aeiou]{2})e$", ""), ("j", "τζ"), ("b+", "μπ")),
@@ -58,9 +46,8 @@ def names(locale: str, kind: str, sex: str = "") -> list[str]:
 @cache
 def familiar(greek: bool, sex: str = "") -> list[str]:
     """The names that people go by, which Faker mostly lacks. A Greek man's ends in a consonant."""
-    listed = {
-        name for name in SHORT_FORMS.read_text(encoding="utf-8").split() if (name[0] > "z" and name[1] > "ÿ") == greek
-    }
+    forms = shipped.text("names/short-forms.txt").split()
+    listed = {name for name in forms if (name[0] > "z" and name[1] > "ÿ") == greek}
     return sorted(name for name in listed if not sex or name.endswith(("ς", "λ", "ν")) == (sex == "male"))
 
 

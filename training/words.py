@@ -8,7 +8,6 @@ left out of the fit and scored instead, which is how the settings here were chos
 """
 
 import argparse
-import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -23,11 +22,12 @@ from scipy.sparse import csr_matrix
 from scipy.special import log_softmax
 
 from apps.nlp.engine.encoder import runtime
-from apps.nlp.engine.records import LANGUAGES
+from apps.nlp.engine.records import LANGUAGES, Span
 from apps.nlp.engine.text import fold
 from apps.nlp.engine.words import lemmas, lexicon, tagger, word_tables
 from apps.nlp.engine.words.tidy import spell, tidy
-from apps.nlp.engine.words.tokens import Span, word_spans
+from apps.nlp.engine.words.tokens import word_spans
+from training.inputs import json_rows
 
 SHARED_PENALTY, OWN_PENALTY, FEATURE_PENALTY, LEMMA_PENALTY = 100.0, 300.0, 0.3, 0.5
 STATE_SCALE = 0.1
@@ -269,9 +269,9 @@ def main() -> None:
     options = parser.parse_args()
     rows, held = {}, {}
     for language in LANGUAGES:
-        lines = (options.folder / f"words-{language}.jsonl").read_bytes().splitlines()
-        rows[language] = [json.loads(line) for n, line in enumerate(lines) if n % 10 or not options.hold_out]
-        held[language] = [json.loads(line) for line in lines[::10] if options.hold_out]
+        every = json_rows(options.folder / f"words-{language}.jsonl")
+        rows[language] = [row for n, row in enumerate(every) if n % 10 or not options.hold_out]
+        held[language] = every[::10]
     fit_spelling(rows["el"])
     examples = {language: [align(row, language) for row in rows[language]] for language in LANGUAGES}
     save("lemmas", {k: v for language in LANGUAGES for k, v in fit_lemmas(examples[language], language).items()})

@@ -3,11 +3,11 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
-from .aspects.classifier import AspectClassifier
+from .aspects.classifier import classify
 from .aspects.codebook import default_codebook
 from .encoder import runtime
 from .first_pass import TAG_OF, Reader, lemmas_of, log_failure, scores_of, spans_of
@@ -21,8 +21,7 @@ from .text import digest
 from .words.cleaner import Cleaner, NonAnswers
 from .words.tidy import in_latin_letters, readable
 
-# What `Sentence.dropped` may begin with, in the order in which they are tried. A colon and a detail may follow.
-DROP_RULES = ("masking_failed", "no_words", "non_answer", "language", "least_words", "least_characters", "says_nothing")
+# The reasons for dropping a sentence that also leave it without aspects.
 EMPTY = ("no_words", "non_answer", "says_nothing")
 # Stands in until the heads have read the batch, and stays on a sentence that could not be masked.
 UNREAD = combine([], [])
@@ -149,7 +148,7 @@ class Analyser:
     def _label(self, sentences: Sequence[Sentence], purposes: Sequence[str]) -> None:
         vectors = np.array([sentence.reading.vector for sentence in sentences])
         texts = [sentence.masked for sentence in sentences]
-        aspects = _classifier(self._codebook).classify(vectors, texts, [sentence.terms for sentence in sentences])
+        aspects = classify(self._codebook, vectors, texts, [sentence.terms for sentence in sentences])
         for sentence, labels, named in zip(
             sentences, self._heads.label(vectors, texts, purposes), aspects, strict=True
         ):
@@ -162,12 +161,6 @@ class Analyser:
                 sentence.dropped = "says_nothing"
             sentence.labels = labels
             sentence.aspects = [] if sentence.dropped.startswith(EMPTY) else named
-
-
-@lru_cache(maxsize=8)
-def _classifier(codebook: tuple[Aspect, ...]) -> AspectClassifier:
-    """Building one encodes its codebook, which a change of rules or roster need not pay for."""
-    return AspectClassifier(codebook)
 
 
 def _encode_masked(sentences: Sequence[Sentence]) -> None:

@@ -21,13 +21,13 @@ from typing import Any
 
 from .encoder import download, runtime
 from .names import head as name_head
-from .records import Answer, EngineError, Reading
+from .records import Answer, EngineError, Reading, Span
 from .rules import RuleBook
 from .text import digest, shared_start
 from .words import languages, pipelines, tagger, word_tables
 from .words.splitter import split
 from .words.tidy import tidy
-from .words.tokens import Span, word_spans
+from .words.tokens import word_spans
 
 # Raise this when the splitter, the tokeniser, the detection or the layout of `data` changes.
 FORMAT = 2

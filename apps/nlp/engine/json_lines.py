@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from .records import PURPOSES, Answer, EngineError, Person
+from .text import encodable
 
 LONGEST_LINE = 50_000_000
 LONGEST_TEXT = 100_000
@@ -40,8 +41,7 @@ def text(value: object, number: int, field: str = '"text"') -> str:
         raise EngineError(f"Line {number}: {field} must be given, as a string.")
     if len(value) > LONGEST_TEXT:
         raise EngineError(f"Line {number}: {field} is longer than {LONGEST_TEXT:,} characters.")
-    # JSON can escape half of a surrogate pair, as when an emoji was cut in two, which no output could hold.
-    return value.encode("utf-8", "replace").decode()
+    return encodable(value)
 
 
 def language(data: dict[str, Any], number: int) -> str | None:

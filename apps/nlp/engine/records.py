@@ -16,6 +16,9 @@ GIVES_AUTHOR_AWAY = "self_identification"
 ALERTS = ("abuse", "discrimination", "harassment", "distress", GIVES_AUTHOR_AWAY)
 
 Vectors = NDArray[np.float16]
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Span = tuple[int, int]
 
 
 class EngineError(Exception):

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
+from . import shipped
 from .records import LANGUAGES
 
 KINDS = ("stop_word", "replace", "never_mask", "exclude_lemma", "lemma", "pos", "non_answer")
@@ -48,7 +48,7 @@ class RuleBook:
 
 @cache
 def default_rules(language: str) -> Rules:
-    data = json.loads(files(__package__).joinpath(f"data/rules/{language}.json").read_text(encoding="utf-8"))
+    data = json.loads(shipped.text(f"rules/{language}.json"))
     return Rules(tuple(Entry(kind, *row) for kind in KINDS for row in data.get(kind, [])))
 
 

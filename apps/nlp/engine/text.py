@@ -28,6 +28,11 @@ def shared_start(first: str, second: str) -> int:
     )
 
 
+def encodable(text: str) -> str:
+    """With "?" for half of a surrogate pair, as when an emoji was cut in two, which UTF-8 cannot hold."""
+    return text.encode("utf-8", "replace").decode()
+
+
 def digest(text: str) -> str:
     """A short hash that is the same in every process, for ordering, sampling and breaking ties."""
     return hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()

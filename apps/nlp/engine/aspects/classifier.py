@@ -1,14 +1,13 @@
 """Giving each sentence its aspects, from a codebook's names, seed words and examples."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 
 import numpy as np
 
+from .. import shipped
 from ..encoder import runtime
-from ..labels.linear import Floats
-from ..records import Aspect, Vectors
+from ..records import Aspect, Floats, Vectors
 from .evidence import Background, Evidence
 
 MOST_PER_SENTENCE = 3
@@ -18,16 +17,11 @@ FURTHER = 0.3
 _BATCH = 1024
 
 
-@cache
-def _shipped() -> dict[str, Floats]:
-    with files("apps.nlp.engine").joinpath("data/heads/labels_aspects.npz").open("rb") as file, np.load(file) as arrays:
-        return dict(arrays)
-
-
 @lru_cache(maxsize=8)
 def _evidence(codebook: tuple[Aspect, ...]) -> Evidence:
-    background = Background(_shipped()["mean"], _shipped()["spread"], _shipped()["topics"])
-    return Evidence(codebook, runtime.load().embed, background)
+    """Building it encodes the codebook, which a change of rules or roster need not pay for."""
+    arrays = shipped.arrays("labels_aspects")
+    return Evidence(codebook, runtime.load().embed, Background(arrays["mean"], arrays["spread"], arrays["topics"]))
 
 
 def choose(logits: Floats) -> list[list[int]]:
@@ -38,19 +32,18 @@ def choose(logits: Floats) -> list[list[int]]:
     return [row[keep].tolist() for row, keep in zip(order, given, strict=True)]
 
 
-class AspectClassifier:
-    """The shipped weights say how much each kind of evidence counts, and so serve any codebook."""
+def classify(
+    codebook: Sequence[Aspect], vectors: Vectors, texts: Sequence[str], terms: Sequence[Sequence[str]]
+) -> list[list[str]]:
+    """The names of each masked sentence's aspects, the likeliest first. There may be none.
 
-    def __init__(self, codebook: Sequence[Aspect]) -> None:
-        self._codebook = tuple(codebook)
-
-    def classify(self, vectors: Vectors, texts: Sequence[str], terms: Sequence[Sequence[str]]) -> list[list[str]]:
-        """The names of each masked sentence's aspects, the likeliest first. There may be none."""
-        if not len(vectors) == len(texts) == len(terms):
-            raise ValueError("Each sentence needs one vector, one text and one list of terms.")
-        if not self._codebook:
-            return [[] for _ in texts]
-        found = []
-        for at in (slice(start, start + _BATCH) for start in range(0, len(texts), _BATCH)):
-            found += choose(_evidence(self._codebook).of(vectors[at], texts[at], terms[at]) @ _shipped()["weights"])
-        return [[self._codebook[column].name for column in row] for row in found]
+    The shipped weights say how much each kind of evidence counts, and so serve any codebook.
+    """
+    if not len(vectors) == len(texts) == len(terms):
+        raise ValueError("Each sentence needs one vector, one text and one list of terms.")
+    if not codebook:
+        return [[] for _ in texts]
+    found, weights = [], shipped.arrays("labels_aspects")["weights"]
+    for at in (slice(start, start + _BATCH) for start in range(0, len(texts), _BATCH)):
+        found += choose(_evidence(tuple(codebook)).of(vectors[at], texts[at], terms[at]) @ weights)
+    return [[codebook[column].name for column in row] for row in found]

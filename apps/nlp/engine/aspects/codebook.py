@@ -1,10 +1,8 @@
 """Codebooks: the one that ships, and reading one from JSON."""
 
 import json
-from functools import cache
-from importlib.resources import files
-from typing import Any
 
+from .. import shipped
 from ..records import LANGUAGES, Aspect, EngineError
 from ..text import fold
 
@@ -16,13 +14,12 @@ LONGEST_TEXT = 5_000
 _FIELDS = ("name", "description", "seeds", "examples", "about_staff")
 
 
-@cache
-def _shipped() -> list[dict[str, Any]]:
-    return json.loads(files("apps.nlp.engine").joinpath("data/codebook.json").read_text(encoding="utf-8"))
-
-
 def default_codebook(language: str) -> list[Aspect]:
-    """The shipped aspects, named in one language, with the seeds and examples of all four."""
+    """The shipped aspects, named in one language, with the seeds and examples of all four.
+
+    They are SETSum's, with assignments and projects merged and labs and recitations merged, plus workload, feedback,
+    deadlines, online meetings, the platform and administration.
+    """
     if language not in LANGUAGES:
         raise EngineError(f"There is no codebook in '{language}'. Choose one of {', '.join(LANGUAGES)}.")
     order = sorted(LANGUAGES, key=lambda code: code != language)
@@ -34,7 +31,7 @@ def default_codebook(language: str) -> list[Aspect]:
             examples=tuple(example for code in order for example in entry[code]["examples"]),
             about_staff=entry["about_staff"],
         )
-        for entry in _shipped()
+        for entry in json.loads(shipped.text("codebook.json"))
     ]
 
 

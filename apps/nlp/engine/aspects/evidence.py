@@ -9,8 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ..labels.linear import Floats
-from ..records import Aspect, Vectors
+from ..records import Aspect, Floats, Vectors
 from .seeds import SeedMatcher, stems
 
 # How much shared words count beside the vector, and how strongly the regression is shrunk.

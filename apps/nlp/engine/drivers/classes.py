@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..records import EMOTIONS, MOODS, SENTIMENTS
-from ..topics.corpus import Floats, Integers
+from ..records import EMOTIONS, MOODS, SENTIMENTS, Floats, Integers
 
 CLASS_SCORES = {"AA": 3, "A": 2, "B": 1, "C": 0, "DD": -1, "D": -2, "E": -2, "F": -2}
 
@@ -37,7 +36,11 @@ class Satisfaction:
 def aggregate(
     remarks: Remarks, ratings: Sequence[Satisfaction], topics: Sequence[str], *, published: bool = False
 ) -> dict[str, Floats]:
-    """Columns by name. Topics and moods are shares of a class's sentences, or counts and sums as `published`."""
+    """Columns by name. Topics and moods are shares of a class's sentences, or counts and sums as `published`.
+
+    Counts grow with class size, which alone links topics to feeling. The mean rating stands in for the paper's index
+    IC, which it does not define.
+    """
 
     def total(values: np.ndarray) -> Floats:
         return np.bincount(remarks.classes, values, len(ratings)).astype(np.float64)

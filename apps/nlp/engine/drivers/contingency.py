@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.stats import chi2, norm
 
-from ..topics.corpus import Floats, Integers
+from ..records import Floats, Integers
 from .certainty import holm
 from .regression import Units
 
@@ -32,6 +32,7 @@ def table(
     residuals = (observed - expected) / np.sqrt(expected)
     statistic = float((residuals**2).sum())
     freedom = (len(used_rows) - 1) * (len(used_columns) - 1)
+    cell_ps = _cell_ps([by_case[strata == one] for one in np.unique(strata)], residuals).tolist() if freedom else []
     return {
         "rows": [row_names[row] for row in used_rows.tolist()],
         "columns": [column_names[column] for column in used_columns.tolist()],
@@ -41,9 +42,7 @@ def table(
         "chi_square": statistic,
         "freedom": freedom,
         "p": float(chi2.sf(statistic, freedom)) if freedom else None,
-        "cell_ps": _cell_ps([by_case[strata == one] for one in np.unique(strata)], residuals).tolist()
-        if freedom
-        else [],
+        "cell_ps": cell_ps,
     }
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import t as student
 
-from ..topics.corpus import Floats, Integers
+from ..records import Floats, Integers
 
 # With fewer, a test between modules could find next to nothing.
 LEAST_MODULES = 8

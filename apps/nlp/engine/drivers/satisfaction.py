@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..records import EMOTIONS, MOODS, SENTIMENTS
-from ..topics.corpus import Floats, Integers
+from ..records import EMOTIONS, MOODS, SENTIMENTS, Floats, Integers
 from . import contingency
 from .assessment import assess
 from .bootstrap import interval, resample
@@ -138,15 +137,8 @@ def _findings(
     for block, (name, (slope, p)) in enumerate(zip([*topics, AFFECT], plain, strict=True)):
         effect = float(estimate.total[block, -1])
         drawn = np.array([draw.total[block, -1] for draw in draws])
-        findings.append(
-            {
-                "name": name,
-                "effect": effect,
-                "plain_effect": slope,
-                "plain_p": p,
-                "certainty": _certainty(effect, drawn, slope, p),
-            }
-        )
+        certainty = _certainty(effect, drawn, slope, p)
+        findings.append({"name": name, "effect": effect, "plain_effect": slope, "plain_p": p, "certainty": certainty})
     return sorted(judged(findings), key=lambda finding: finding["plain_p"])
 
 

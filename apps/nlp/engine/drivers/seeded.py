@@ -1,16 +1,17 @@
 """Seeded LDA: topics that start from named words, and learn the other words that go with them."""
 
 import json
-from collections.abc import Callable, Collection, Sequence
-from importlib.resources import files
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from .. import shipped
+from ..records import Floats, Integers
 from ..text import fold
-from ..topics.corpus import Corpus, Floats, Integers
-from ..topics.lda import Sampler, Settings
+from ..topics.corpus import Corpus
+from ..topics.lda import Settings, fit
+from ..topics.model import Tick
 
-NO_TOPIC = -1
 ALPHA, ETA = 0.1, 0.05
 SEED_WEIGHT = 0.01
 ITERATIONS = 200
@@ -22,13 +23,13 @@ FREE_TOPICS = 4
 
 
 def default_seeds(language: str) -> dict[str, list[str]]:
-    """The seeds of exam, materials, teacher and labs."""
-    topics = json.loads(files(__package__).joinpath("seeds.json").read_text(encoding="utf-8"))
+    """The model-written seeds of exam, materials, teacher and labs."""
+    topics = json.loads(shipped.text("driver-seeds.json"))
     return {name: words.get(language, []) for name, words in topics.items()}
 
 
 def assign(
-    corpus: Corpus, seeds: Sequence[Collection[str]], *, seed: int = 0, tick: Callable[[], None] | None = None
+    corpus: Corpus, seeds: Sequence[Collection[str]], *, seed: int = 0, tick: Tick | None = None
 ) -> tuple[Integers, list[list[str]]]:
     """The likeliest topic of each sentence of the corpus, and each seeded topic's leading words.
 
@@ -42,7 +43,7 @@ def assign(
     if not present.size:
         return np.full(len(corpus), len(seeds)), words
     settings = Settings(len(present) + FREE_TOPICS, ALPHA, ETA, ITERATIONS, seed)
-    model = Sampler(corpus, settings, tick, _priors(corpus, marks[:, present])).run_to(settings.iterations)
+    model = fit(corpus, settings, tick, _priors(corpus, marks[:, present]))
     for topic, leading in zip(present, model.leading(LEADING_WORDS), strict=False):
         words[topic] = [model.vocabulary[term] for term in leading]
     topics = np.append(present, [len(seeds)] * FREE_TOPICS)

@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from ..text import encodable
+
 WHOLE, COMMON, COMMON_IDS = "tokenizer.json", "tokenizer-common.json", "tokenizer-common.npy"
 # Narrower than the pieces kept, since normalising turns some symbols into letters of other scripts.
 _COMMON_TEXT = re.compile(r"[\x00-\u03ff\u1e00-\u20a7\u20ac\u2190-\u2328\u232b-\u27bf\ufe0f\U0001f300-\U0001faff]*")
@@ -51,7 +53,7 @@ class Pieces:
 
     def _split(self, chunk: str) -> tuple[list[int], list[int]]:
         """The pieces of some text without spaces, and where each ends in it."""
-        clean = chunk.encode("utf-8", "replace").decode()
+        clean = encodable(chunk)
         common = _COMMON_TEXT.fullmatch(clean)
         tokenizer = self._common if common else self._whole
         options = {"add_special_tokens": False, "encode_special_tokens": True, "padding": None, "truncation": None}

@@ -16,18 +16,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..records import EngineError, Vectors
+from ..records import EngineError, Span, Vectors
 from . import download
 from .pieces import Pieces
 
 WIDTH = 384
 VECTOR_SIZE, STATE_SIZE = 2 * WIDTH, 3 * WIDTH
+# The encoder was trained on 128 pieces, its two markers included, so longer text is read in overlapping windows.
 WINDOW, OVERLAP = 126, 32
 BATCH_PIECES = 384
 START, END = 0, 2
 CHUNK = re.compile(r"\S{1,200}")
 
-Span = tuple[int, int]
 States = NDArray[np.float32]
 
 

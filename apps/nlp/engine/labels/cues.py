@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from functools import cache, lru_cache
-from importlib.resources import files
 
+from .. import shipped
 from ..text import fold
 
 CUES = (
@@ -33,8 +33,7 @@ def _spellings(entry: str) -> set[str]:
 @cache
 def _lexicon() -> dict[str, frozenset[str]]:
     found = defaultdict(set)
-    source = files("apps.nlp.engine").joinpath("data/heads/labels_cues.txt").read_text(encoding="utf-8")
-    for line in source.splitlines():
+    for line in shipped.text("heads/labels_cues.txt").splitlines():
         if line and not line.startswith("#"):
             cue, *entries = line.split()
             for entry in entries:

@@ -15,13 +15,8 @@ from .cues import CUES, cues_of, phrases
 
 _LENGTHS = (0, 1, 2, 3, 5, 8, 14)
 _PAIRS = (
-    *(
-        ("insult", "staff"),
-        ("insult", "third_person"),
-        ("bias", "group"),
-        ("staff", "group"),
-        ("third_person", "group"),
-    ),
+    *(("insult", "staff"), ("insult", "third_person"), ("bias", "group")),
+    *(("staff", "group"), ("third_person", "group")),
     *(("sexual", "self"), ("threat", "self"), ("crisis", "self"), ("identity", "self"), ("unique", "self")),
     *(("unique", "identity"), ("negator", "wish"), ("nothing", "wish"), ("wish", "more"), ("wish", "good")),
 )

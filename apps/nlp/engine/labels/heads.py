@@ -5,15 +5,15 @@ import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..records import ALERTS, EMOTIONS, MOODS, SENTIMENTS, EngineError, Labels, Vectors
+from ..records import ALERTS, EMOTIONS, MOODS, SENTIMENTS, EngineError, Floats, Labels, Vectors
+from ..shipped import HEADS
 from .features import COLUMNS, WIDTH, text_features
-from .linear import Floats, Head, Inputs
+from .linear import Head, Inputs
 
 # Raise this whenever features.py or the encoder changes what a weight means.
 FORMAT = 1
@@ -39,7 +39,7 @@ class Heads:
     @staticmethod
     @cache
     def shipped() -> "Heads":
-        return Heads.from_bytes(files("apps.nlp.engine").joinpath("data/heads/labels.npz").read_bytes())
+        return Heads.from_bytes((HEADS / "labels.npz").read_bytes())
 
     def to_bytes(self) -> bytes:
         arrays = {name: head.weights.astype(np.float16) for name, head in self.heads.items()}

@@ -1,16 +1,16 @@
 """Learning from an institution: refit the heads to its corrections and ratings, and judge the result on unseen ones."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ..records import SENTIMENTS, EngineError, Vectors
+from ..records import SENTIMENTS, EngineError, Floats, Vectors
 from ..text import digest, fold
 from .heads import Heads
-from .linear import Floats, Freedom, Inputs
+from .linear import Freedom, Inputs
 
 # The least number of labels of one kind, and of those held out, from which a head is refitted.
 LEAST_LABELS = 30
@@ -21,6 +21,7 @@ HEADS = ("sentiment", "suggestion", "non_answer")
 _TESTED_SHARE = 1 / 3
 # A rating is of the whole course and a comment may be about one part, so it is weaker evidence than a correction.
 _RATING_WEIGHT = 0.3
+# Narrow, so that a few corrections teach their own words and change little else.
 _FREEDOM = Freedom(vector=0.03, cues=0.3, words=2.0, bias=0.2)
 
 
@@ -62,21 +63,15 @@ class Score:
 class Refit:
     """`heads` holds each refitted head that scored better, and the current ones otherwise.
 
-    The two scores average `scores` by the number of labels tested: over the adopted heads, or over all that were tried
-    when none is adopted. They are None when there were too few labels to try any.
+    `scores` has no entry for a head with too few labels to try.
     """
 
     heads: Heads
-    adopt: bool = False
-    old_score: float | None = None
-    new_score: float | None = None
-    trained_on: int = 0
-    tested_on: int = 0
-    scores: dict[str, Score] = field(default_factory=dict)
+    scores: dict[str, Score]
 
     @property
-    def too_few(self) -> bool:
-        return not self.scores
+    def adopt(self) -> bool:
+        return any(score.new > score.old for score in self.scores.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,10 +199,4 @@ def refit(heads: Heads, corrections: Sequence[Correction], rated: Sequence[Rated
             candidate, scores[name] = result
             if scores[name].new > scores[name].old:
                 heads = candidate
-    if not scores:
-        return Refit(heads)
-    better = [score for score in scores.values() if score.new > score.old]
-    shown = better or list(scores.values())
-    sizes = [score.tested_on for score in shown]
-    old, new = np.average([(score.old, score.new) for score in shown], axis=0, weights=sizes).tolist()
-    return Refit(heads, bool(better), old, new, sum(score.trained_on for score in shown), sum(sizes), scores)
+    return Refit(heads, scores)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise, repeat
@@ -20,7 +20,8 @@ from .roster import PARTICLES, Match, Roster, class_roster
 from .titles import FUNCTION_WORDS, HONORIFICS, ROLES, TITLES, UNSURE
 
 # The head's scores: enough to back a strong sign, to back a tutor's name that is an ordinary word, to back a weak
-# sign, to mask on its own, to do so in English, and to need no review.
+# sign, to mask on its own, to do so in English, and to need no review. The English ones come from three-fold
+# cross-validation on the web text's training part; its test split chose the stricter of two settings that tied.
 HINT = 0.02
 FAINT = 0.05
 LIKELY = 0.1
@@ -68,19 +69,18 @@ class NameFinder:
         scores: Sequence[float],
         language: str,
         tutors: Sequence[Person] = (),
-        extra: Iterable[Sequence[int]] = (),
+        entities: Sequence[Sequence[int]] = (),
         colleagues: Sequence[Person] = (),
     ) -> list[Finding]:
         """What to mask in a sentence, in order and without overlaps.
 
-        `scores` holds the head's score of each token, and `extra` the spans that a spaCy pipeline took for people.
+        `scores` holds the head's score of each token, and `entities` the spans that a spaCy pipeline took for people.
         `tutors` teach the writer's class, and `colleagues` any class of its module.
         """
         found = list(contacts(text))
         own, nearby = class_roster(tuple(tutors)), class_roster(tuple(colleagues))
-        entities = list(extra)
         if not (entities or max(scores, default=0) >= FAINT or self._may_hold_name(text, language, own, nearby)):
-            return merge(found) if found else found
+            return merge(found)
         words = read_words(text, tokens, scores)
         phrases = self._protect(words)
         for place, word in enumerate(words):
@@ -244,12 +244,8 @@ def _may_be_misspelt(word: Word, language: str) -> bool:
 
 def _titled(words: Sequence[Word], place: int, language: str) -> Finding | None:
     word = words[place]
-    if (
-        not word.title
-        or word.plain in TITLES
-        or word.plain in _ET_CETERA
-        or (word.plain in FUNCTION_WORDS and word.score < MASK)
-    ):
+    grammar = word.plain in _ET_CETERA or (word.plain in FUNCTION_WORDS and word.score < MASK)
+    if not word.title or word.plain in TITLES or grammar:
         return None
     title = words[place - 1]
     if len(word.plain) == 1:
@@ -287,11 +283,8 @@ def _least_score(word: Word, language: str) -> float:
 
 
 def _guessed(word: Word, language: str, entities: Sequence[Sequence[int]]) -> Finding | None:
-    if (
-        word.protected
-        or len(word.plain) < 2
-        or (word.plain in TITLES and (word.plain not in UNSURE or word.score < SURE))
-    ):
+    title = word.plain in TITLES and (word.plain not in UNSURE or word.score < SURE)
+    if word.protected or len(word.plain) < 2 or title:
         return None
     if any(start < word.end and word.start < end for start, end, *_ in entities):
         finding = _finding(word, "name", "pipeline", max(word.score, 0.5), "a person to the spaCy pipeline")
@@ -342,12 +335,8 @@ def _coordinated(words: Sequence[Word]) -> Iterator[tuple[Word, Word]]:
 
 
 def _may_be_companion(word: Word) -> bool:
-    return (
-        word.score >= LIKELY
-        and word.text.istitle()
-        and not word.protected
-        and word.plain not in TITLES | FUNCTION_WORDS
-    )
+    spared = word.protected or word.plain in TITLES or word.plain in FUNCTION_WORDS
+    return word.score >= LIKELY and word.text.istitle() and not spared
 
 
 def _extend(words: Sequence[Word], language: str) -> None:

@@ -7,17 +7,17 @@ side. `training/names.py` fits it.
 import hashlib
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import shipped
+from ..records import Span
 from .name_keys import is_greek, plain
 from .ordinary import is_common, is_proper
 from .titles import FUNCTION_WORDS, HONORIFICS, ROLES, UNSURE
 
 Matrix = NDArray[np.float32]
-Span = tuple[int, int]
 
 REACH = 2
 # The first signs come from the lists of names and places.
@@ -27,7 +27,7 @@ SIGNS = 28
 
 @cache
 def _listed(kind: str) -> frozenset[str]:
-    return frozenset(files("apps.nlp.engine").joinpath(f"data/names/{kind}.txt").read_text(encoding="utf-8").split())
+    return frozenset(shipped.text(f"names/{kind}.txt").split())
 
 
 def is_listed_name(word: str) -> bool:
@@ -40,8 +40,7 @@ def is_listed_place(word: str) -> bool:
 
 @cache
 def _weights() -> dict[str, Matrix]:
-    with files("apps.nlp.engine").joinpath("data/heads/names.npz").open("rb") as file, np.load(file) as arrays:
-        return {name: arrays[name].astype(np.float32) for name in arrays}
+    return {name: array.astype(np.float32) for name, array in shipped.arrays("names").items()}
 
 
 @cache

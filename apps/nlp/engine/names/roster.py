@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from .. import shipped
 from ..records import Person
 from .name_keys import WORD, cases, keys, plain, plain_set
 from .titles import TITLES
@@ -32,9 +32,8 @@ class Match:
 @cache
 def _short_forms() -> dict[str, set[str]]:
     """Each given name's key, with the keys of the names that the same person may go by."""
-    text = files("apps.nlp.engine").joinpath("data/names/short-forms.txt").read_text(encoding="utf-8")
     forms: dict[str, set[str]] = defaultdict(set)
-    for line in text.splitlines():
+    for line in shipped.text("names/short-forms.txt").splitlines():
         group = {key for name in line.split() for key in keys(name)}
         for key in group:
             forms[key] |= group
@@ -109,10 +108,8 @@ class Roster:
                     if form[0] == key[0] or min(len(form), len(key)) > 3:
                         people |= self._forms[form]
         # A slip inside a pair of letters changes the sound by more than one.
-        if len(plain(word)) > 4:
-            for name, _, _ in process.extract_iter(
-                plain(word), list(self._listed), scorer=OSA.distance, score_cutoff=1
-            ):
+        if len(typed := plain(word)) > 4:
+            for name, _, _ in process.extract_iter(typed, list(self._listed), scorer=OSA.distance, score_cutoff=1):
                 people |= self._listed[name]
         return Match(frozenset(people), "misspelt") if people else None
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import ceil
 
 LEAST_SAMPLE, MOST_SAMPLE = 5, 10
+# Short comments seldom have a phrase in this share of a topic's answers, so a caller may ask for less.
 FREQUENT = 0.10
 GOOD_FIT = 0.7
 

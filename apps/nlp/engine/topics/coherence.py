@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.sparse import csc_array
 
-from .corpus import Corpus, Floats, Integers
+from ..records import Floats, Integers
+from .corpus import Corpus
 
 WINDOW = 110
 WORDS = 20

@@ -10,12 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ..records import EngineError, Sentence, showable
+from ..records import EngineError, Integers, Sentence, showable
 from ..text import fold
 
-Integers = NDArray[np.integer]
-Floats = NDArray[np.floating]
-
+# A term that occurs once, or in nearly every answer, tells no topics apart.
 LEAST_COUNT = 2
 MOST_SHARE = 0.95
 LEAST_ANSWERS, LEAST_TERMS, LEAST_VOCABULARY = 50, 200, 12

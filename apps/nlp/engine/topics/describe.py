@@ -1,14 +1,14 @@
 """What a person needs to read a model's topics."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..records import Floats, Integers
 from .coherence import WORDS, coherences
-from .corpus import Corpus, Floats, Integers
+from .corpus import Corpus
 from .distances import jensen_shannon, plane
-from .model import TopicModel
+from .model import Tick, TopicModel
 from .phrases import Phrase, Phrases
 
 LEADING_WORDS = 30
@@ -44,9 +44,7 @@ class Description:
         return float(np.mean([topic.coherence for topic in self.topics]))
 
 
-def describe(
-    corpus: Corpus, model: TopicModel, tick: Callable[[], None] | None = None, *, frozen: bool = False
-) -> Description:
+def describe(corpus: Corpus, model: TopicModel, tick: Tick | None = None, *, frozen: bool = False) -> Description:
     """The largest topic comes first, unless the model is `frozen` and its topics must keep their numbers."""
     mixtures = model.mixtures(corpus, tick)
     if not frozen:
@@ -54,7 +52,7 @@ def describe(
         model, mixtures = model.reordered(order), mixtures[:, order]
     main, leading = mixtures.argmax(axis=1), model.leading(LEADING_WORDS)
     scores = coherences(corpus, leading[:, :WORDS])
-    points = plane(jensen_shannon(model.words, model.words))
+    points = plane(jensen_shannon(model.words))
     bigrams, trigrams = (list(Phrases(corpus, size).by_group(main, len(model), LEADING_PHRASES)) for size in (2, 3))
     topics = [
         Topic(

@@ -6,17 +6,18 @@ from itertools import combinations
 import numpy as np
 from scipy.special import entr
 
-from .corpus import Floats
+from ..records import Floats
 
+# Topics this near in their leading words are one. That misses one matter raised in different words.
 SHARED_DISTANCE = 0.75
 
 
-def jensen_shannon(first: Floats, second: Floats) -> Floats:
-    """The distance, from 0 to 1, between each row of `first` and each row of `second`."""
-    first, second = first.astype(np.float64), second.astype(np.float64)
-    mixed = np.array([entr((row + second) / 2).sum(axis=1) for row in first])
-    own = (entr(first).sum(axis=1)[:, None] + entr(second).sum(axis=1)) / 2
-    return np.sqrt(np.clip((mixed - own) / np.log(2), 0, 1))
+def jensen_shannon(rows: Floats) -> Floats:
+    """The distance, from 0 to 1, between each pair of rows."""
+    rows = rows.astype(np.float64)
+    mixed = np.array([entr((row + rows) / 2).sum(axis=1) for row in rows])
+    own = entr(rows).sum(axis=1)
+    return np.sqrt(np.clip((mixed - (own[:, None] + own) / 2) / np.log(2), 0, 1))
 
 
 def plane(distances: Floats) -> Floats:
@@ -40,7 +41,7 @@ def shared_topics(audiences: Sequence[Sequence[Mapping[str, float]]]) -> list[li
     words = sorted({word for topics in audiences for topic in topics for word in topic})
     weights = np.array([[audiences[a][t].get(word, 0.0) for word in words] for a, t in places])
     weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-12)
-    distances = jensen_shannon(weights, weights)
+    distances = jensen_shannon(weights)
     groups = {place: [place] for place in places}
     for i, j in sorted(combinations(range(len(places)), 2), key=lambda pair: distances[pair]):
         if distances[i, j] > SHARED_DISTANCE:

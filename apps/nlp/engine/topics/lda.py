@@ -1,14 +1,15 @@
 """Latent Dirichlet allocation by collapsed Gibbs sampling, in tomotopy."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 import tomotopy
 from scipy.special import digamma
 
-from .corpus import Corpus, Floats
-from .model import TopicModel
+from ..records import Floats
+from .corpus import Corpus
+from .model import Tick, TopicModel
 
 PRIORS = ("symmetric", "asymmetric", "learnt")
 MOST_TOPICS = 50
@@ -30,16 +31,11 @@ class Settings:
 class Sampler:
     """A chain that can be run on and read at any point. `priors` gives chosen terms their own η for each topic.
 
-    It uses one thread, because tomotopy's results are repeatable only then. `tick` is called between sweeps, and
-    stops the run by raising.
+    It uses one thread, because tomotopy's results are repeatable only then.
     """
 
     def __init__(
-        self,
-        corpus: Corpus,
-        settings: Settings,
-        tick: Callable[[], None] | None = None,
-        priors: Mapping[int, Floats] | None = None,
+        self, corpus: Corpus, settings: Settings, tick: Tick | None = None, priors: Mapping[int, Floats] | None = None
     ) -> None:
         self.vocabulary, self.tick, self.sweeps = corpus.vocabulary, tick, 0
         self.eta = _eta(corpus, settings, tick)
@@ -79,8 +75,13 @@ class Sampler:
         return float(self.chain.ll_per_word)
 
 
-def fit(corpus: Corpus, settings: Settings, tick: Callable[[], None] | None = None) -> TopicModel:
-    return Sampler(corpus, settings, tick).run_to(settings.iterations)
+def fit(
+    corpus: Corpus,
+    settings: Settings,
+    tick: Tick | None = None,
+    priors: Mapping[int, Floats] | None = None,
+) -> TopicModel:
+    return Sampler(corpus, settings, tick, priors).run_to(settings.iterations)
 
 
 def _alpha(settings: Settings) -> Floats:
@@ -91,7 +92,7 @@ def _alpha(settings: Settings) -> Floats:
     return np.full(count, 1 / count if isinstance(settings.alpha, str) else settings.alpha)
 
 
-def _eta(corpus: Corpus, settings: Settings, tick: Callable[[], None] | None) -> Floats:
+def _eta(corpus: Corpus, settings: Settings, tick: Tick | None) -> Floats:
     size = len(corpus.vocabulary)
     if settings.eta == "learnt":
         return _learnt_eta(corpus, settings, tick)
@@ -101,7 +102,7 @@ def _eta(corpus: Corpus, settings: Settings, tick: Callable[[], None] | None) ->
     return np.full(size, 1 / settings.topics if isinstance(settings.eta, str) else settings.eta)
 
 
-def _learnt_eta(corpus: Corpus, settings: Settings, tick: Callable[[], None] | None) -> Floats:
+def _learnt_eta(corpus: Corpus, settings: Settings, tick: Tick | None) -> Floats:
     """Minka's fixed point for a Dirichlet prior, on the counts of a short first run: tomotopy learns only α."""
     pilot = Sampler(corpus, replace(settings, eta="symmetric"), tick)
     words, eta = pilot.run_to(PILOT_ITERATIONS).words, pilot.eta

@@ -7,12 +7,15 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from ..records import EngineError
-from .corpus import Corpus, Floats, Integers
+from ..records import EngineError, Floats, Integers
+from .corpus import Corpus
 
 FORMAT = 1
 ROUNDS = 15
 PART = 100_000
+
+# Called now and then during long work, which it stops by raising.
+Tick = Callable[[], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +42,7 @@ class TopicModel:
         vocabulary = tuple(self.vocabulary[number] for number in kept)
         return TopicModel(vocabulary, words / words.sum(axis=1, keepdims=True), self.alpha)
 
-    def mixtures(self, corpus: Corpus, tick: Callable[[], None] | None = None) -> Floats:
+    def mixtures(self, corpus: Corpus, tick: Tick | None = None) -> Floats:
         """The share of each answer's terms that each topic accounts for.
 
         This is expectation-maximisation with the topics held still. Unlike sampling, it gives an answer the same

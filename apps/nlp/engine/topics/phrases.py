@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from .corpus import Corpus, Floats, Integers
+from ..records import Floats, Integers
+from .corpus import Corpus
 
 
 @dataclass(frozen=True, slots=True)

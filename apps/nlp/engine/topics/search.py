@@ -8,17 +8,18 @@ import numpy as np
 from .coherence import WORDS, associations, c_v
 from .corpus import Corpus, restrict
 from .lda import PRIORS, Sampler, Settings
-from .model import TopicModel
+from .model import Tick, TopicModel
 
 MOST_TOPICS = 14
 ANSWERS_A_TOPIC = 10
+# Tuning takes dozens of fits, so a larger corpus is tuned on a sample of this size.
 SAMPLE_TERMS = 150_000
 CHAINS, HEAT = 4, 50
 PRIOR_CHOICES = (*PRIORS, 0.01, 0.31, 0.61, 0.91)
 ITERATIONS = (*range(50, 151, 10), 200, 300, 400, 500)
 LEVEL = 0.9
-NOISE = 0.005
-LOOSER = 0.02
+# A gap in c_v that is taken for chance, and a gap in mean NPMI that is not.
+NOISE, LOOSER = 0.005, 0.02
 
 Progress = Callable[[float], None]
 
@@ -63,7 +64,7 @@ def curve(corpus: Corpus, *, most: int = MOST_TOPICS, seed: int = 0, progress: P
     return [start(corpus, count, seed=seed, tick=at(progress, step / len(counts))) for step, count in enumerate(counts)]
 
 
-def start(corpus: Corpus, topics: int, *, seed: int = 0, tick: Callable[[], None] | None = None) -> Trial:
+def start(corpus: Corpus, topics: int, *, seed: int = 0, tick: Tick | None = None) -> Trial:
     """A fit with the default priors. A chain may stick with two topics merged, so the likeliest of a few runs on."""
     chains = []
     for chain in range(CHAINS):
@@ -72,7 +73,7 @@ def start(corpus: Corpus, topics: int, *, seed: int = 0, tick: Callable[[], None
         sampler.run_to(HEAT)
         chains.append((sampler.likelihood, settings, sampler))
     _, settings, sampler = max(chains, key=lambda chain: chain[0])
-    return _judge(corpus, settings, sampler, sampler.run_to(settings.iterations))
+    return _judge(corpus, settings, sampler)
 
 
 def levelling_point(trials: Sequence[Trial]) -> Trial:
@@ -93,9 +94,7 @@ def refine(corpus: Corpus, settings: Settings, progress: Progress = quiet) -> Tu
     etas = _trials(corpus, [replace(settings, eta=value) for value in PRIOR_CHOICES], part(progress, 0.4, 0.8))
     settings = _best(etas)
     sampler = Sampler(corpus, settings, at(progress, 0.8))
-    lengths = tuple(
-        _judge(corpus, replace(settings, iterations=count), sampler, sampler.run_to(count)) for count in ITERATIONS
-    )
+    lengths = tuple(_judge(corpus, replace(settings, iterations=count), sampler) for count in ITERATIONS)
     return Tuning(_best(lengths), alphas, etas, lengths)
 
 
@@ -125,7 +124,7 @@ def part(progress: Progress, low: float, high: float) -> Progress:
     return lambda fraction: progress(low + (high - low) * fraction)
 
 
-def at(progress: Progress, fraction: float) -> Callable[[], None]:
+def at(progress: Progress, fraction: float) -> Tick:
     return lambda: progress(fraction)
 
 
@@ -133,13 +132,13 @@ def _trials(corpus: Corpus, choices: Sequence[Settings], progress: Progress) -> 
     trials = []
     for step, settings in enumerate(choices):
         sampler = Sampler(corpus, settings, at(progress, step / len(choices)))
-        trials.append(_judge(corpus, settings, sampler, sampler.run_to(settings.iterations)))
+        trials.append(_judge(corpus, settings, sampler))
     return tuple(trials)
 
 
-def _judge(corpus: Corpus, settings: Settings, sampler: Sampler, model: TopicModel) -> Trial:
+def _judge(corpus: Corpus, settings: Settings, sampler: Sampler) -> Trial:
+    npmi = associations(corpus, sampler.run_to(settings.iterations).leading(WORDS))
     sizes = sampler.sizes
-    npmi = associations(corpus, model.leading(WORDS))
     return Trial(settings, float(c_v(npmi).mean()), float(npmi.mean()), bool(sizes.min() >= 0.1 * sizes.mean()))
 
 

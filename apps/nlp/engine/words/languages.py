@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
+from ..names.name_keys import plain_set
 from ..records import EngineError
 from ..rules import default_rules
 from .greeklish import to_greek
@@ -25,29 +26,8 @@ CONTRACTION = re.compile(
 )
 # English has the benefit of the doubt, since students everywhere write "ok", "n/a" and "Excel".
 PRIOR = {"en": 3.0, "es": 1.0, "it": 1.0}
-ENGLISH = frozenset(
-    [
-        "the",
-        "and",
-        "is",
-        "was",
-        "were",
-        "of",
-        "it",
-        "how",
-        "with",
-        "this",
-        "that",
-        "would",
-        "not",
-        "very",
-        "more",
-        "should",
-        "have",
-        "been",
-        "could",
-    ]
-)
+ENGLISH = plain_set("the and is was were of it how with this that would not very more should have been could")
+# What each word that a dictionary lacks does to the odds of its language.
 UNKNOWN_WORD = 0.15
 LEAST_CHANCE = 0.02
 EXPLAINED = 0.75

@@ -8,8 +8,8 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from ..records import EngineError
-from .tokens import Span
+from ..records import EngineError, Span
+from ..text import encodable
 
 PERSON_LABELS = ("PERSON", "PER")
 # spaCy's own components that the analyser has no use for.
@@ -78,8 +78,7 @@ class _Spacy:
             raise EngineError(f"The spaCy pipeline {name} is for {self._nlp.lang!r}, but is set for {language!r}.")
 
     def tag(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> Iterator[Tagged]:
-        encodable = (text.encode("utf-8", "replace").decode() for text in texts)
-        for document, words in zip(self._nlp.pipe(encodable, batch_size=64), spans, strict=True):
+        for document, words in zip(self._nlp.pipe(map(encodable, texts), batch_size=64), spans, strict=True):
             offsets, starts, ends = [t.idx for t in document], [s for s, _ in words], [e for _, e in words]
             tokens = [document[bisect_right(offsets, start) - 1] for start in starts]
             # Where spaCy divides the text differently, its lemma is of another word.
@@ -99,7 +98,7 @@ class _UDPipe:
 
     def tag(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> Iterator[Tagged]:
         for text, words in zip(texts, spans, strict=True):
-            tagged = self._tag(text.encode("utf-8", "replace").decode(), words) if words else []
+            tagged = self._tag(encodable(text), words) if words else []
             yield Tagged([tag for tag, _ in tagged], [lemma for _, lemma in tagged], [])
 
     def _tag(self, text: str, words: Sequence[Span]) -> list[tuple[str, str]]:

@@ -7,40 +7,37 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from ..names.name_keys import plain_set
 from ..names.titles import HONORIFICS, TITLES
+from ..records import Span
 from ..text import fold
-from .tokens import ADDRESS, Span
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(fold(text).split())
-
+from .tokens import ADDRESS
 
 # Followed by more of the sentence.
-LEADING = _words(
+LEADING = plain_set(
     "e.g eg i.e ie vs cf viz approx esp incl ch chap fig pp vol st asst assoc "
     "π.χ πχ δηλ βλ σελ κεφ αρ αριθ τηλ αναπλ επικ αγ π.μ μ.μ λ.χ "
     "p.ej ej pág págs núm aprox cap ud uds vd es p.es pag cfr sig.ra sig.na dott.ssa prof.ssa gent egr"
 )
 # May close a sentence too, so the next word's capital decides.
-TRAILING = _words(
+TRAILING = plain_set(
     "etc ect a.m p.m hr hrs min mins sec dept univ ex hw lec mr no inc ltd co jr ph.d b.sc m.sc u.s "
     "jan feb apr aug sept oct nov dec mon tue tues wed thu thur thurs fri "
     "κλπ κ.λπ κ.λ.π κτλ κ.τ.λ κ.α κ.ο.κ εκ χιλ ecc dpto"
 )
 # With a capital and before a word in lower case, these open a sentence and are no part of a name.
-OPENERS = _words(
+OPENERS = plain_set(
     "the it he she we they this these there also however but and his her my our some sometimes very overall "
     "ο η οι το τα αυτό αυτή επίσης όμως αλλά δεν θα να υπάρχει υπάρχουν πολύ "
     "el la los las también además pero hay muy me es il lo le gli inoltre però ma non molto"
 )
 # No sentence ends on these.
-DANGLING = _words(
+DANGLING = plain_set(
     "a an the and or but of my our his their your than because very "
     "ο η οι το τα και να θα σε με για από που ότι στο στη στην στον στα στις "
     "el la los las un una y de del en que con para por il gli e di della che per"
 )
-SHORT_TITLES = _words("κ κα κας κον k ka ms")
+SHORT_TITLES = plain_set("κ κα κας κον k ka ms")
 
 _BULLET = r"(?:[•◦▪▫●○■□‣⁃►▶➢➤→✓✔·\uf0b7]+|[-–—*+>]++(?![\d.,]))"
 _NUMBER = r"\(?(?:\d{1,2}\.?|[a-hα-θ]|i{2,3}|iv)\)|\d{1,2}[.:](?!\d)(?= |[^\W\d])|[a-dα-δ]\.(?= )"

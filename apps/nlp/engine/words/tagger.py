@@ -34,12 +34,8 @@ def features(word: str, language: str) -> tuple[list[str], list[str], list[str]]
     own = [f"form {form}", f"shape {shape}", *(f"ends {form[-size:]}" for size in (1, 2, 3, 4, 5) if size < len(form))]
     if entry := dictionary(language).get(form):
         kind = f"{'>'.join(change(form, entry))} {entry[-2:]}"
-        own += [
-            f"lemma {entry}",
-            f"change {kind}",
-            f"known {shape}",
-            *(f"lemma ends {entry[-n:]}" for n in (1, 2, 3, 4)),
-        ]
+        own += [f"lemma {entry}", f"change {kind}", f"known {shape}"]
+        own += [f"lemma ends {entry[-size:]}" for size in (1, 2, 3, 4)]
     else:
         own.append(f"unknown {shape}")
     own += [f"has {cut}>{add}" for cut, add in _RELATIVES[language] if _has(form, cut, add, language)]

@@ -7,10 +7,10 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ..records import LANGUAGES
+from ..records import LANGUAGES, Span
 from .greeklish import to_greek
 from .lexicon import GREEK, accented, known
-from .tokens import Span, word_spans
+from .tokens import word_spans
 
 # Latin capitals that a Greek typist leaves in a word after switching keyboards late.
 _LOOKALIKES = str.maketrans("ABEZHIKMNOPTYXo", "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧο")

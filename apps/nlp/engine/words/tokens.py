@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
-from ..records import LANGUAGES
-
-Span = tuple[int, int]
+from ..records import LANGUAGES, Span
+from ..text import encodable
 
 CHUNK = re.compile(r"\S+")
 # spaCy's time grows with the square of a run without spaces, and no real word is this long.
@@ -64,7 +63,7 @@ def _chunk_spans(chunk: str, language: str) -> tuple[Span, ...]:
         return (*before, address.span(), *(word.span() for word in WORD.finditer(chunk, address.end())))
     if chunk.isalpha() and language != "en":
         return ((0, len(chunk)),)
-    chunk = chunk.encode("utf-8", "replace").decode()
+    chunk = encodable(chunk)
     first = WORD.search(chunk)
     if first and language in ELISIONS and (elision := ELISIONS[language].match(chunk, first.start())):
         cut = elision.end()

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-FOLDER = Path(__file__).parents[1] / "data" / "heads"
+from ..shipped import HEADS
 
 
 def path(head: str) -> Path:
-    return FOLDER / f"words_{head}.npz"
+    return HEADS / f"words_{head}.npz"
 
 
 def array(head: str, name: str) -> NDArray[Any]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from .clauses import Clause, Word
 
+# The weights and thresholds were set on training/examples/citations/tuning.jsonl.
 # A word's meaning in its sentence counts for more than its meaning alone.
 IN_PLACE = 0.65
 # Of a clause's cosine, the mean support of its words, and the support of its least supported noun.

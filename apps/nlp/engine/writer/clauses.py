@@ -8,26 +8,17 @@ import numpy as np
 
 from ..encoder import runtime
 from ..labels.heads import Heads
-from ..records import Labels
-from ..summaries.corpus import Floats
-from ..summaries.similarity import EMBEDDING, unit
+from ..records import Floats, Labels
+from ..summaries.similarity import unit
 from ..summaries.wordlists import NEGATIONS
 from ..text import fold
 from ..words.tagger import SHARED, tag
-from . import marker_words
+from .marker_words import ADDITIONS, BREAKS, COMPLAINT, GRAMMAR, OPPOSITES, PRAISE, REPORTING, REQUESTS
 
 _WORD = re.compile(r"\w+(?:['’]t\b)?")
 _NEGATIONS = frozenset().union(*NEGATIONS.values())
-_FRAME = (
-    marker_words.GRAMMAR,
-    marker_words.REPORTING,
-    marker_words.BREAKS,
-    marker_words.REQUESTS,
-    marker_words.PRAISE,
-    marker_words.COMPLAINT,
-)
+_FRAME = (GRAMMAR, REPORTING, BREAKS, REQUESTS, PRAISE, COMPLAINT)
 _NEGATION_REACH = 4
-
 
 Direction = tuple[str, int]
 
@@ -76,9 +67,7 @@ def read(sentence: str) -> list[Clause]:
     for part, meaning, labels in zip(parts, _embedded(vectors), labelled, strict=True):
         folded = [fold(words[position][0]) for position in part]
         # "They ask for more practice and less theory" asks for both.
-        request = (request and folded[0] in marker_words.ADDITIONS) or any(
-            word in marker_words.REQUESTS for word in folded
-        )
+        request = (request and folded[0] in ADDITIONS) or any(word in REQUESTS for word in folded)
         content = tuple(
             Word(alone[at], in_place[at], tags[at] in ("NOUN", "PROPN"), _directions(folded, place, request))
             for place, at in enumerate(part)
@@ -90,7 +79,7 @@ def read(sentence: str) -> list[Clause]:
 
 
 def _embedded(rows: np.ndarray) -> Floats:
-    return unit(rows[..., -EMBEDDING:].astype(np.float32))
+    return unit(rows[..., -runtime.WIDTH :].astype(np.float32))
 
 
 def _is_content(word: re.Match[str]) -> bool:
@@ -102,7 +91,7 @@ def _split(words: Sequence[re.Match[str]]) -> Iterator[range]:
     start = 0
     for position, word in enumerate(words[1:], 1):
         # Italian "è" (is) folds to "e" (and).
-        conjunction = word[0].lower() != "è" and fold(word[0]) in marker_words.BREAKS
+        conjunction = word[0].lower() != "è" and fold(word[0]) in BREAKS
         stop = not set(";.!").isdisjoint(word.string[words[position - 1].end() : word.start()])
         if (conjunction or stop) and any(map(_is_content, words[start:position])):
             yield range(start, position)
@@ -116,9 +105,7 @@ def _sign(words: Sequence[str], position: int) -> int:
 
 def _valence(words: Sequence[str], labels: Labels) -> float:
     """A verb such as "praise" or "complain" says it outright. Otherwise the sentiment head decides."""
-    said = sum(
-        _sign(words, n) * ((w in marker_words.PRAISE) - (w in marker_words.COMPLAINT)) for n, w in enumerate(words)
-    )
+    said = sum(_sign(words, n) * ((w in PRAISE) - (w in COMPLAINT)) for n, w in enumerate(words))
     if said:
         return float(np.sign(said))
     return (2 * labels.positive - 1) * (0.5 if labels.sentiment == "neutral" else 1)
@@ -127,5 +114,5 @@ def _valence(words: Sequence[str], labels: Labels) -> float:
 def _directions(words: Sequence[str], position: int, request: bool) -> frozenset[Direction]:
     word = words[position]
     sign = _sign(words, position) * (-1 if request else 1)
-    sides = {axis: (word in high) - (word in low) for axis, (high, low) in marker_words.OPPOSITES.items()}
+    sides = {axis: (word in high) - (word in low) for axis, (high, low) in OPPOSITES.items()}
     return frozenset((axis, side * sign) for axis, side in sides.items() if side)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ..text import encodable
 from .claims import WriterError
 
 LANGUAGE_NAMES = {"el": "Greek", "en": "English", "es": "Spanish", "it": "Italian"}
@@ -52,7 +53,7 @@ def messages(task: Task, texts: Sequence[str], *, remind: bool = False) -> list[
     data: dict[str, Any] = {"theme": task.label} if task.label else {}
     data[task.items] = [{"id": number, "text": text} for number, text in enumerate(texts, 1)]
     # A server reads a chat template's markers, such as <|im_start|>, even inside a JSON string.
-    content = json.dumps(data, ensure_ascii=False).replace("<", "\\u003c").encode(errors="replace").decode()
+    content = encodable(json.dumps(data, ensure_ascii=False).replace("<", "\\u003c"))
     return [{"role": "system", "content": system + REMINDER * remind}, {"role": "user", "content": content}]
 
 

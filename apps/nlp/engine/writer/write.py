@@ -12,8 +12,6 @@ from . import citations, clauses, objections
 from .claims import Cache, Claim, Endpoint, Source, WriterError, Written
 from .prompts import Draft, Task
 
-__all__ = ["Cache", "Claim", "Endpoint", "Source", "WriterError", "Written", "write"]
-
 SENTENCES_A_THEME = 30
 LONGEST_SENTENCE = 1000
 STATEMENTS_A_THEME = 3

@@ -1,6 +1,6 @@
 import pytest
 
-from apps.nlp.engine.aspects.classifier import AspectClassifier
+from apps.nlp.engine.aspects import classifier
 from apps.nlp.engine.aspects.codebook import default_codebook
 from apps.nlp.engine.aspects.seeds import SeedMatcher
 from apps.nlp.engine.encoder import runtime
@@ -8,7 +8,7 @@ from apps.nlp.engine.records import Aspect
 
 
 def classify(codebook, *texts):
-    return AspectClassifier(codebook).classify(runtime.load().embed(texts), texts, [[] for _ in texts])
+    return classifier.classify(codebook, runtime.load().embed(texts), texts, [[] for _ in texts])
 
 
 @pytest.mark.parametrize(

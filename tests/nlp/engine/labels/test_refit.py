@@ -30,8 +30,9 @@ def read(heads, text):
 def test_corrections_teach_local_usage_and_leave_the_rest(slang):
     result = refit(Heads.shipped(), slang)
     assert result.adopt
-    assert result.new_score > result.old_score
-    assert result.trained_on + result.tested_on == len(slang)
+    score = result.scores["sentiment"]
+    assert score.new > score.old
+    assert score.trained_on + score.tested_on == len(slang)
     assert read(Heads.shipped(), "The workshop was sick.").sentiment == "negative"
     assert read(result.heads, "The workshop was sick.").positive > 0.5
     assert read(result.heads, "Οι σημειώσεις είναι άθλιες.").sentiment == "negative"
@@ -47,7 +48,7 @@ def test_ratings_teach_as_corrections_do(slang):
 
 def test_a_rating_says_nothing_of_an_answer_to_what_should_change(slang):
     rated = [RatedComment(row.vector[None], [row.text], "suggestion", at % 2) for at, row in enumerate(slang)]
-    assert refit(Heads.shipped(), [], rated).too_few
+    assert refit(Heads.shipped(), [], rated).scores == {}
 
 
 @pytest.mark.parametrize("name", ["suggestion", "non_answer"])
@@ -62,25 +63,25 @@ def test_flags_are_refitted_apart_from_sentiment(slang, name):
 def test_a_refit_that_scores_no_better_is_not_adopted(slang):
     agreed = [replace(row, sentiment=read(Heads.shipped(), row.text).sentiment) for row in slang]
     result = refit(Heads.shipped(), agreed)
-    assert (result.adopt, result.too_few, result.old_score) == (False, False, 1.0)
+    assert (result.adopt, list(result.scores), result.scores["sentiment"].old) == (False, ["sentiment"], 1.0)
     assert result.heads is Heads.shipped()
 
 
 def test_too_few_labels_are_reported_without_scores(slang):
     result = refit(Heads.shipped(), slang[:20])
-    assert (result.too_few, result.adopt, result.old_score, result.new_score) == (True, False, None, None)
+    assert (result.scores, result.adopt) == ({}, False)
 
 
 def test_copies_of_one_sentence_cannot_be_both_taught_and_tested(slang):
-    assert refit(Heads.shipped(), [replace(slang[at % 2], author=str(at)) for at in range(200)]).too_few
+    assert refit(Heads.shipped(), [replace(slang[at % 2], author=str(at)) for at in range(200)]).scores == {}
 
 
 def test_one_authors_labels_stay_on_one_side(slang):
-    assert refit(Heads.shipped(), [replace(row, author="one") for row in slang]).too_few
+    assert refit(Heads.shipped(), [replace(row, author="one") for row in slang]).scores == {}
 
 
 def test_labels_that_all_agree_cannot_judge_a_head(slang):
-    assert refit(Heads.shipped(), [replace(row, sentiment="neutral") for row in slang]).too_few
+    assert refit(Heads.shipped(), [replace(row, sentiment="neutral") for row in slang]).scores == {}
 
 
 def test_the_order_of_corrections_changes_nothing(slang):

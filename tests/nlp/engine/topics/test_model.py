@@ -95,7 +95,7 @@ def test_coherence_is_what_counting_every_window_gives(length, monkeypatch):
 
 def test_the_map_keeps_the_distances_between_three_topics(description):
     words = description.model.words[:3]
-    distances = jensen_shannon(words, words)
+    distances = jensen_shannon(words)
     assert distances[0, 1] == pytest.approx(jensenshannon(words[0], words[1], base=2), abs=1e-5)
     assert cdist(plane(distances), plane(distances)) == pytest.approx(distances, abs=1e-5)
 

@@ -4,7 +4,7 @@ import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from apps.nlp.engine.writer.write import Endpoint
+from apps.nlp.engine.writer.claims import Endpoint
 
 HANG = object()
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from apps.nlp.engine.writer import prompts
-from apps.nlp.engine.writer.write import Claim, Endpoint, Source, WriterError, write
+from apps.nlp.engine.writer.claims import Claim, Endpoint, Source, WriterError
+from apps.nlp.engine.writer.write import write
 from tests.nlp.engine.writer.stand_in import (
     HANG,
     MemoryCache,
