@@ -1,4 +1,4 @@
-"""Composing a report document. docs/report-document.md describes its format."""
+"""Composing a report document. docs/developing/report-document.md describes its format."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
