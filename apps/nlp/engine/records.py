@@ -119,9 +119,11 @@ class Sentence:
 
     `masked` is the student's own wording with only the findings replaced. `tokens` lists every word of the unmasked
     sentence. `terms` holds the lemmas that the rule set keeps, in order, never from a masked span, and `forms` the
-    word that the student typed for each, and `tags` its part of speech. `dropped` names the rule that keeps the
-    sentence out of summaries, or is empty. `failed` means that masking could not be done: `masked` is then empty and
-    the sentence is withheld.
+    word that the student typed for each, and `tags` its part of speech. `failed` means that masking could not be
+    done: `masked` is then empty and the sentence is withheld.
+
+    `dropped` is empty, or the first reason to keep the sentence out of summaries: masking_failed, no_words,
+    non_answer:TEXT, language:CODE, least_words:N, least_characters:N or says_nothing.
     """
 
     start: int
