@@ -13,11 +13,10 @@ from pathlib import Path
 GNOMI = [sys.executable, "-m", "config"]
 # Half the rows are responses with 20 ratings, and half are answers of about 100 characters.
 FILL = """
-import json, random, uuid
+import random
 from django.db import transaction
 from apps.accounts.models import Institution, within
 from apps.surveys import models as m
-from apps.surveys.responses.store import insert
 
 with within(Institution.objects.get_or_create(slug="north")[0]), transaction.atomic():
     if not m.Survey.objects.exists():
@@ -25,13 +24,13 @@ with within(Institution.objects.get_or_create(slug="north")[0]), transaction.ato
         form = m.Questionnaire.objects.create(name="Form")
         m.Question.objects.create(questionnaire=form, number=21, kind="open", text="Comments")
         m.Survey.objects.create(questionnaire=form, term=term)
-    survey, question = m.Survey.objects.get().pk.hex, m.Question.objects.get().pk.hex
-    ratings = [json.dumps({{n: random.randint(1, 5) for n in range(20)}}) for _ in range(1000)]
+    survey, question = m.Survey.objects.get(), m.Question.objects.get()
+    ratings = [{{n: random.randint(1, 5) for n in range(20)}} for _ in range(1000)]
     for _ in range({rows} // 2000):
-        keys = [uuid.uuid4().hex for _ in ratings]
-        insert(m.Response, ("id", "survey", "ratings"), list(zip(keys, [survey] * 1000, ratings)))
-        answers = zip(keys, keys, [question] * 1000, map(" ".join, zip(keys, keys, keys)))
-        insert(m.Answer, ("id", "response", "question", "text"), list(answers))
+        responses = m.Response.objects.bulk_create(m.Response(survey=survey, ratings=own) for own in ratings)
+        m.Answer.objects.bulk_create(
+            m.Answer(response=one, question=question, text=" ".join([one.pk.hex] * 3)) for one in responses
+        )
 """
 
 
