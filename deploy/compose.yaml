@@ -1,4 +1,4 @@
-# Settings go in a file named .env beside this one. docs/deployment.md shows how to make it.
+# Settings go in a file named .env beside this one. docs/operating/deployment.md shows how to make it.
 name: gnomi
 
 x-gnomi: &gnomi

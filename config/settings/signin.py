@@ -1,4 +1,4 @@
-"""Signing in, cookies and the browser's security headers. docs/accounts.md describes the variables."""
+"""Signing in, cookies and the browser's security headers. docs/operating/accounts.md describes the variables."""
 
 from datetime import timedelta
 
