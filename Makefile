@@ -1,33 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SIDE_BY_SIDE := --no-print-directory --jobs
 # The test processes fill the cores already, so further threads for linear algebra would only spin.
-PYTEST := env OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
-# The tests whose outcome depends on the database: its SQL, its locks and the jobs.
-DATABASE_TESTS := \
-	tests/accounts/test_audit_log.py \
-	tests/accounts/test_lockout.py \
-	tests/accounts/test_tenancy.py \
-	tests/privacy/test_views.py \
-	tests/jobs \
-	tests/nlp/review/test_review.py \
-	tests/operations/test_health.py \
-	tests/operations/test_institutions.py \
-	tests/operations/test_backups.py::test_what_is_written_during_a_backup_neither_waits_nor_gets_in \
-	tests/reports/comparisons/test_figures.py \
-	tests/reports/comparisons/test_privacy.py \
-	tests/studies/test_api.py \
-	tests/reports/documents/test_audiences.py \
-	tests/reports/pages/test_reports.py \
-	tests/reports/test_access.py \
-	tests/surveys/catalogue/test_api.py \
-	tests/surveys/importing/test_api.py \
-	tests/surveys/responses/test_overlap.py \
-	tests/surveys/responses/test_store.py \
-	tests/surveys/test_mixing.py \
-	tests/surveys/admin \
-	tests/surveys/catalogue/test_rollover.py
+PYTEST := env OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest --quiet
+TWO_PROCESSES := --numprocesses 2 --dist loadfile --no-loadscope-reorder
+# The tests start dozens of Pythons, and each would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test test-sqlite test-postgresql test-wheel test-tools check
+.PHONY: install demo test quick test-sqlite test-postgresql test-quick test-wheel check
+.PHONY: test-tools test-downloads test-packages
 
 install: .venv/installed
 	scripts/system-packages.sh run
@@ -36,16 +17,21 @@ install: .venv/installed
 demo: install
 	$(BIN)/gnomi demo
 
-# The three short parts run in turn beside the long one, while it waits for servers and browsers.
-test: test-tools
-	$(MAKE) --no-print-directory --jobs 2 test-sqlite check test-wheel test-postgresql
+test: test-downloads
+	$(MAKE) $(SIDE_BY_SIDE) test-sqlite test-postgresql test-wheel check
 
-# Everything. The tests in tests/operations start a PostgreSQL, a Redis and Celery workers for themselves.
+quick: test-downloads
+	$(MAKE) $(SIDE_BY_SIDE) test-quick check
+
+# pyproject.toml explains the markers. Tests that need a PostgreSQL, a Redis or Celery workers start their own.
 test-sqlite: test-tools
-	$(PYTEST)
+	$(PYTEST) $(TWO_PROCESSES) -m "not postgresql_only"
 
 test-postgresql: test-tools
-	$(BIN)/python -m tests.servers $(PYTEST) $(DATABASE_TESTS)
+	$(BIN)/python -m tests.servers $(PYTEST) -m "postgresql or postgresql_only"
+
+test-quick: test-tools
+	$(PYTEST) $(TWO_PROCESSES) -m "not (browser or demo or server or pipeline or slow)"
 
 test-wheel: install
 	$(BIN)/python scripts/check_install.py
@@ -53,21 +39,30 @@ test-wheel: install
 check: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/djlint templates --check
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
-test-tools: install .venv/installed-dev
-	scripts/system-packages.sh test
+test-tools: install .venv/installed-dev test-packages
 	scripts/test-models.sh
 
-.venv/installed: requirements.txt pyproject.toml
+# pip works while the system's packages arrive. It compiles nothing, since the tests import a small part of it all.
+test-downloads: .venv/pyvenv.cfg
+	$(MAKE) $(SIDE_BY_SIDE) .venv/installed-dev test-packages PIP_OPTIONS=--no-compile
+
+test-packages:
+	scripts/system-packages.sh test
+
+.venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gnomi needs Python 3.11 or later: make PYTHON=python3.11 ...")'
 	scripts/system-packages.sh venv $(PYTHON)
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements.txt
+
+.venv/installed: .venv/pyvenv.cfg requirements.txt pyproject.toml
+	$(BIN)/pip install --quiet $(PIP_OPTIONS) --requirement requirements.txt
 	$(BIN)/pip install --quiet --no-deps --editable .
 	touch $@
 
 .venv/installed-dev: .venv/installed requirements-dev.txt
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	$(BIN)/pip install --quiet $(PIP_OPTIONS) --requirement requirements-dev.txt
 	touch $@

@@ -30,15 +30,20 @@ def change(user, row, /, **values):
     return _submit(user, route(type(row), "change", row.pk), values)
 
 
-def _submit(user, url, values):
-    client = f.client(user)
+def as_shown(form):
+    """What a browser posts if nothing in the form is touched."""
     shown = {}
-    for field in client.get(url).context["adminform"].form:
+    for field in form:
         if isinstance(field.field.widget, MultiWidget):
             shown |= {f"{field.name}_{place}": value for place, value in enumerate(field.value())}
         else:
             shown[field.name] = field.value()
-    response = client.post(url, _posted(shown | values))
+    return _posted(shown)
+
+
+def _submit(user, url, values):
+    client = f.client(user)
+    response = client.post(url, _posted(as_shown(client.get(url).context["adminform"].form) | values))
     return "" if response.status_code == 302 else response.context["adminform"].form.errors.as_text()
 
 

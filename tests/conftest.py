@@ -1,9 +1,13 @@
 import gc
 import os
 import shutil
+from collections import defaultdict
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
+
+from tests.servers import Postgres
 
 # As the `gnomi` command does: the collector would walk the loaded models too often.
 gc.set_threshold(100_000)
@@ -12,6 +16,32 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the constants of whichever of our modules are loaded, so a seeded test would try other
+# examples according to the tests that ran before it. It has no setting for that.
+providers._get_local_constants = lambda: providers._local_constants
+
+MARKERS_BY_FIXTURE = {"page": "browser", "demo": "demo", "postgres": "server"}
+LONGEST_FIRST = ["server", "demo", "browser", "slow", "pipeline"]
+
+
+def pytest_itemcollected(item):
+    """Mark each test by what it uses. pyproject.toml lists the markers."""
+    from tests.reports import scenes
+    from tests.studies import university
+
+    for fixture in MARKERS_BY_FIXTURE.keys() & item.fixturenames:
+        item.add_marker(MARKERS_BY_FIXTURE[fixture])
+    if any(one is helper for one in vars(item.module).values() for helper in (scenes.work, scenes.approve, university)):
+        item.add_marker("pipeline")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Each process takes a whole file at a time, so with the short files last they all end together."""
+    markers = defaultdict(set)
+    for item in items:
+        markers[item.path].update(marker.name for marker in item.iter_markers())
+    items.sort(key=lambda item: [name not in markers[item.path] for name in LONGEST_FIRST])
 
 
 @pytest.fixture
@@ -46,6 +76,12 @@ def page(live_server, monkeypatch):
     assert not faults
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
 @pytest.fixture
 def ada(institution):
     """An administrator."""
@@ -60,3 +96,11 @@ def una(institution):
     from tests import factories
 
     return factories.member("unit", name="una")
+
+
+@pytest.fixture
+def unit(institution):
+    """The access of a member of the evaluation unit, which the functions that write ask for."""
+    from tests import factories
+
+    return factories.access("unit")

@@ -9,6 +9,7 @@ from django.utils import timezone
 from apps.accounts.access import access_for
 from apps.accounts.models import Institution, Membership, User, current_institution
 from apps.accounts.routes import url_for
+from apps.accounts.tokens import issue_token
 from apps.surveys import cells
 from apps.surveys import models as m
 
@@ -39,6 +40,10 @@ def client(user):
     browser = Client()
     browser.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
     return browser
+
+
+def api_client(user):
+    return Client(headers={"Authorization": f"Token {issue_token(user=user, name='test')}"})
 
 
 def url(name, *args):

@@ -5,12 +5,10 @@ from uuid import uuid4
 
 import pytest
 from django.core import mail
-from django.test import Client
 
 from apps.accounts import after_restore
 from apps.accounts.access import access_for
 from apps.accounts.models import AuditEntry, Membership, within
-from apps.accounts.tokens import issue_token
 from apps.jobs import queue
 from apps.operations import doctor, invitations
 from apps.reports.access import visible_reports
@@ -20,9 +18,9 @@ from apps.surveys import gate
 from apps.surveys.models import Programme
 from tests import admin_pages as pages
 from tests import factories as f
-from tests.browsing import log_in, serious_violations
+from tests.browser import log_in, serious_violations
 from tests.reports.scenes import approve, teacher, work
-from tests.walking import addresses
+from tests.walker import addresses
 
 pytestmark = pytest.mark.usefixtures("institution")
 MADE = datetime(2025, 6, 30, 22, 30, tzinfo=UTC)
@@ -47,7 +45,7 @@ def released_class(*roles):
 
 def test_every_route_tells_a_tutor_and_director_only_that_it_is_shut():
     user = f.member("tutor", "director", directs=f.programme())
-    browser, script = f.client(user), Client(headers={"Authorization": f"Token {issue_token(user=user, name='a')}"})
+    browser, script = f.client(user), f.api_client(user)
     shut()
     listed = [at for _, at in addresses("north", lambda route, argument: [0 if argument == "ref" else uuid4()])]
     answers = [browser.get(at) for at in listed if at.startswith("/north/")]
@@ -72,7 +70,7 @@ def test_another_role_gives_a_reader_nothing_of_their_own_until_the_unit_confirm
     user.directorships.create(programme=f.programme())
     before = set(visible_reports(access_for(user)))
     report = next(report for report in before if report.offering == offering)
-    script = Client(headers={"Authorization": f"Token {issue_token(user=user, name='a')}"})
+    script = f.api_client(user)
     shut()
     assert not visible_reports(access_for(user))
     assert not any(gate.cells(access_for(user), audience) for audience in gate.Audience)

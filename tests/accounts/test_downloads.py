@@ -12,7 +12,7 @@ from apps.reports import pdf
 from apps.reports.models import Report
 from tests import factories as f
 from tests.reports.scenes import approve, teacher
-from tests.walking import logged_if_a_file
+from tests.walker import logged_if_a_file
 
 SOURCES = {
     str(path.relative_to(settings.BASE_DIR)): path.read_text()

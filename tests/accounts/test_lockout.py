@@ -14,7 +14,9 @@ from django.test import Client
 from apps.accounts import devices, links, lockout
 from apps.accounts.models import Allowance
 from tests import factories as f
-from tests.walking import all_routes
+from tests.walker import all_routes
+
+pytestmark = pytest.mark.postgresql
 
 WRONG, IN, REFUSED = 200, 302, 429
 NEW = "seven quiet harbours"

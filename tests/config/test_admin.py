@@ -37,6 +37,7 @@ def one(model):
     return current_institution() if model is Institution else model.objects.first()
 
 
+@pytest.mark.slow
 def test_no_page_shows_another_institution_or_any_response(ada):
     responses = fill("Ours")
     with within(f.institution("south", name="Theirs")):
@@ -76,6 +77,7 @@ def test_a_list_cannot_be_filtered_by_responses(ada):
         assert f.client(ada).get(f"{pages.route(model, 'changelist')}?{query}").status_code == 400
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", [model for model in MODELS if model is not Institution])
 def test_a_lists_queries_do_not_grow_with_its_rows(ada, model, django_assert_max_num_queries):
     client, url = f.client(ada), pages.route(model, "changelist")

@@ -5,7 +5,7 @@ from apps.jobs.runner import drain
 from apps.surveys import models as m
 from tests import admin_pages as pages
 from tests import factories as f
-from tests.browsing import log_in, serious_violations
+from tests.browser import log_in, serious_violations
 
 
 @pytest.mark.django_db(transaction=True)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -13,6 +12,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from apps.accounts.models import Institution
+from tests.servers import free_port
 
 
 @contextmanager
@@ -49,9 +49,9 @@ def reports(port, login):
     return json.load(response)["results"] if response.status == 200 else response.status
 
 
+@pytest.mark.slow
 def test_an_interrupted_load_starts_afresh_and_a_later_start_reuses_it_with_new_secrets(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     file = tmp_path / "accounts.json"
     file.write_text("from an earlier start")
 

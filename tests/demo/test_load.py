@@ -3,11 +3,9 @@ from collections import defaultdict
 from statistics import fmean
 
 import pytest
-from django.db import transaction
 
 from apps.accounts.access import access_for
-from apps.accounts.models import User, within
-from apps.demo.load import load
+from apps.accounts.models import User
 from apps.demo.source import generate
 from apps.nlp.models import Sentence
 from apps.reports import approval, readiness
@@ -15,22 +13,9 @@ from apps.reports.access import visible_reports
 from apps.reports.models import Report
 from apps.surveys.models import Cell, Module, Offering, Response
 
-pytestmark = pytest.mark.django_db
+pytestmark = pytest.mark.usefixtures("demo")
 
 SOURCE = generate("small")
-
-
-@pytest.fixture(scope="module")
-def loaded(django_db_setup, django_db_blocker):
-    with django_db_blocker.unblock(), transaction.atomic():
-        yield load("small")
-        transaction.set_rollback(True)
-
-
-@pytest.fixture(autouse=True)
-def _in_scope(loaded):
-    with within(loaded):
-        yield
 
 
 def access(role):
@@ -41,9 +26,9 @@ def last_term():
     return Offering.objects.order_by("term").last().term
 
 
-def test_the_university_is_marked_as_invented_and_each_account_has_one_role(loaded):
-    assert loaded.is_demo
-    assert "invented" in loaded.name
+def test_the_university_is_marked_as_invented_and_each_account_has_one_role(demo):
+    assert demo.is_demo
+    assert "invented" in demo.name
     for role in ("tutor", "director", "unit", "admin"):
         assert access(role).roles == {role}
         assert not access(role).user.has_usable_password()

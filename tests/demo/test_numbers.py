@@ -8,30 +8,25 @@ from fractions import Fraction
 
 import openpyxl
 import pytest
-from django.db import transaction
 from django.utils.html import strip_tags
-from pypdf import PdfReader
 
-from apps.accounts.models import User, within
+from apps.accounts.models import User
 from apps.accounts.tokens import issue_token
-from apps.demo.load import load
 from apps.demo.source import generate
 from apps.reports.models import Report
 from tests import factories as f
+from tests.pdfs import pdf_text
 
-pytestmark = pytest.mark.django_db
 SOURCE = generate("small")
 RATINGS = SOURCE.university.students.ratings
 
 
-@pytest.fixture(scope="module")
-def unit(django_db_setup, django_db_blocker):
-    with django_db_blocker.unblock(), transaction.atomic(), within(load("small")):
-        user = User.objects.get(username="three-harbours-unit")
-        browser = f.client(user)
-        browser.defaults["HTTP_AUTHORIZATION"] = f"Token {issue_token(user=user, name='test')}"
-        yield browser
-        transaction.set_rollback(True)
+@pytest.fixture
+def unit(demo):
+    user = User.objects.get(username="three-harbours-unit")
+    browser = f.client(user)
+    browser.defaults["HTTP_AUTHORIZATION"] = f"Token {issue_token(user=user, name='test')}"
+    return browser
 
 
 def figures(points):
@@ -53,9 +48,8 @@ def squeezed(text):
     return "".join(text.split())
 
 
-def pdf_text(browser, report):
-    pages = PdfReader(io.BytesIO(browser.get(f.url("report_pdf", report.pk)).content)).pages
-    return "".join(squeezed(page.extract_text()) for page in pages)
+def on_paper(browser, report):
+    return squeezed(pdf_text(browser.get(f.url("report_pdf", report.pk)).content))
 
 
 def subjects():
@@ -79,7 +73,7 @@ def test_means_and_indexes_are_the_source_rows_own_in_every_rendering(unit):
 
         api = unit.get(f.url("api_report", report.pk)).json()["ratings"]
         book = openpyxl.load_workbook(io.BytesIO(unit.get(f.url("report_spreadsheet", report.pk)).content))
-        texts = (squeezed(strip_tags(unit.get(f.url("report", report.pk)).text)), pdf_text(unit, report))
+        texts = (squeezed(strip_tags(unit.get(f.url("report", report.pk)).text)), on_paper(unit, report))
         assert len(dimensions) > 1
         for key, points in dimensions.items():
             mean, positiveness, strength = expected = figures(points)
@@ -104,7 +98,7 @@ def test_means_and_indexes_are_the_source_rows_own_in_every_rendering(unit):
 def test_every_quote_is_a_students_own_sentence_and_is_in_the_pdf(unit):
     for report, rows in subjects():
         quotes = [quote["text"] for section in report.document["sections"] for quote in section["quotes"]]
-        written, text = "\n".join(answer for row in rows for answer in row.answers.values()), pdf_text(unit, report)
+        written, text = "\n".join(answer for row in rows for answer in row.answers.values()), on_paper(unit, report)
         assert len(quotes) >= 10
         assert [quote for quote in quotes if "[" not in quote and quote not in written] == []
         assert [quote for quote in quotes if squeezed(quote) not in text] == []

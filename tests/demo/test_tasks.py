@@ -1,26 +1,15 @@
 """Each role does its real task on the demo in a browser, and no page on the way has a serious accessibility fault."""
 
-import pytest
 from playwright.sync_api import expect
 
-from apps.accounts.models import User, within
-from apps.demo.load import load
+from apps.accounts.models import User
 from apps.nlp.models import Sentence
 from apps.surveys.models import Offering, Teaching
 from tests import factories as f
-from tests.browsing import log_in, serious_violations
+from tests.browser import log_in, serious_violations
 from tests.reports.scenes import work
 
 RUDE = "The lecturer is a stupid idiot and I hope he dies."
-
-
-@pytest.fixture
-def demo(transactional_db):
-    with within(load("small")):
-        for user in User.objects.all():
-            user.set_password(f.PASSWORD)
-            user.save()
-        yield
 
 
 def follow(page, name, role="link"):
@@ -54,6 +43,9 @@ def waiting_offering():
 
 
 def test_the_unit_takes_an_offering_from_review_to_its_tutor_and_each_role_does_its_task(demo, page):
+    for user in User.objects.all():
+        user.set_password(f.PASSWORD)
+        user.save()
     page.on("dialog", lambda dialog: dialog.accept())
     offering = waiting_offering()
     card = page.locator("section.card", has_text=offering.module.code).first

@@ -9,7 +9,7 @@ from apps.jobs import queue, registry, runner, schedule
 from apps.jobs.models import Job
 from tests import factories as f
 
-pytestmark = pytest.mark.usefixtures("institution")
+pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("institution")]
 
 
 @pytest.fixture

@@ -56,7 +56,7 @@ class Installation:
         gnomi("migrate", "--skip-checks", env=self.environment("web"))
         self.sql(WITNESS)
         self.start_missing()
-        made = evaluate("tests.operations.seeding", f"institutions({institutions})", env=self.environment("web"))
+        made = evaluate("tests.operations.twins", f"institutions({institutions})", env=self.environment("web"))
         self.tokens = json.loads(made)
         self.unused = iter(self.tokens)
 

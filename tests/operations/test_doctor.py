@@ -43,6 +43,7 @@ def test_the_database_file_that_a_move_left_behind_is_pointed_out(settings, tmp_
     assert "Delete it after a move" in doctor.data_folder().text
 
 
+@pytest.mark.slow
 def test_each_missing_thing_is_named_with_its_remedy(tmp_path, closed_port):
     (tmp_path / "data").mkdir()
     (tmp_path / "data").chmod(0o755)
@@ -96,6 +97,7 @@ def test_a_missing_pango_is_named(monkeypatch):
     assert doctor.pango().grade == "PROBLEM" and "apt-get install libpango" in doctor.pango().text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "value"),
     [

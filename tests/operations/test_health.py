@@ -10,7 +10,7 @@ from apps.jobs.models import Job, Tick
 from apps.operations import health
 from tests.servers import Redis
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.postgresql, pytest.mark.django_db]
 
 
 def failing(client):

@@ -7,7 +7,7 @@ import pytest
 
 from apps.nlp.engine.encoder import download
 from tests.operations.processes import GNOMI, ROOT, environment
-from tests.operations.watching import watch
+from tests.operations.strace import watch
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="strace is Linux's.")
 TELEMETRY_ON = {"ORT_DISABLE_TELEMETRY": "0", "HF_HUB_DISABLE_TELEMETRY": "0", "HF_XET_TELEMETRY_ENABLED": "1"}
@@ -26,6 +26,7 @@ else:
 """
 
 
+@pytest.mark.slow
 @on_linux
 def test_the_main_job_in_an_empty_home_tries_no_connection_and_leaves_no_stray_file(tmp_path):
     data, out = tmp_path / "data", tmp_path / "out"

@@ -7,10 +7,13 @@ from contextlib import suppress
 from http.client import HTTPConnection
 from pathlib import Path
 
+import pytest
+
 from tests.operations.processes import environment
 from tests.servers import free_port, wait_for
 
 
+@pytest.mark.slow
 def test_it_ignores_the_folder_it_starts_in_and_frees_its_port_even_when_killed(tmp_path):
     port = free_port()
     (tmp_path / "config.py").write_text("raise SystemExit('somebody else’s config')")

@@ -1,21 +1,15 @@
 import io
 
 import openpyxl
-import pytest
 
 from apps.accounts import audit
-from apps.accounts.models import AuditEntry, Role
+from apps.accounts.models import AuditEntry
 from apps.privacy import dossier
 from apps.reports.models import Action, Complaint, Reply
 from apps.surveys.catalogue import teaching
 from apps.surveys.models import Answer, Tutor
 from tests import factories as f
 from tests.reports.scenes import approve, teacher
-
-
-@pytest.fixture
-def unit(institution):
-    return f.access(Role.UNIT)
 
 
 def workbook(unit, tutor):

@@ -9,7 +9,7 @@ from apps.accounts.models import ApiToken, AuditEntry, Erase, Role, within
 from apps.accounts.models.declarations import declared
 from apps.jobs import queue
 from apps.nlp.engine.topics.model import TopicModel
-from apps.nlp.models import CodebookEntry, Correction, Rule, Sentence
+from apps.nlp.models import CodebookEntry, Correction, Decision, Rule, Sentence
 from apps.privacy import erasure, name_search, text_fields
 from apps.reports import pdf
 from apps.reports.models import Action, CachedPdf, Complaint, ModelReply, Reply, Report, Writing
@@ -18,11 +18,6 @@ from apps.surveys.models import Answer, Batch
 from apps.surveys.models.uploads import Upload
 from tests import factories as f
 from tests.reports.scenes import approve, documents, talkative, teacher, work
-
-
-@pytest.fixture
-def unit(institution):
-    return f.access(Role.UNIT)
 
 
 def audience_model(**fields):
@@ -71,7 +66,13 @@ def test_a_name_is_found_and_erased_in_each_declared_field_when_it_stands_only_t
 
 
 def test_erasure_has_a_step_for_each_field_that_needs_one():
-    assert {one.model for one in declared() if one.erase == Erase.APART} == set(erasure.APART)
+    with_a_step = {
+        *(Answer, Sentence, Decision),  # `erased_spans.rewrite`, and the analysis that follows it
+        *(AudienceModel, DriverAnalysis, FrozenModel, Phrase),  # `erase_words`
+        Writing,  # The job that redacts reports deletes one whose sentences changed.
+        CachedPdf,
+    }
+    assert {one.model for one in declared() if one.erase == Erase.APART} == with_a_step
 
 
 def test_names_that_would_become_the_same_stay_apart_with_all_that_refers_to_them(unit):

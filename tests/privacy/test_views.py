@@ -18,6 +18,8 @@ from apps.surveys.models import Answer, Batch, Response
 from tests import factories as f
 from tests.reports.scenes import approve, documents, talkative, teacher, work
 
+pytestmark = pytest.mark.postgresql
+
 
 def stored_in(word):
     """The models that hold a word in any field."""

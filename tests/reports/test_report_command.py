@@ -3,9 +3,11 @@ import json
 
 import pytest
 from django.core.management import CommandError, call_command
-from pypdf import PdfReader
 
+from tests.pdfs import pdf_text
 from tests.reports.scenes import CHANGE, GOOD
+
+pytestmark = pytest.mark.slow
 
 GREEK = [
     "Το εκπαιδευτικό υλικό ήταν πολύ καλό.",
@@ -57,7 +59,7 @@ def test_identical_comments_are_quoted_once(report):
 
 def test_a_greek_report_is_masked_and_its_pdf_holds_every_quote(report, tmp_path):
     document = report([(4, text) for text in GREEK * 2], header=("Συνολική αξιολόγηση", "Σχόλια"))
-    text = "".join("".join(page.extract_text() for page in PdfReader(tmp_path / "out" / "report.pdf").pages).split())
+    text = "".join(pdf_text((tmp_path / "out" / "report.pdf").read_bytes()).split())
     quotes = [quote["text"] for quote in document["sections"][0]["quotes"]]
     assert (document["language"], document["reviewed"], len(quotes)) == ("el", False, 5)
     assert all("".join(quote.split()) in text for quote in quotes)

@@ -1,8 +1,6 @@
 import pytest
-from django.test import Client
 
 from apps.accounts.models import AuditEntry, Role
-from apps.accounts.tokens import issue_token
 from apps.jobs.runner import drain
 from tests import factories as f
 from tests.studies import university
@@ -11,7 +9,7 @@ STUDIES, DRIVERS = "/api/v1/north/studies/", "/api/v1/north/drivers/"
 
 
 def caller(*roles, **options):
-    return Client(headers={"Authorization": f"Token {issue_token(user=f.member(*roles, **options), name='test')}"})
+    return f.api_client(f.member(*roles, **options))
 
 
 def post(client, path, data=None):

@@ -3,7 +3,7 @@ import pytest
 from apps.accounts.models import Role
 from apps.jobs.runner import drain
 from tests import factories as f
-from tests.browsing import log_in, serious_violations
+from tests.browser import log_in, serious_violations
 from tests.studies import university
 
 

@@ -8,6 +8,8 @@ from apps.surveys.responses.submission import submit
 from tests import factories as make
 from tests.reports.scenes import work
 
+pytestmark = pytest.mark.postgresql
+
 PHYSICAL = {
     "responses": "SELECT a.text FROM surveys_response x JOIN surveys_answer a ON a.response_id = x.id",
     "answers": "SELECT x.text FROM surveys_answer x",

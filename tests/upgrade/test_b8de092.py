@@ -7,13 +7,12 @@ from zipfile import ZipFile
 import pytest
 
 from tests.operations.processes import environment, evaluate, gnomi
-from tests.servers import Postgres
 
 FIGURES = ("counts", "n", "mean", "median", "sd", "positiveness", "strength")
 
 
 @pytest.fixture(scope="module", params=["data folder", "backup, into PostgreSQL"])
-def opened(request, tmp_path_factory):
+def opened(request, postgres, tmp_path_factory):
     folder = tmp_path_factory.mktemp("b8de092")
     with ZipFile(Path(__file__).with_name("b8de092.zip")) as archive:
         archive.extractall(folder)
@@ -21,11 +20,10 @@ def opened(request, tmp_path_factory):
     if request.param == "data folder":
         home = environment(folder / "data")
         gnomi("migrate", env=home)
-        return json.loads(before.read_text()), json.loads(evaluate("tests.upgrade.opening", story, env=home))
-    with Postgres() as server:
-        home = environment(folder / "restored", DATABASE_URL=server.create("restored"))
-        gnomi("restore", folder / "backup.zip", "--reopen", env=home)
-        return json.loads(before.read_text()), json.loads(evaluate("tests.upgrade.opening", story, env=home))
+        return json.loads(before.read_text()), json.loads(evaluate("tests.upgrade.story", story, env=home))
+    home = environment(folder / "restored", DATABASE_URL=postgres.create("b8de092"))
+    gnomi("restore", folder / "backup.zip", "--reopen", env=home)
+    return json.loads(before.read_text()), json.loads(evaluate("tests.upgrade.story", story, env=home))
 
 
 def pairs(opened, code, **wanted):

@@ -13,7 +13,7 @@ from apps.nlp.engine.names.finder import NameFinder
 from apps.nlp.engine.records import Answer, EngineError, Override, Person, Reading
 from apps.nlp.engine.rules import Entry
 from apps.nlp.engine.words import languages, tagger
-from tests.nlp.engine.analysing import analyser, only
+from tests.nlp.engine.analysers import analyser, only
 
 TUTOR = Person("7", "Irene Zorbell")
 ANSWERS = [

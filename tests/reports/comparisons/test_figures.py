@@ -12,6 +12,8 @@ from apps.surveys.ratings import Counts
 from tests import factories as f
 from tests.reports.comparisons import history_scenes
 
+pytestmark = pytest.mark.postgresql
+
 HIGH, LOW = [5, 4] * 10, [2, 3, 1, 2] * 5
 
 

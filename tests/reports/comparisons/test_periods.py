@@ -1,9 +1,6 @@
-from io import BytesIO
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pypdf import PdfReader
 
 from apps.accounts.models import Role
 from apps.reports.comparisons.periods import Offerings, extents
@@ -11,6 +8,7 @@ from apps.reports.models import Action
 from apps.surveys import models as m
 from apps.surveys import release
 from tests import factories as f
+from tests.pdfs import pdf_text
 from tests.reports.comparisons import history_scenes
 
 FAIR, HIGH, LOW = (history_scenes.rated(points * 4) for points in ([3, 4], [5, 5], [1, 2]))
@@ -59,7 +57,7 @@ def two_years():
 
 def words(response):
     if response["Content-Type"] == "application/pdf":
-        return " ".join(" ".join(page.extract_text() for page in PdfReader(BytesIO(response.content)).pages).split())
+        return pdf_text(response.content)
     return " ".join(response.text.split())
 
 

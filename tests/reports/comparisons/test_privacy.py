@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from apps.accounts.models import Role
 from apps.nlp.engine.text import digest
 from apps.reports.comparisons.kinds import KINDS
@@ -8,6 +10,8 @@ from apps.surveys import models as m
 from apps.surveys import release
 from tests import factories as f
 from tests.reports.comparisons import history_scenes
+
+pytestmark = pytest.mark.postgresql
 
 ROWS = history_scenes.rated([4, 5, 3, 4, 4, 5], q4="negative|Workload|There was too much work")
 
@@ -24,6 +28,7 @@ def everything(user, module):
     return found
 
 
+@pytest.mark.slow
 def test_responses_that_are_not_released_change_nothing_that_a_director_sees(institution):
     module = history_scenes.taught("A", 2022, ROWS).module
     history_scenes.taught("B", 2023, ROWS)

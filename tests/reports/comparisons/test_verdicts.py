@@ -3,12 +3,10 @@
 import random
 import re
 from collections import defaultdict
-from io import BytesIO
 from itertools import count
 
 import pytest
 from django.test import Client
-from pypdf import PdfReader
 
 from apps.accounts.models import Role
 from apps.accounts.tokens import issue_token
@@ -21,6 +19,7 @@ from apps.reports.models import Action
 from apps.reports.templatetags.comparisons import difference
 from apps.surveys import models as m
 from tests import factories as f
+from tests.pdfs import pdf_text
 from tests.reports.comparisons import history_scenes
 
 ASPECTS = ("Workload", "Forum", "Exams", "Notes")
@@ -101,6 +100,7 @@ def views(*scopes):
                 yield kind, {"of": of.pk if of else "", "measure": measure}
 
 
+@pytest.mark.slow
 def test_a_change_has_one_verdict_in_every_view_and_scope(modules):
     dean, member = history_scenes.director(f.programme().school), f.member(Role.UNIT)
     every = views(None, f.programme("P1"), f.programme("P2"), *modules.values())
@@ -120,6 +120,7 @@ def test_a_change_has_one_verdict_in_every_view_and_scope(modules):
     assert p_of_gap(rows[0]["change"].before, rows[0]["change"].after) < 0.05 < rows[0]["change"].p
 
 
+@pytest.mark.slow
 def test_page_pdf_spreadsheet_and_api_give_the_documents_verdicts(modules):
     dean = history_scenes.director(f.programme().school)
     client, headers = f.client(dean), {"Authorization": f"Token {issue_token(user=dean, name='test')}"}
@@ -131,7 +132,7 @@ def test_page_pdf_spreadsheet_and_api_give_the_documents_verdicts(modules):
         api = Client().get(f.url("api_comparisons"), query | {"kind": kind}, headers=headers).json()
 
         on_page = in_text(re.sub(r"<[^>]+>", " ", page.text))
-        on_paper = in_text(" ".join(sheet.extract_text() for sheet in PdfReader(BytesIO(paper.content)).pages))
+        on_paper = in_text(pdf_text(paper.content))
         assert set() < on_paper <= on_page <= {(difference(change), change.verdict) for change in made}, kind
         assert set() < set(in_sheets(book)) <= exact, kind
         assert {(round(gap, 9), verdict) for gap, verdict in in_json(api)} == exact, kind

@@ -1,10 +1,8 @@
 """What each audience's document holds, and what leaves it later."""
 
-import io
 import json
 
 import pytest
-from pypdf import PdfReader
 
 from apps.accounts.access import access_for
 from apps.accounts.models import Role
@@ -17,6 +15,7 @@ from apps.reports.models import CachedPdf, Report
 from apps.surveys import cells
 from apps.surveys.models import Answer, Response, rating_key
 from tests import factories as f
+from tests.pdfs import pdf_text
 from tests.reports.scenes import approve, documents, talkative, teacher, work
 
 pytestmark = pytest.mark.usefixtures("institution")
@@ -24,10 +23,6 @@ pytestmark = pytest.mark.usefixtures("institution")
 
 def text_of(*found):
     return json.dumps(found, ensure_ascii=False)
-
-
-def pdf_text(content):
-    return " ".join(" ".join(page.extract_text() for page in PdfReader(io.BytesIO(content)).pages).split())
 
 
 def test_a_colleagues_summary_holds_nothing_about_teaching_staff():

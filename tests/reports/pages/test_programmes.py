@@ -1,9 +1,7 @@
-from io import BytesIO
-
+import pytest
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from pypdf import PdfReader
 
 from apps.accounts.models import Role
 from apps.accounts.tokens import issue_token
@@ -13,6 +11,7 @@ from apps.reports.comparisons.kinds import KINDS
 from apps.reports.models import Action, Reply
 from apps.surveys import models as m
 from tests import factories as f
+from tests.pdfs import pdf_text
 from tests.reports.comparisons import history_scenes
 
 
@@ -40,6 +39,7 @@ def test_each_director_lands_on_what_they_direct(institution):
     assert "No module is assigned" in f.client(f.member(Role.DIRECTOR)).get(f.url("home"), follow=True).text
 
 
+@pytest.mark.slow
 def test_page_pdf_spreadsheet_and_api_of_every_comparison_agree(institution):
     module, reader = fallen().module, history_scenes.director()
     client, token = f.client(reader), issue_token(user=reader, name="test")
@@ -50,7 +50,7 @@ def test_page_pdf_spreadsheet_and_api_of_every_comparison_agree(institution):
         shown, exact = expected.get(key, ("1.67", 15 / 9))
         page, paper, book = (client.get(f.url(kind.route), query | {"as": form}) for form in ("", "pdf", "xlsx"))
         api = Client().get(f.url("api_comparisons"), query | {"kind": key}, headers={"Authorization": f"Token {token}"})
-        text = " ".join(sheet.extract_text() for sheet in PdfReader(BytesIO(paper.content)).pages)
+        text = pdf_text(paper.content)
         cells = [cell for rows in history_scenes.sheets(book).values() for row in rows for cell in row]
 
         assert shown in page.text
@@ -70,6 +70,7 @@ def test_a_modules_page_says_why_it_fell_with_the_tutors_response(institution):
     assert all(words in page for words in ("4.67 → 1.67", "9 of the 9 students", "much", "I will drop one assignment."))
 
 
+@pytest.mark.slow
 def test_no_pages_queries_grow_with_its_modules(institution):
     module = fallen(tutor=f.tutor("Ann Ash")).module
     fallen("B", programmes=[f.programme("P2")])

@@ -1,8 +1,5 @@
-from io import BytesIO
-
 import pytest
 from django.utils import timezone
-from pypdf import PdfReader
 
 from apps.accounts.models import Role
 from apps.jobs.models import Job
@@ -12,6 +9,7 @@ from apps.studies.models import DriverAnalysis
 from apps.surveys import release
 from tests import factories as f
 from tests import planted
+from tests.pdfs import pdf_text
 from tests.studies import university
 
 
@@ -40,7 +38,7 @@ def test_directors_see_what_was_built_from_their_programmes_released_cells_and_n
     assert unit.get(internal).context["document"]["result"]["classes"] == 32
     found = {finding["key"]: (finding["direction"], finding["certainty"]) for finding in result["findings"]}
     assert (found["exam"], found["affect"]) == (("lower", "clear"), ("higher", "clear"))
-    printed = " ".join(page.extract_text() for page in PdfReader(BytesIO(director.get(f"{own}pdf/").getvalue())).pages)
+    printed = pdf_text(director.get(f"{own}pdf/").getvalue())
     assert "does not show that one causes the other" in " ".join(printed.split())
 
     readers = (unit, director, f.client(teacher), colleague)
@@ -83,7 +81,7 @@ def test_an_analysis_that_was_stored_uncorrected_is_corrected_wherever_it_is_rea
     assert sure == {"affect": "clear", "exam": "likely"}
     assert [arrow["sure"] for arrow in shown.context["diagram"]["arrows"][:5]] == [True, False, False, False, True]
     assert not any(cell["leaning"] for table in found["tables"] for row in table["rows"] for cell in row["cells"])
-    printed = " ".join(page.extract_text() for page in PdfReader(BytesIO(unit.get(f"{page}pdf/").getvalue())).pages)
+    printed = pdf_text(unit.get(f"{page}pdf/").getvalue())
     for text in (shown.text, " ".join(printed.split())):
         assert (text.count("Probably not chance"), "Run it again before you rely on it" in text) == (1, True)
 

@@ -1,8 +1,6 @@
 import random
-from io import BytesIO
 
 import pytest
-from pypdf import PdfReader
 
 from apps.accounts.access import access_for
 from apps.accounts.models import AuditEntry, Role, within
@@ -14,6 +12,7 @@ from apps.studies.stored_words import erase_words
 from apps.studies.topics import categories
 from apps.surveys import release
 from tests import factories as f
+from tests.pdfs import pdf_text
 from tests.studies import university
 
 
@@ -40,10 +39,6 @@ def number_of(word, found):
     return next(t["number"] for t in found["topics"] if word in [w["text"] for w in t["words"][:6]])
 
 
-def pdf_text(reply):
-    return " ".join(page.extract_text() for page in PdfReader(BytesIO(reply.getvalue())).pages)
-
-
 def test_a_study_reads_only_consenting_cleared_masked_text(unit, offering):
     university.evaluate(f.offering(), 1, consent=False, extra=" The cafeteria sandwiches were stale.")
     university.evaluate(f.offering(), 1, f.tutor(), seed=1, extra=" Helen Quimby answered the forum quickly.")
@@ -64,9 +59,9 @@ def test_withheld_sentences_and_erased_words_leave_the_page_the_pdf_and_the_mode
     page = study(unit)
     unit.post(f"{page}students/change/", {"action": "freeze", "name": "Kept"})
     assert "final exam" in unit.get(page).text
-    assert "final exam" in pdf_text(unit.get(f"{page}pdf/"))
+    assert "final exam" in pdf_text(unit.get(f"{page}pdf/").getvalue())
     Sentence.objects.filter(masked__contains="exam").update(state=Sentence.State.WITHHELD)
-    for text in (unit.get(page).text, pdf_text(unit.get(f"{page}pdf/"))):
+    for text in (unit.get(page).text, pdf_text(unit.get(f"{page}pdf/").getvalue())):
         assert ("weekly lab" in text, "final exam" in text, "stressful" in text) == (True, False, False)
     erase_words(["WEEKLY"])
     for row in (AudienceModel.objects.get(), FrozenModel.objects.get()):

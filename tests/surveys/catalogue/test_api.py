@@ -4,15 +4,12 @@ from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.validation import validate_schema
 
 from apps.accounts.models import within
-from apps.accounts.tokens import issue_token
 from apps.surveys import models as m
 from tests import factories as f
 
+pytestmark = pytest.mark.postgresql
+
 LISTS = ("schools", "programmes", "modules", "terms", "offerings", "classes", "tutors", "questionnaires")
-
-
-def api(user):
-    return Client(headers={"Authorization": f"Token {issue_token(user=user, name='test')}"})
 
 
 def codes(client, name, **query):
@@ -29,21 +26,21 @@ def test_each_role_lists_only_what_it_concerns(institution):
         f.class_group(code="elsewhere")
 
     def seen(user):
-        return [codes(api(user), name) for name in ("programmes", "modules", "classes")]
+        return [codes(f.api_client(user), name) for name in ("programmes", "modules", "classes")]
 
     assert seen(tom) == [{"A"}, {"M1"}, {"own"}]
     assert seen(dan) == [{"B"}, {"M2"}, {"directed"}]
     assert seen(f.member("admin")) == [{"A", "B"}, {"M1", "M2"}, {"own", "colleague", "directed"}]
-    assert api(dan).get("/api/v1/north/classes/").json()["results"][0]["tutors"] == []
-    assert api(dan).get("/api/v1/north/tutors/").status_code == 404
-    assert codes(api(f.member("unit")), "classes", term=directed.offering.term_id) == {"directed"}
-    assert api(tom).get("/api/v1/north/classes/?term=autumn").status_code == 400
+    assert f.api_client(dan).get("/api/v1/north/classes/").json()["results"][0]["tutors"] == []
+    assert f.api_client(dan).get("/api/v1/north/tutors/").status_code == 404
+    assert codes(f.api_client(f.member("unit")), "classes", term=directed.offering.term_id) == {"directed"}
+    assert f.api_client(tom).get("/api/v1/north/classes/?term=autumn").status_code == 400
 
 
 @pytest.mark.parametrize("name", LISTS)
 def test_a_list_is_paginated_read_only_and_needs_a_token(institution, name):
     f.respond(f.class_group(None, f.tutor()), 1)
-    client, url = api(f.member("unit")), f"/api/v1/north/{name}/"
+    client, url = f.api_client(f.member("unit")), f"/api/v1/north/{name}/"
     page = client.get(url).json()
     assert (page["count"], page["next"]) == (1, None)
     assert (client.post(url).status_code, Client().get(url).status_code) == (405, 401)
@@ -51,7 +48,7 @@ def test_a_list_is_paginated_read_only_and_needs_a_token(institution, name):
 
 def test_the_schema_describes_the_whole_api_without_a_warning(institution):
     GENERATOR_STATS.reset()
-    schema = api(f.member("tutor")).get("/api/v1/north/schema/").json()
+    schema = f.api_client(f.member("tutor")).get("/api/v1/north/schema/").json()
     validate_schema(schema)
     assert {f"/api/v1/north/{name}/" for name in LISTS} <= set(schema["paths"])
     assert not GENERATOR_STATS

@@ -6,6 +6,8 @@ from apps.surveys.catalogue.rollover import next_name
 from tests import admin_pages as pages
 from tests import factories as f
 
+pytestmark = pytest.mark.postgresql
+
 
 @pytest.mark.parametrize(
     ("name", "following"),

@@ -1,20 +1,20 @@
 import json
 
 import pytest
-from django.test import Client
 
-from apps.accounts import tokens
 from apps.jobs import runner
 from apps.surveys import models as m
 from apps.surveys.models.uploads import Upload
 from tests import factories as make
 from tests.surveys.importing.steps import PLACE, attached
 
+pytestmark = pytest.mark.postgresql
+
 TABLE = "Clear aims,Comments\n4,The labs were lively\n2,\n"
 
 
 def client_of(*roles):
-    return Client(headers={"Authorization": f"Token {tokens.issue_token(user=make.member(*roles), name='test')}"})
+    return make.api_client(make.member(*roles))
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 from apps.accounts.models import within
 from apps.jobs.runner import drain
 from tests import factories as make
-from tests.browsing import log_in, serious_violations
+from tests.browser import log_in, serious_violations
 from tests.surveys.importing.exports import delimited
 
 COMMENTS = [

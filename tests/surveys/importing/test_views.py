@@ -148,6 +148,7 @@ def test_an_abandoned_upload_is_deleted_and_a_fresh_one_is_not(client):
     assert (old.folder.exists(), Upload.objects.get().folder.exists()) == (False, True)
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_no_discarded_value_is_left_in_the_database_the_data_folder_or_the_logs(caplog, capfd):
     def everything():

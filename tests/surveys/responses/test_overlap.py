@@ -12,14 +12,11 @@ from apps.surveys.responses import batches
 from tests import factories as make
 from tests.surveys.importing.steps import PLACE, imported
 
+pytestmark = pytest.mark.postgresql
+
 HEADER = ["Clear aims", "Fair marks", "Comments"]
 TOP = [5, 5, ""]
 STUDENTS = [[n % 5 + 1, n % 3 + 2, f"What student {n} thought of the course"] for n in range(30)]
-
-
-@pytest.fixture
-def unit(institution):
-    return make.access("unit")
 
 
 def send(unit, rows, **choices):
@@ -175,6 +172,7 @@ def test_an_import_with_a_row_for_each_answer_is_counted_in_responses(unit):
 RUN = st.tuples(st.integers(0, 8), st.integers(1, 8))
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.lists(st.one_of(RUN, st.integers(0, 5)), min_size=2, max_size=6))
 def test_the_students_stored_are_those_of_the_imports_that_stand(unit, steps):

@@ -17,13 +17,10 @@ from tests import factories as make
 from tests.surveys.importing import exports
 from tests.surveys.importing.steps import PLACE, files, imported
 
+pytestmark = pytest.mark.postgresql
+
 HEADER = ["Clear aims", "Comments"]
 ROWS = [[n % 5 + 1, f"Remark number {n}"] for n in range(9)]
-
-
-@pytest.fixture
-def unit(institution):
-    return make.access("unit")
 
 
 def stored():

@@ -31,6 +31,7 @@ def test_with_one_module_the_errors_are_hc3():
     assert regress([x], y, *units(np.zeros(40, int)))[0] == pytest.approx((np.corrcoef(x, y)[0, 1], expected))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("modules", [1, 4, 20])
 def test_twelve_topics_that_mean_nothing_give_a_finding_at_most_one_time_in_twenty(modules):
     random, module = np.random.default_rng(1), np.arange(60) % modules

@@ -36,6 +36,7 @@ def test_effects_are_read_against_the_reference_topic():
     assert "satisfied" not in result["blocks"]["affect"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_class_size_alone_shows_no_effect_but_links_the_published_counts(seed):
     shares, counts = run(200, spread=0, seed=seed), run(200, published=True, spread=0, seed=seed)

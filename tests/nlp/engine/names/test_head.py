@@ -79,6 +79,7 @@ def mentions(draw):
     )
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, max_examples=250)
 @given(mentions())
 def test_no_rostered_surname_survives_in_any_case_accent_or_inflection(analyser, mention):

@@ -8,7 +8,7 @@ from apps.nlp.engine.summaries.similarity import jaccard, lemma_sets
 from apps.nlp.engine.summaries.summarise import summarise
 from apps.nlp.engine.summaries.textrank import textrank
 from apps.nlp.engine.summaries.walktrap import walktrap
-from tests.nlp.engine.summaries.making import made
+from tests.nlp.engine.summaries.statements import made
 
 
 def test_jaccard_is_shared_lemmas_over_all_lemmas():

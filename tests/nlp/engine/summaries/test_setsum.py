@@ -1,7 +1,7 @@
 import numpy as np
 
 from apps.nlp.engine.summaries.setsum import Ranking, aspect_summary
-from tests.nlp.engine.summaries.making import made
+from tests.nlp.engine.summaries.statements import made
 
 
 def ranking(centrality, cosine, positive):

@@ -9,7 +9,7 @@ from apps.nlp.engine.records import PURPOSES, SENTIMENTS, EngineError, Summary
 from apps.nlp.engine.summaries import semantic
 from apps.nlp.engine.summaries.corpus import wording
 from apps.nlp.engine.summaries.summarise import METHODS, summarise
-from tests.nlp.engine.summaries.making import analysed, authors, made
+from tests.nlp.engine.summaries.statements import analysed, authors, made
 
 either_method = pytest.mark.parametrize("method", METHODS)
 

@@ -6,7 +6,7 @@ from apps.nlp.engine.labels.heads import Heads
 from apps.nlp.engine.records import LANGUAGES, PURPOSES, Override
 from apps.nlp.engine.rules import Entry, default_rules
 from apps.nlp.engine.words.tagger import TAGS
-from tests.nlp.engine.analysing import analyser, only
+from tests.nlp.engine.analysers import analyser, only
 
 
 @pytest.fixture(scope="module")

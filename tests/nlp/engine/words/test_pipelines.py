@@ -7,7 +7,9 @@ from ufal import udpipe
 from apps.nlp.engine.names import head
 from apps.nlp.engine.records import Answer, EngineError
 from apps.nlp.engine.words import pipelines
-from tests.nlp.engine.analysing import analyser, only
+from tests.nlp.engine.analysers import analyser, only
+
+pytestmark = pytest.mark.slow
 
 SPACY = "spacy:en_core_web_sm"
 # No real tagger would say this of "exams", so a result that does can only be this model's.

@@ -6,13 +6,10 @@ from apps.surveys import models as m
 from tests import admin_pages as pages
 from tests import factories as f
 
+pytestmark = pytest.mark.postgresql
+
 HEAD = ("Programme", "Module", "Term", "Class", "Enrolment", "Staff ID", "Name", "E-mail")
 TOM, EVE = ("01", "Tom Ash", "tom@example.org"), ("02", "Eve Birch", "eve@example.org")
-
-
-@pytest.fixture
-def ada(institution):
-    return f.member("admin", name="ada")
 
 
 def row(tutor, module="M1", group="A", programme="CS", term="Autumn 2025", enrolment=30):

@@ -8,10 +8,7 @@ from apps.surveys import models as m
 from tests import admin_pages as pages
 from tests import factories as f
 
-
-@pytest.fixture
-def ada(institution):
-    return f.member("admin", name="ada")
+pytestmark = pytest.mark.postgresql
 
 
 def test_a_preview_says_what_would_change_and_writes_nothing(ada):

@@ -10,16 +10,10 @@ from hypothesis import strategies as st
 from apps.accounts.errors import Refusal
 from apps.surveys import models as m
 from apps.surveys.importing.columns.scale_ranges import stated_range
-from tests import factories as make
 from tests.surveys.importing.steps import PLACE, column, imported, inspected
 
 RECOMMEND = "Would you tell a friend to take it?"
 AGREE = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
-
-
-@pytest.fixture
-def unit(institution):
-    return make.access("unit")
 
 
 def send(unit, group, heading, values, **mapping):
@@ -206,6 +200,7 @@ SPELLINGS = {
 }
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(SCALES, st.booleans(), st.sampled_from(sorted(SPELLINGS)), st.data())
 def test_each_class_has_the_count_per_value_that_a_spreadsheet_gives(unit, scale, headed, spelling, data):

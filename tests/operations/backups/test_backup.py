@@ -87,6 +87,7 @@ def test_a_backup_is_private_and_holds_no_upload_session_or_tried_sentence(tmp_p
     assert not any(secret in text for secret in (session, "a waiting upload", "a typed sentence", "surveys.upload"))
 
 
+@pytest.mark.postgresql
 def test_what_is_written_during_a_backup_neither_waits_nor_gets_in(backup, monkeypatch):
     write_table = container._write_table
 

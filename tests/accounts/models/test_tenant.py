@@ -7,6 +7,8 @@ from apps.accounts.models import AuditEntry, Role, within
 from apps.surveys.models import Programme, School
 from tests import factories as f
 
+pytestmark = pytest.mark.postgresql
+
 
 @pytest.fixture
 def foreign_school(institution):

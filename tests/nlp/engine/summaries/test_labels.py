@@ -4,7 +4,7 @@ from apps.nlp.engine.summaries import labels
 from apps.nlp.engine.summaries.corpus import Corpus
 from apps.nlp.engine.summaries.stance import Side
 from apps.nlp.engine.summaries.summarise import summarise
-from tests.nlp.engine.summaries.making import analysed
+from tests.nlp.engine.summaries.statements import analysed
 
 
 def label(texts, stance="change"):

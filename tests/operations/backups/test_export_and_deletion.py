@@ -16,7 +16,7 @@ from apps.operations.jobs import clear_ownerless_uploads
 from tests import factories as f
 from tests.operations import contents
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.postgresql, pytest.mark.django_db(transaction=True)]
 
 
 @pytest.fixture

@@ -4,6 +4,8 @@ from apps.accounts import audit
 from apps.accounts.models import within
 from tests import factories as f
 
+pytestmark = pytest.mark.postgresql
+
 
 @pytest.fixture
 def unit(institution):
