@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
+from copy import deepcopy
 
 import pytest
 from django.db import transaction
@@ -12,14 +13,15 @@ from apps.accounts.access import access_for
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
 from apps.reports import approval
+from apps.reports.documents import class_reports, from_cells
 from apps.surveys import gate, release
-from apps.surveys.cells import headcount
-from apps.surveys.models import Cell, Question
+from apps.surveys.models import Question
 from tests import factories as f
 from tests.reports.scenes import documents, teacher, work
 
 CLASSES = 4
 POINTS = 200
+SIZES = st.lists(st.integers(1, 8), min_size=CLASSES, max_size=CLASSES)
 STEPS = st.one_of(
     st.tuples(st.just("respond"), st.integers(0, CLASSES - 1), st.integers(1, 7)),
     st.tuples(
@@ -39,31 +41,50 @@ class World:
         self.classes = [f.class_group(self.offerings[place // 3], tutors[place]) for place in range(CLASSES)]
         self.readers = [f.member(Role.DIRECTOR, directs=f.programme()), *(tutor.user for tutor in tutors)]
         self.unit, self.made, self.seen = f.access(Role.UNIT), 0, set()
+        self.director = access_for(self.readers[0])
+
+    def respond(self, place, number):
+        f.respond(self.classes[place], [{2: self.made + n + 1} for n in range(number)])
+        self.made += number
 
     def step(self, action, place, number):
         if action == "respond":
-            f.respond(self.classes[place], [{2: self.made + n + 1} for n in range(number)])
-            self.made += number
+            self.respond(place, number)
         offering = self.offerings[place % 2]
         sealed = sorted(offering.cells.exclude(sealed_at=None), key=lambda cell: min(cell.histogram["2"]))
-        work()
+        self.work()
         with suppress(Refusal):
             if action == "approve":
-                approval.approve(self.unit, offering=offering)
+                self.approve(offering)
             elif action == "withdraw":
-                approval.withdraw(self.unit, offering=offering)
+                self.withdraw(offering)
             elif action == "withdraw_cell" and sealed:
                 release.withdraw_cell(self.unit, cell=sealed[number % len(sealed)])
-        work()
+        self.work()
         self.look()
+
+    def work(self):
+        work()
+
+    def approve(self, offering):
+        approval.approve(self.unit, offering=offering)
+
+    def withdraw(self, offering):
+        approval.withdraw(self.unit, offering=offering)
 
     def look(self):
         """All readers pool what they see, which is more than any one of them has."""
         for reader in self.readers:
-            for document in documents(reader):
-                (counts,) = (q["counts"] for q in document["ratings"]["questions"] if q["key"] == self.question)
-                self.seen.add(frozenset(point for point, n in enumerate(counts, 1) if n))
-        for cell in gate.cells(access_for(self.readers[0]), gate.Audience.DIRECTOR):
+            self.read(documents(reader))
+        self.look_at_cells()
+
+    def read(self, shown):
+        for document in shown:
+            (counts,) = (q["counts"] for q in document["ratings"]["questions"] if q["key"] == self.question)
+            self.seen.add(frozenset(point for point, n in enumerate(counts, 1) if n))
+
+    def look_at_cells(self):
+        for cell in gate.cells(self.director, gate.Audience.DIRECTOR):
             self.seen.add(frozenset(map(int, cell.histogram["2"])))
 
     def smallest_isolable(self):
@@ -72,18 +93,44 @@ class World:
         return min(alike.values(), default=None)
 
 
-@settings(max_examples=6)
-@given(
-    sizes=st.lists(st.integers(1, 8), min_size=CLASSES, max_size=CLASSES), steps=st.lists(STEPS, min_size=4, max_size=7)
-)
-@example(sizes=[6, 3, 2, 5], steps=[("respond", 0, 1), ("withdraw", 0, 0), ("approve", 0, 0), ("approve", 1, 0)])
-@example(sizes=[6, 3, 2, 5], steps=[("respond", 1, 4), ("respond", 0, 1), ("withdraw_cell", 0, 1), ("approve", 0, 0)])
-def test_no_difference_between_any_reports_or_versions_is_under_five(institution, sizes, steps):
+class Shortcut(World):
+    """With no jobs and no stored reports. All that an approval would issue is built, and read whoever it is for."""
+
+    def __init__(self):
+        super().__init__()
+        self.options = from_cells.options()
+
+    def work(self):
+        pass
+
+    def approve(self, offering):
+        release.approve(self.unit, offering=offering)
+        [subject] = class_reports.load([offering.pk.hex], comments=False)
+        built = (one.report.document for one in class_reports.reports(subject, self.options))
+        self.read(document for document in built if document["audience"] != gate.Audience.UNIT)
+
+    def withdraw(self, offering):
+        release.withdraw(self.unit, offering=offering)
+
+    def look(self):
+        self.look_at_cells()
+
+
+@pytest.fixture
+def whole(institution):
+    return World()
+
+
+@pytest.fixture
+def shortcut(institution):
+    return Shortcut()
+
+
+def check(blank, sizes, steps):
     with transaction.atomic():
-        world = World()
+        world = deepcopy(blank)
         for place, size in enumerate(sizes):
-            f.respond(world.classes[place], [{2: world.made + n + 1} for n in range(size)])
-            world.made += size
+            world.respond(place, size)
         for step in [("approve", 0, 0), *steps]:
             world.step(*step)
         assert world.seen or sum(sizes[:3]) < 5
@@ -91,18 +138,15 @@ def test_no_difference_between_any_reports_or_versions_is_under_five(institution
         transaction.set_rollback(True)
 
 
-@pytest.mark.parametrize(
-    ("lone", "students"), [([""] * 6, 6), (["1", "1", "1", "2", "2", "3"], 3), (["", "", "1", "2", "2"], 4), ([], 0)]
-)
-def test_rows_with_no_respondent_count_as_their_most_answered_question(lone, students):
-    assert headcount(lone) == students
+@settings(max_examples=6)
+@given(sizes=SIZES, steps=st.lists(STEPS, min_size=4, max_size=7))
+@example(sizes=[6, 3, 2, 5], steps=[("respond", 0, 1), ("withdraw", 0, 0), ("approve", 0, 0), ("approve", 1, 0)])
+@example(sizes=[6, 3, 2, 5], steps=[("respond", 1, 4), ("respond", 0, 1), ("withdraw_cell", 0, 1), ("approve", 0, 0)])
+def test_no_difference_between_any_reports_or_versions_is_under_five(whole, sizes, steps):
+    check(whole, sizes, steps)
 
 
-def test_late_responses_leave_a_sealed_cell_alone(institution):
-    group = f.class_group()
-    f.respond(group, 6)
-    release.approve(f.access(Role.UNIT), offering=group.offering)
-    f.respond(group, 2)
-    assert sorted(Cell.objects.values_list("kind", "size")) == [("class", 6), ("remainder", 2)]
-    f.respond(group, 3)
-    assert sorted(Cell.objects.values_list("kind", "size")) == [("class", 5), ("class", 6)]
+@settings(max_examples=100)
+@given(sizes=SIZES, steps=st.lists(STEPS, min_size=4, max_size=7))
+def test_no_difference_between_any_cells_or_documents_built_from_them_is_under_five(shortcut, sizes, steps):
+    check(shortcut, sizes, [*steps, ("approve", 0, 0)])

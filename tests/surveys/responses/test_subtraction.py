@@ -2,7 +2,9 @@
 
 from collections import Counter
 from contextlib import suppress
+from copy import deepcopy
 
+import pytest
 from django.db import transaction
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -60,16 +62,22 @@ class World:
         return frozenset(map(student, cell.responses.values_list("ratings", flat=True)))
 
 
-@settings(max_examples=12)
+@pytest.fixture
+def blank(institution):
+    return World()
+
+
+@pytest.mark.slow
+@settings(max_examples=100)
 @given(
     st.lists(EXPORT, min_size=2, max_size=3),
     st.lists(st.tuples(st.sampled_from(ACTIONS), EXPORT), min_size=3, max_size=7),
 )
 @example([(0, 0, 6), (1, 0, 2)], [("replace", (0, 1, 6)), ("add", (0, 1, 10)), ("undo", (0, 0, 2))])
 @example([(0, 0, 3), (1, 0, 3)], [("withdraw_cell", (0, 0, 1)), ("ask", (0, 0, 9)), ("correct", (1, 1, 7))])
-def test_sealed_cells_stay_sealed_through_any_imports(institution, exports, steps):
+def test_sealed_cells_stay_sealed_through_any_imports(blank, exports, steps):
     with transaction.atomic():
-        world = World()
+        world = deepcopy(blank)
         for step in [*(("add", export) for export in exports), ("approve", None), *steps, ("approve", None)]:
             world.step(*step)
         stored = Counter(map(student, Response.objects.values_list("ratings", flat=True)))
