@@ -40,6 +40,8 @@ class TenantAdmin(admin.ModelAdmin):
     """Forms and spreadsheets both save through `store`, so a rule that is kept there holds on every path."""
 
     roles: tuple[Role, ...] = (Role.UNIT, Role.ADMIN)
+    # Which of "add", "change" and "delete" nobody may do here.
+    never: tuple[str, ...] = ()
     about: Any = ""
     # Whether these rows may go along with a row that they belong to.
     deleted_with_others = True
@@ -78,17 +80,21 @@ class TenantAdmin(admin.ModelAdmin):
     def has_module_permission(self, request: Any) -> bool:
         return request.access.has(*self.roles)
 
+    def require_role(self, request: Any) -> None:
+        if not self.has_module_permission(request):
+            raise Http404
+
     def has_view_permission(self, request: Any, obj: Any = None) -> bool:
         return self.has_module_permission(request)
 
     def has_add_permission(self, request: Any) -> bool:
-        return self.has_module_permission(request)
+        return "add" not in self.never and self.has_module_permission(request)
 
     def has_change_permission(self, request: Any, obj: Any = None) -> bool:
-        return self.has_module_permission(request)
+        return "change" not in self.never and self.has_module_permission(request)
 
     def has_delete_permission(self, request: Any, obj: Any = None) -> bool:
-        return self.has_module_permission(request)
+        return "delete" not in self.never and self.has_module_permission(request)
 
     def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
         """Only the list's own filters. Django would allow one step along any relation, responses included."""
@@ -122,8 +128,7 @@ class TenantAdmin(admin.ModelAdmin):
         return Form
 
     def changeform_view(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
-        if not self.has_module_permission(request):
-            raise Http404
+        self.require_role(request)
         try:
             return super().changeform_view(request, *args, **kwargs)
         except Refusal as refusal:
@@ -200,8 +205,7 @@ class TenantAdmin(admin.ModelAdmin):
         return self.page(request, "admin/history.html", _("History"), original=row, page=page, lines=lines)
 
     def changelist_view(self, request: Any, extra_context: Any = None) -> HttpResponse:
-        if not self.has_module_permission(request):
-            raise Http404
+        self.require_role(request)
         context = {"title": capfirst(self.opts.verbose_name_plural), "about": self.about}
         return super().changelist_view(request, context | self.list_context(request) | (extra_context or {}))
 

@@ -48,7 +48,7 @@ def stamp(made: datetime) -> str:
 
 def holders(role: Role) -> list[str]:
     held = Membership.objects.filter(role=role, active=True, user__is_active=True).select_related("user")
-    return sorted(one.user.email or one.user.username for one in held)
+    return sorted(one.user.known_as for one in held)
 
 
 def next_step() -> str:

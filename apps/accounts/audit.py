@@ -1,3 +1,5 @@
+"""Writing to the audit log."""
+
 from uuid import UUID
 
 from django.db.models import Model

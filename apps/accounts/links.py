@@ -45,7 +45,7 @@ def invite(user: User) -> None:
 def send_reset(address: str) -> None:
     """Does nothing for a stranger's address, or for one that has just been written to."""
     user = User.with_address(address)
-    if user is None or not user.is_active or not user.institutions():
+    if user is None or not user.is_member:
         return
     due = Q(reset_sent_at=None) | Q(reset_sent_at__lt=timezone.now() - BETWEEN_RESETS)
     if User.objects.filter(due, pk=user.pk).update(reset_sent_at=timezone.now()):

@@ -2,6 +2,7 @@
 
 Every check of a password draws on an allowance. All strangers share one for each username, whether or not it has an
 account. A browser that has logged in to the account before has its own, and so have the account's sessions.
+Besides, django-axes locks out an address that keeps failing. It asks `client_address` and `is_exempt` whom to count.
 """
 
 from collections.abc import Iterator
@@ -72,28 +73,6 @@ def forget_old() -> None:
     Allowance.objects.filter(whole_at__lt=timezone.now()).delete()
 
 
-def _of_strangers(username: str) -> str:
-    return _key("username", username.casefold())
-
-
-def _key(kind: str, name: str) -> str:
-    return salted_hmac(f"allowance of a {kind}", name, algorithm="sha256").hexdigest()
-
-
-@contextmanager
-def _drawing(key: str, rate: Rate) -> Iterator[None]:
-    """Paid before the check and refunded if it passes, so that attempts in parallel cannot overdraw."""
-    with transaction.atomic():
-        now = timezone.now()
-        allowance = Allowance.objects.select_for_update().get_or_create(key=key, defaults={"whole_at": now})[0]
-        allowance.whole_at = max(allowance.whole_at, now) + rate.then_every
-        if allowance.whole_at > timezone.now() + rate.at_once * rate.then_every:
-            raise TooManyAttempts
-        allowance.save(update_fields=["whole_at"])
-    yield
-    Allowance.objects.filter(key=key).update(whole_at=F("whole_at") - rate.then_every)
-
-
 def client_address(request: HttpRequest) -> str | None:
     """The address that the outermost of our own proxies saw. Whatever precedes it, the client may have written."""
     forwarded = request.headers.get("X-Forwarded-For", "").split(",")
@@ -115,3 +94,25 @@ def is_exempt(request: HttpRequest, credentials: dict[str, Any] | None) -> bool:
     A browser that the account knows has a limit of its own, so a stranger at the same address cannot lock it out.
     """
     return "nonce" in (credentials or {}) or getattr(request, "is_known_device", False)
+
+
+def _of_strangers(username: str) -> str:
+    return _key("username", username.casefold())
+
+
+def _key(kind: str, name: str) -> str:
+    return salted_hmac(f"allowance of a {kind}", name, algorithm="sha256").hexdigest()
+
+
+@contextmanager
+def _drawing(key: str, rate: Rate) -> Iterator[None]:
+    """Paid before the check and refunded if it passes, so that attempts in parallel cannot overdraw."""
+    with transaction.atomic():
+        now = timezone.now()
+        allowance = Allowance.objects.select_for_update().get_or_create(key=key, defaults={"whole_at": now})[0]
+        allowance.whole_at = max(allowance.whole_at, now) + rate.then_every
+        if allowance.whole_at > timezone.now() + rate.at_once * rate.then_every:
+            raise TooManyAttempts
+        allowance.save(update_fields=["whole_at"])
+    yield
+    Allowance.objects.filter(key=key).update(whole_at=F("whole_at") - rate.then_every)

@@ -1,3 +1,5 @@
+"""Sending e-mail, where the operator has set up a mail server."""
+
 import logging
 from smtplib import SMTPRecipientsRefused
 

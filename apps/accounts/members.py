@@ -40,11 +40,17 @@ def is_own(access: Access, address: str) -> bool:
     return bool(address and access.user.email) and _mailbox(address) == _mailbox(access.user.email)
 
 
+def roles_are_fixed(access: Access, user: User) -> str:
+    """Why this person may not change that user's roles, if the two are the same."""
+    own = user == access.user or is_own(access, user.email)
+    return _("You cannot change your own roles. Ask another administrator.") if own else ""
+
+
 def require_other(access: Access, user: User) -> None:
     if not access.has(Role.ADMIN):
         raise Refusal(_("Only an administrator changes roles."))
-    if user == access.user or is_own(access, user.email):
-        raise Refusal(_("You cannot change your own roles. Ask another administrator."))
+    if reason := roles_are_fixed(access, user):
+        raise Refusal(reason)
 
 
 def people(addresses: Collection[str]) -> dict[str, User]:

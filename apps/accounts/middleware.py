@@ -1,3 +1,5 @@
+"""Every request's way into its institution: scope, membership, language, time zone, and refusals."""
+
 from collections.abc import Callable
 from typing import Any
 

@@ -57,7 +57,7 @@ class _Exchange(OIDCAuthenticationBackend):
         if not claims.get("email") or claims.get("email_verified", settings.OIDC_TRUST_EMAIL) not in (True, "true"):
             raise Refusal(_("Your university account has no verified e-mail address, which Gnomi needs."))
         user = User.with_address(claims["email"])
-        if user is None or not user.is_active or not user.institutions():
+        if user is None or not user.is_member:
             raise Refusal(_("%(address)s has no role in Gnomi. Ask your administrator.") % {"address": claims["email"]})
         return user
 

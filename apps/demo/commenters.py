@@ -16,23 +16,19 @@ from pathlib import Path
 from random import Random
 
 HEADING = re.compile(r"\[(\w+) (praise|complaint|suggestion|note)\]")
+STANCES = {"positive": "praise", "negative": "complaint", "suggestion": "suggestion"}
 
-
-@cache
-def phrasebook(language: str) -> dict[tuple[str, str], list[str]]:
-    """The sentences of a language, by topic and stance."""
-    book: dict[tuple[str, str], list[str]] = {}
-    for path in sorted((Path(__file__).parent / "data" / "comments").glob(f"{language}*.txt")):
-        for line in path.read_text(encoding="utf-8").splitlines():
-            if heading := HEADING.fullmatch(line):
-                section = book.setdefault((heading[1], heading[2]), [])
-            elif line and not line.startswith("#"):
-                section.append(line)
-    return book
-
+# The shares of answers that say nothing, that add an aside, and that name other people.
+NON_ANSWERS = 0.09
+ASIDES = 0.03
+OTHER_PEOPLE = 0.012
+# The odds of a comment grow e-fold for each 1 / PULL points of a student's experience. The class's counts double.
+PULL = 1.2
+# Students write about their tutor and their subject more readily than about the rest.
+SALIENCE = {"clarity": 1.5, "support": 1.3, "general": 0.7, "administration": 0.6, "platform": 0.7}
+SUBJECT_SALIENCE = 2.5
 
 CASES = ("nom", "gen", "acc")
-
 # For a man and for a woman, the ways to refer to a tutor in each case. The first way names nobody.
 MENTIONS = {
     "el": (
@@ -67,10 +63,24 @@ MENTIONS = {
     ),
 }
 
+# How students type, in 100.
 VOICES = {"plain": 66, "bullets": 9, "lines": 8, "unaccented": 10, "capitals": 5, "latin": 2}
 LATIN_LETTERS = str.maketrans(
     dict(zip("αβγδεζηικλμνοπρσςτυφχω;", "avgdeziiklmnoprsstyfxw?", strict=True)) | {"θ": "th", "ξ": "ks", "ψ": "ps"}
 )
+
+
+@cache
+def phrasebook(language: str) -> dict[tuple[str, str], list[str]]:
+    """The sentences of a language, by topic and stance."""
+    book: dict[tuple[str, str], list[str]] = {}
+    for path in sorted((Path(__file__).parent / "data" / "comments").glob(f"{language}*.txt")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            if heading := HEADING.fullmatch(line):
+                section = book.setdefault((heading[1], heading[2]), [])
+            elif line and not line.startswith("#"):
+                section.append(line)
+    return book
 
 
 def mention(sentence: str, language: str, tutor: str, *, woman: bool, rng: Random | None = None) -> str:
@@ -116,17 +126,6 @@ def type_out(sentences: Sequence[str], voice: str) -> str:
 
 def _unaccented(text: str) -> str:
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).replace("\N{COMBINING ACUTE ACCENT}", ""))
-
-
-STANCES = {"positive": "praise", "negative": "complaint", "suggestion": "suggestion"}
-NON_ANSWERS = 0.09
-ASIDES = 0.03
-OTHER_PEOPLE = 0.012
-# The odds of a comment grow e-fold for each 1 / PULL points of a student's experience. The class's counts double.
-PULL = 1.2
-# Students write about their tutor and their subject more readily than about the rest.
-SALIENCE = {"clarity": 1.5, "support": 1.3, "general": 0.7, "administration": 0.6, "platform": 0.7}
-SUBJECT_SALIENCE = 2.5
 
 
 @dataclass(frozen=True)

@@ -19,15 +19,12 @@ def claimed() -> Iterator[None]:
     """Keep a second demo from discarding this one's data or changing its passwords, and real data from either."""
     if connection.vendor != "sqlite" or Institution.objects.filter(is_demo=False).exists():
         raise Refusal(f"{settings.DATA_DIR} is in use for real data. Set GNOMI_DATA to another folder for the demo.")
-    lock = FileLock(settings.DATA_DIR / "demo.lock", blocking=False)
     try:
-        lock.acquire()
+        held = FileLock(settings.DATA_DIR / "demo.lock", blocking=False).acquire()
     except Timeout as error:
         raise Refusal(f"A demo is already running from {settings.DATA_DIR}. Stop that one first.") from error
-    try:
+    with held:
         yield
-    finally:
-        lock.release()
 
 
 def holds(name: str) -> bool:

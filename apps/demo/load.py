@@ -25,24 +25,61 @@ from apps.reports.models import Report
 from apps.surveys import cells, release
 from apps.surveys import models as m
 from apps.surveys.catalogue import teaching
-from apps.surveys.models import Answer, Directorship, Offering, Programme
 
-from . import logins, source
-from .source import Source, generate
+from . import logins
+from .source import Offering, Row, Source, generate
 from .universities import Form, Rating, University
 
-Stored = list[tuple[source.Offering, m.Offering]]
+WAIT = timedelta(days=45)
+
+Say = Callable[[str], None]
+# Each invented offering, with the one made for it.
+Stored = list[tuple[Offering, m.Offering]]
 
 
-def store_staff(place: University) -> dict[str, m.Tutor]:
+def load(name: str, *, say: Say = lambda line: None) -> Institution:
+    """Load the university called `greek` or `small`. Its accounts have no passwords until `logins.renew`."""
+    source = generate(name)
+    place = source.university
+    say(f"Loading {place.name}")
+    institution = Institution.objects.create(
+        slug=place.slug, name=place.name, language=place.language, time_zone=place.time_zone, is_demo=True
+    )
+    with within(institution), translation.override(place.language):
+        unit, stored = _store(source)
+        # Reviewing before any report is built saves building them twice.
+        _work(say, until=lambda: not m.Answer.objects.filter(analysed="").exists())
+        waiting = [made.pk for plan, made in stored if source.awaits_review(plan)]
+        reviewed = m.Offering.objects.exclude(pk__in=waiting)
+        say(f"  reviewed {_review(source, unit, reviewed)} sentences")
+        _work(say)
+        held_back = [made.pk for plan, made in stored if source.in_last_term(plan) and plan.module.code == place.ready]
+        say(f"  approved {_approve(unit, reviewed.exclude(pk__in=held_back))} offerings")
+        _work(say)
+    return institution
+
+
+@transaction.atomic
+def _store(source: Source) -> tuple[Access, Stored]:
+    place = source.university
+    unit, admin, director = (logins.create(role) for role in (Role.UNIT, Role.ADMIN, Role.DIRECTOR))
+    tutors = _tutors(place)
+    teaching.link(admin, tutor=tutors[place.demo_tutor], user=logins.create(Role.TUTOR, place.demo_tutor).user)
+    stored = _surveys(source, tutors, unit)
+    m.Directorship.objects.create(user=director.user, programme=m.Programme.objects.get(code=place.programmes[0].code))
+    _set_dates(source, stored, unit)
+    return unit, stored
+
+
+def _tutors(place: University) -> dict[str, m.Tutor]:
     return {
         name: m.Tutor.objects.create(name=name, staff_id=f"T{number:03}", email=f"t{number:03}@example.org")
         for number, name in enumerate(place.staff, 1)
     }
 
 
-def store_surveys(source: source.Source, tutors: Mapping[str, m.Tutor], unit: Access) -> Stored:
-    """Store everything else, and pair each invented offering with the one made for it."""
+def _surveys(source: Source, tutors: Mapping[str, m.Tutor], unit: Access) -> Stored:
+    """The catalogue, the questionnaires and every response."""
     place = source.university
     modules = _modules(place)
     terms = _terms(place, last_start=unit.institution.today().year - 1)
@@ -127,7 +164,7 @@ def _rating_fields(rating: Rating, scale: Sequence[str]) -> dict[str, Any]:
 
 
 def _respond(
-    survey: m.Survey, rows: Sequence[tuple[m.Class | None, source.Row]], tutors: Mapping[str, m.Tutor], unit: Access
+    survey: m.Survey, rows: Sequence[tuple[m.Class | None, Row]], tutors: Mapping[str, m.Tutor], unit: Access
 ) -> None:
     questions = {question.code: question for question in survey.questionnaire.questions.all()}
     batch = m.Batch.objects.create(name=f"{survey.questionnaire}, {survey.term}", created_by=unit.user)
@@ -144,44 +181,6 @@ def _respond(
     m.Response.objects.bulk_create(responses)
     m.Answer.objects.bulk_create(answers)
     audit.record(unit.user, "import.demo", batch, responses=len(responses))
-
-
-Say = Callable[[str], None]
-
-WAIT = timedelta(days=45)
-
-
-def load(name: str, *, say: Say = lambda line: None) -> Institution:
-    """Load the university called `greek` or `small`. Its accounts have no passwords until `accounts.renew`."""
-    source = generate(name)
-    place = source.university
-    say(f"Loading {place.name}")
-    institution = Institution.objects.create(
-        slug=place.slug, name=place.name, language=place.language, time_zone=place.time_zone, is_demo=True
-    )
-    with within(institution), translation.override(place.language):
-        unit, stored = _store(source)
-        # Reviewing before any report is built saves building them twice.
-        _work(say, until=lambda: not Answer.objects.filter(analysed="").exists())
-        reviewed = Offering.objects.filter(pk__in=[made.pk for plan, made in stored if not source.awaits_review(plan)])
-        say(f"  reviewed {_review(source, unit, reviewed)} sentences")
-        _work(say)
-        held_back = [made.pk for plan, made in stored if source.in_last_term(plan) and plan.module.code == place.ready]
-        say(f"  approved {_approve(unit, reviewed.exclude(pk__in=held_back))} offerings")
-        _work(say)
-    return institution
-
-
-@transaction.atomic
-def _store(source: Source) -> tuple[Access, Stored]:
-    place = source.university
-    unit, admin, director = (logins.create(role) for role in (Role.UNIT, Role.ADMIN, Role.DIRECTOR))
-    tutors = store_staff(place)
-    teaching.link(admin, tutor=tutors[place.demo_tutor], user=logins.create(Role.TUTOR, place.demo_tutor).user)
-    stored = store_surveys(source, tutors, unit)
-    Directorship.objects.create(user=director.user, programme=Programme.objects.get(code=place.programmes[0].code))
-    _set_dates(source, stored, unit)
-    return unit, stored
 
 
 def _set_dates(source: Source, stored: Stored, unit: Access) -> None:
@@ -202,12 +201,12 @@ def _work(say: Say, until: Callable[[], bool] = lambda: False) -> None:
         if error := Job.objects.filter(pk=job.pk).values_list("error", flat=True).first():
             raise Refusal(f"The demo could not be loaded. {error}")
         if job.kind == ANALYSE:
-            say(f"  analysed {Answer.objects.exclude(analysed='').count()} of {Answer.objects.count()} answers")
+            say(f"  analysed {m.Answer.objects.exclude(analysed='').count()} of {m.Answer.objects.count()} answers")
         elif job.kind in (BUILD, BUILD_TOTALS) and not Job.objects.filter(kind=job.kind, state__in=Job.ACTIVE):
             say(f"  built {Report.objects.count()} reports")
 
 
-def _review(source: Source, unit: Access, offerings: QuerySet[Offering]) -> int:
+def _review(source: Source, unit: Access, offerings: QuerySet[m.Offering]) -> int:
     """Withhold what was written to raise an alert, whether or not it did, and clear the rest of the queue."""
     alerting = [row.answers[row.alert] for plan in source.offerings for row in plan.rows if row.alert]
     sentences = Sentence.objects.filter(
@@ -220,7 +219,7 @@ def _review(source: Source, unit: Access, offerings: QuerySet[Offering]) -> int:
     return len(withheld) + len(cleared)
 
 
-def _approve(unit: Access, offerings: QuerySet[Offering]) -> int:
+def _approve(unit: Access, offerings: QuerySet[m.Offering]) -> int:
     approved, refused = approval.approve_many(unit, offerings=offerings)
     for standing in refused:
         if standing.shown:

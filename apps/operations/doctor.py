@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from enum import StrEnum
+from functools import partial
 from importlib import import_module
 from io import StringIO
 from pathlib import Path
@@ -46,16 +47,9 @@ class Finding(NamedTuple):
     text: str
 
 
-def _ok(text: str) -> Finding:
-    return Finding(Grade.OK, text)
-
-
-def _note(text: str) -> Finding:
-    return Finding(Grade.NOTE, text)
-
-
-def _problem(text: str) -> Finding:
-    return Finding(Grade.PROBLEM, text)
+_ok = partial(Finding, Grade.OK)
+_note = partial(Finding, Grade.NOTE)
+_problem = partial(Finding, Grade.PROBLEM)
 
 
 def data_folder() -> Finding:
@@ -90,8 +84,7 @@ def database() -> Finding:
 
 
 def migrations() -> Finding:
-    loader = MigrationLoader(connection)
-    if backup.applied(loader) - loader.graph.nodes.keys():
+    if backup.is_ahead(MigrationLoader(connection)):
         return _problem("A later version of Gnomi has used this database. Upgrade Gnomi on this machine.")
     if waiting := schema.pending():
         return _problem(f"{waiting} are not applied. Run `gnomi migrate`, or restart `gnomi serve`.")

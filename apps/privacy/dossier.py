@@ -28,9 +28,13 @@ from apps.surveys.ratings import span
 from . import text_fields
 from .name_forms import Name, words_of
 
-# The subject of these is a tutor's name, or that and a class. Entries from before `about` hold no more than that.
+# The subject of these log entries is a tutor's name, or that and a class. Those without `about` hold no more.
 OF_TUTORS = ("teaching.link", "rules.alias", "export.tutor")
 OF_TEACHING = ("teaching.assign", "teaching.remove", "teaching.confirm")
+# These have sheets of their own. Students' text among them must come through released reports.
+OWN_SHEETS = (Place.COMMENTS, Place.REPORTS, Place.CATALOGUE, Place.PEOPLE, Place.LOG)
+
+Rows = Iterator[Sequence[object]]
 
 
 class LogEntries(NamedTuple):
@@ -39,52 +43,6 @@ class LogEntries(NamedTuple):
     by: list[AuditEntry]
     # The number of entries without a key that may be about this tutor, and may be about someone else.
     doubtful: int
-
-
-def log_entries(tutor: Tutor) -> LogEntries:
-    rows, sure = [tutor.pk, *tutor.teachings.values_list("pk", flat=True)], Q(about=tutor.pk)
-    if user := tutor.user:
-        # A username is unique and never changes.
-        sure |= Q(about=user.pk) | Q(action__startswith="role.", subject=user.username)
-        sure |= Q(action="token.revoke", detail__owner=user.username)
-        for model in (Membership, Directorship):
-            rows += model.objects.filter(user=user).values_list("pk", flat=True)
-    sure |= Q(about=None, action__startswith="admin.", detail__key__in=list(map(str, rows)))
-    unkeyed = list(_unkeyed(tutor))
-    about = [*AuditEntry.objects.filter(sure), *(entry for entry, certain in unkeyed if certain)]
-    known = set(about)
-    by = [entry for entry in AuditEntry.objects.filter(actor=user.username) if entry not in known] if user else []
-    return LogEntries(about, by, sum(not certain for _entry, certain in unkeyed))
-
-
-def _unkeyed(tutor: Tutor) -> Iterator[tuple[AuditEntry, bool]]:
-    """Entries that may be the tutor's, and whether they must be: they give the account, or a name and a class."""
-    own, others = _spellings(tutor)
-    teachings = Teaching.objects.filter(tutor=tutor).select_related("class_group__offering__module")
-    classes = {f": {teaching.class_group}" for teaching in teachings}
-    for entry in AuditEntry.objects.filter(about=None, action__in=(*OF_TUTORS, *OF_TEACHING)).iterator():
-        name, colon, group = entry.subject.partition(": ") if entry.action in OF_TEACHING else (entry.subject, "", "")
-        name, theirs = fold(name), colon + group in classes
-        if tutor.user and entry.detail.get("account") == tutor.user.username and name in own:
-            yield entry, True
-        elif name in own:
-            yield entry, theirs and name not in others
-        elif theirs and name not in others:
-            yield entry, False
-
-
-def _spellings(tutor: Tutor) -> tuple[set[str], set[str]]:
-    """The names under which the tutor list, or its history, knows this tutor and the others, deleted ones included."""
-    names = [(str(one.pk), spelling) for one in Tutor.objects.all() for spelling in one.spellings]
-    history = AuditEntry.objects.filter(action__in=("admin.add", "admin.change", "admin.delete"))
-    names += [(key, subject.partition(": ")[2]) for key, subject in history.values_list("detail__key", "subject")]
-    own = {fold(name) for key, name in names if key == str(tutor.pk)}
-    return own, {fold(name) for key, name in names if key != str(tutor.pk)}
-
-
-Rows = Iterator[Sequence[object]]
-# These have sheets of their own. Students' text among them must come through released reports.
-TOLD_APART = (Place.COMMENTS, Place.REPORTS, Place.CATALOGUE, Place.PEOPLE, Place.LOG)
 
 
 def dossier(access: Access, tutor: Tutor) -> Sheets:
@@ -133,7 +91,7 @@ def _teaching(tutor: Tutor) -> Rows:
 
 
 def _staff_fields() -> list[Declaration]:
-    return [one for one in text_fields.readable() if one.place not in TOLD_APART]
+    return [one for one in text_fields.readable() if one.place not in OWN_SHEETS]
 
 
 def _theirs(declaration: Declaration, tutor: Tutor) -> Q:
@@ -214,3 +172,45 @@ def _log(access: Access, entries: LogEntries) -> Rows:
     for entry in sorted([*entries.about, *entries.by], key=lambda entry: entry.at, reverse=True):
         line, when = describe(entry, access), f"{timezone.localtime(entry.at):%Y-%m-%d %H:%M %Z}"
         yield [when, line.actor, line.what, None if entry in unnamed else line.subject]
+
+
+def log_entries(tutor: Tutor) -> LogEntries:
+    """The audit log's entries about a tutor, and those of what they did."""
+    rows, sure = [tutor.pk, *tutor.teachings.values_list("pk", flat=True)], Q(about=tutor.pk)
+    if user := tutor.user:
+        # A username is unique and never changes.
+        sure |= Q(about=user.pk) | Q(action__startswith="role.", subject=user.username)
+        sure |= Q(action="token.revoke", detail__owner=user.username)
+        for model in (Membership, Directorship):
+            rows += model.objects.filter(user=user).values_list("pk", flat=True)
+    sure |= Q(about=None, action__startswith="admin.", detail__key__in=list(map(str, rows)))
+    unkeyed = list(_unkeyed(tutor))
+    about = [*AuditEntry.objects.filter(sure), *(entry for entry, certain in unkeyed if certain)]
+    known = set(about)
+    by = [entry for entry in AuditEntry.objects.filter(actor=user.username) if entry not in known] if user else []
+    return LogEntries(about, by, sum(not certain for _entry, certain in unkeyed))
+
+
+def _unkeyed(tutor: Tutor) -> Iterator[tuple[AuditEntry, bool]]:
+    """Entries that may be the tutor's, and whether they must be: they give the account, or a name and a class."""
+    own, others = _spellings(tutor)
+    teachings = Teaching.objects.filter(tutor=tutor).select_related("class_group__offering__module")
+    classes = {f": {teaching.class_group}" for teaching in teachings}
+    for entry in AuditEntry.objects.filter(about=None, action__in=(*OF_TUTORS, *OF_TEACHING)).iterator():
+        name, colon, group = entry.subject.partition(": ") if entry.action in OF_TEACHING else (entry.subject, "", "")
+        name, theirs = fold(name), colon + group in classes
+        if tutor.user and entry.detail.get("account") == tutor.user.username and name in own:
+            yield entry, True
+        elif name in own:
+            yield entry, theirs and name not in others
+        elif theirs and name not in others:
+            yield entry, False
+
+
+def _spellings(tutor: Tutor) -> tuple[set[str], set[str]]:
+    """The names under which the tutor list, or its history, knows this tutor and the others, deleted ones included."""
+    names = [(str(one.pk), spelling) for one in Tutor.objects.all() for spelling in one.spellings]
+    history = AuditEntry.objects.filter(action__in=("admin.add", "admin.change", "admin.delete"))
+    names += [(key, subject.partition(": ")[2]) for key, subject in history.values_list("detail__key", "subject")]
+    own = {fold(name) for key, name in names if key == str(tutor.pk)}
+    return own, {fold(name) for key, name in names if key != str(tutor.pk)}

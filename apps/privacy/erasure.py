@@ -14,25 +14,15 @@ from apps.nlp import backlog
 from apps.nlp.analysis import erased_spans
 from apps.nlp.engine.names.masks import masks_in
 from apps.nlp.engine.names.name_keys import plain
-from apps.nlp.models import Decision, Sentence
 from apps.nlp.sentences import note_redaction
 from apps.reports.job_kinds import REDACT
-from apps.reports.models import CachedPdf, Writing
-from apps.studies.models import AudienceModel, DriverAnalysis, FrozenModel, Phrase
+from apps.reports.models import CachedPdf
 from apps.studies.stored_words import erase_words
 from apps.surveys import cells, gate, mixing
 from apps.surveys.models import Answer
 
 from . import text_fields
 from .name_forms import Ticked
-
-# The models whose `Erase.APART` fields `erase` has a step for.
-APART = (
-    *(Answer, Sentence, Decision),  # `rewriting.rewrite`, and the analysis that follows it
-    *(AudienceModel, DriverAnalysis, FrozenModel, Phrase),  # `erase_words`
-    Writing,  # The job that redacts reports deletes one whose sentences changed.
-    CachedPdf,
-)
 
 
 @transaction.atomic

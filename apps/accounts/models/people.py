@@ -1,3 +1,5 @@
+"""Accounts, the roles that they hold, and their API tokens and allowances of wrong passwords."""
+
 import uuid
 
 from django.contrib.auth.models import AbstractUser
@@ -35,12 +37,22 @@ class User(AbstractUser):
         # Never a name: every institution that adds this address would read it.
         return self.username
 
+    @property
+    def known_as(self) -> str:
+        """An account that the operator made may have no address."""
+        return self.email or self.username
+
     @classmethod
     def with_address(cls, address: str) -> "User | None":
         # Only ASCII is folded: a look-alike letter must not reach another person's account.
         wanted = address.strip()
         folded = cls.objects.exclude(email="").alias(folded=Lower("email"))
         return folded.filter(folded=wanted.lower()).first() if wanted.isascii() else None
+
+    @property
+    def is_member(self) -> bool:
+        """Whether any institution lets this person in."""
+        return self.is_active and bool(self.institutions())
 
     def institutions(self) -> list[Institution]:
         """Where this person holds a role. Only they are ever shown this."""
@@ -63,7 +75,7 @@ class Membership(TenantModel):
         constraints = [models.UniqueConstraint(fields=["user", "role", "institution"], name="one_membership_a_role")]
 
     def __str__(self) -> str:
-        return f"{self.user.email or self.user.username} ({self.get_role_display()})"
+        return f"{self.user.known_as} ({self.get_role_display()})"
 
 
 class ApiToken(TenantModel):
@@ -81,3 +93,14 @@ class ApiToken(TenantModel):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Allowance(models.Model):
+    """How much of a quota of wrong passwords is spent. The key is a keyed hash, and names nobody."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    # Each wrong password moves this later. Once it has passed, the allowance is whole and the row says nothing.
+    whole_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,8 +1,8 @@
 """Rows that belong to one institution, and can be read or written only within its scope."""
 
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from typing import Any, ClassVar, Self, TypeVar
 
 from django.core.exceptions import FullResultSet
@@ -14,11 +14,9 @@ from .institutions import Institution
 M = TypeVar("M", bound="TenantModel")
 
 
-@contextmanager
-def within(institution: Institution | None) -> Iterator[None]:
+def within(institution: Institution | None) -> AbstractContextManager[None]:
     """Enter an institution's scope. None leaves any scope: tenants' rows are then out of reach."""
-    with scope(institution=institution):
-        yield
+    return scope(institution=institution)
 
 
 def current_institution() -> Institution:

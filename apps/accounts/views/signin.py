@@ -13,6 +13,7 @@ from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from mozilla_django_oidc.views import OIDCAuthenticationCallbackView, OIDCAuthenticationRequestView
@@ -44,23 +45,6 @@ class LoginForm(AuthenticationForm):
             return super().clean()
 
 
-class Login(auth.LoginView):
-    template_name = "accounts/signin/login.html"
-    form_class = LoginForm
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        return devices.remember(self.request, super().form_valid(form), form.get_user())
-
-    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if not settings.PASSWORD_LOGIN:
-            raise Http404
-        return super().post(request, *args, **kwargs)
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        ways = {"single_sign_on": bool(settings.OIDC_ISSUER), "passwords": settings.PASSWORD_LOGIN}
-        return super().get_context_data(**kwargs) | ways
-
-
 def with_passwords(view: View) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
@@ -69,6 +53,19 @@ def with_passwords(view: View) -> View:
         return view(request, **kwargs)
 
     return guarded
+
+
+@method_decorator(with_passwords, name="post")
+class Login(auth.LoginView):
+    template_name = "accounts/signin/login.html"
+    form_class = LoginForm
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        return devices.remember(self.request, super().form_valid(form), form.get_user())
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        ways = {"single_sign_on": bool(settings.OIDC_ISSUER), "passwords": settings.PASSWORD_LOGIN}
+        return super().get_context_data(**kwargs) | ways
 
 
 class ResetForm(forms.Form):

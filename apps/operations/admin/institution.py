@@ -88,6 +88,7 @@ class SettingsAdmin(TenantAdmin):
     heading = _("Settings")
     about = _("Name, logo, language, the smallest group that is shown, and how comments are summarised.")
     roles = (Role.ADMIN,)
+    never = ("add", "delete")
     form = SettingsForm
     readonly_fields = ("current_logo",)
     fieldsets = (
@@ -100,18 +101,11 @@ class SettingsAdmin(TenantAdmin):
     def get_queryset(self, request: Any) -> Any:
         return Institution.objects.filter(pk=request.institution.pk)
 
-    def has_add_permission(self, request: Any) -> bool:
-        return False
-
-    def has_delete_permission(self, request: Any, obj: Any = None) -> bool:
-        return False
-
     def get_urls(self) -> list[Any]:
         return [path("logo/", self.admin_site.admin_view(self.logo_view), name="logo"), *super().get_urls()]
 
     def changelist_view(self, request: Any, extra_context: Any = None) -> HttpResponse:
-        if not self.has_module_permission(request):
-            raise Http404
+        self.require_role(request)
         return redirect("admin:accounts_institution_change", request.institution.pk)
 
     def render_change_form(self, request: Any, context: Any, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -119,7 +113,8 @@ class SettingsAdmin(TenantAdmin):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def logo_view(self, request: Any) -> HttpResponse:
-        if not self.has_module_permission(request) or not request.institution.logo:
+        self.require_role(request)
+        if not request.institution.logo:
             raise Http404
         return HttpResponse(bytes(request.institution.logo), content_type="image/png")
 

@@ -32,7 +32,7 @@ class Address(Widget):
         return member.user if member else members.person(value)
 
     def render(self, value: User | None, obj: Any = None, **kwargs: Any) -> str:
-        return (value.email or value.username) if value else ""
+        return value.known_as if value else ""
 
 
 class Memberships(Sheet):
@@ -52,10 +52,7 @@ class ByAddress(CatalogueAdmin):
 
     @admin.display(description=_("e-mail"), ordering="user__email")
     def address(self, row: Any) -> str:
-        return row.user.email or row.user.username
-
-    def is_own(self, access: Access, row: Any) -> bool:
-        return row.user == access.user or members.is_own(access, row.user.email)
+        return row.user.known_as
 
 
 class NewMembershipForm(forms.ModelForm):
@@ -71,6 +68,7 @@ class NewMembershipForm(forms.ModelForm):
 class MembershipAdmin(ByAddress):
     about = _("Who may log in, and as what. A person has one line for each of their roles.")
     sheet = Memberships
+    never = ("delete",)
     list_display = ("address", "name", "role", "active", "invited_at")
     list_filter = ("role", "active")
     list_select_related = ("user",)
@@ -87,9 +85,6 @@ class MembershipAdmin(ByAddress):
     def get_readonly_fields(self, request: Any, obj: Any = None) -> tuple[str, ...]:
         return ("address", "role") if obj else ()
 
-    def has_delete_permission(self, request: Any, obj: Any = None) -> bool:
-        return False
-
     def list_context(self, request: Any) -> dict[str, Any]:
         warning = invitations.last_failure()
         if not mail.can_send() and not settings.OIDC_ISSUER:
@@ -100,8 +95,8 @@ class MembershipAdmin(ByAddress):
         return super().list_context(request) | {"warning": warning}
 
     def frozen(self, access: Access, stored: Membership) -> Mapping[str, str]:
-        reason = gettext("You cannot change your own roles. Ask another administrator.")
-        return dict.fromkeys(("name", "active") if self.is_own(access, stored) else (), reason)
+        reason = members.roles_are_fixed(access, stored.user)
+        return dict.fromkeys(("name", "active") if reason else (), reason)
 
     def write(self, access: Access, row: Membership, stored: Membership | None) -> None:
         if stored is None and Membership.objects.filter(user=row.user, role=row.role).exists():
@@ -178,11 +173,11 @@ class DirectorshipAdmin(ByAddress):
             label=_("Director"),
             help_text=_("Give them the director’s role under Memberships first."),
         )
-        field.label_from_instance = lambda user: f"{names[user.pk]} {user.email or user.username}".strip()
+        field.label_from_instance = lambda user: f"{names[user.pk]} {user.known_as}".strip()
         return field
 
     def kept(self, access: Access, stored: Directorship) -> str:
-        return gettext("You cannot change your own roles. Ask another administrator.") * self.is_own(access, stored)
+        return members.roles_are_fixed(access, stored.user)
 
     def frozen(self, access: Access, stored: Directorship) -> Mapping[str, str]:
         reason = self.kept(access, stored)
@@ -212,6 +207,7 @@ def _record(access: Access, action: str, post: Directorship) -> None:
 class TokenAdmin(TenantAdmin):
     about = _("Members make their own on their account page. You can revoke them, but nobody can read them.")
     roles = (Role.ADMIN,)
+    never = ("add", "change", "delete")
     fields = list_display = ("name", "owner", "created_at", "revoked_at")
     list_display_links = None
     list_select_related = ("user",)
@@ -220,16 +216,7 @@ class TokenAdmin(TenantAdmin):
 
     @admin.display(description=_("owner"))
     def owner(self, token: Any) -> str:
-        return token.user.email or token.user.username
-
-    def has_add_permission(self, request: Any) -> bool:
-        return False
-
-    def has_change_permission(self, request: Any, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: Any, obj: Any = None) -> bool:
-        return False
+        return token.user.known_as
 
     @admin.action(description=_("Revoke"))
     def revoke(self, request: Any, chosen: Any) -> None:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from django.apps.registry import Apps
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Q
@@ -22,10 +23,19 @@ def applied(loader: MigrationLoader) -> set[Migration]:
     return {key for key in loader.applied_migrations if key[0] in db_tables.APPS}
 
 
+def is_ahead(loader: MigrationLoader) -> bool:
+    """Whether a later version of Gnomi has used the database."""
+    return bool(applied(loader) - loader.graph.nodes.keys())
+
+
 def latest(loader: MigrationLoader, migrations: set[Migration]) -> list[Migration]:
     """Those on which none of the others depends."""
     nodes = loader.graph.node_map
     return sorted(key for key in migrations if not any(child.key in migrations for child in nodes[key].children))
+
+
+def tables(registry: Apps) -> list[db_tables.Table]:
+    return [table for table in db_tables.of(registry) if db_tables.label(table) not in LEFT_OUT]
 
 
 def lasting(table: db_tables.Table) -> Q:
@@ -40,12 +50,8 @@ def back_up(path: Path) -> int:
         migrations = applied(loader)
         if not migrations:
             raise Refusal("This database holds no installation. Check GNOMI_DATA and DATABASE_URL.")
-        if migrations - loader.graph.nodes.keys():
+        if is_ahead(loader):
             raise Refusal("A later version of Gnomi has used this database. Make the backup with that version.")
-        kept = [
-            t
-            for t in db_tables.of(loader.project_state(latest(loader, migrations)).apps)
-            if db_tables.label(t) not in LEFT_OUT
-        ]
+        kept = tables(loader.project_state(latest(loader, migrations)).apps)
         parts = (container.Part(db_tables.rows(table).filter(lasting(table))) for table in kept)
         return container.write(path, parts, kind=KIND, migrations=sorted(migrations))

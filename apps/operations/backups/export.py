@@ -20,8 +20,8 @@ def export(institution: Institution, path: Path) -> int:
         container.Part(
             db_tables.owned(table, institution.pk).filter(backup.lasting(table)), SECRET.get(db_tables.label(table), ())
         )
-        for table in db_tables.of(apps)
-        if db_tables.owner(table) and db_tables.label(table) not in backup.LEFT_OUT
+        for table in backup.tables(apps)
+        if db_tables.owner(table)
     ]
     private = tuple(field.name for field in User._meta.concrete_fields if field.name not in OF_A_USER)
     parts.append(container.Part(User.objects.filter(db_tables.named_users(apps, institution.pk)), private))

@@ -10,7 +10,7 @@ from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import DataError, IntegrityError, connections, transaction
+from django.db import DataError, IntegrityError, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Field, JSONField
@@ -33,12 +33,11 @@ class Restored(NamedTuple):
 
 def restore(path: Path, *, reopen: bool) -> Restored:
     """All in one transaction, tables included, so no institution is ever open before it is shut."""
-    database = connections["default"]
     with container.reading(path) as reader:
         wanted = _migrations(reader)
         made = datetime.fromisoformat(reader.manifest["made"]).astimezone(UTC)
         # SQLite changes its tables within a transaction only if its checks were put off before that began.
-        with schema.alone(), database.constraint_checks_disabled(), transaction.atomic():
+        with schema.alone(), connection.constraint_checks_disabled(), transaction.atomic():
             _require_empty()
             filled = _build(wanted)
             if {db_tables.label(table) for table in filled} != set(reader.manifest["tables"]):
@@ -47,11 +46,11 @@ def restore(path: Path, *, reopen: bool) -> Restored:
             _on_postgresql("SET CONSTRAINTS ALL DEFERRED")
             count = sum(_load(reader, table) for table in filled)
             try:
-                database.check_constraints()
+                connection.check_constraints()
             except IntegrityError as error:
                 raise Refusal(f"{path} is damaged: a row refers to one that is missing.") from error
-            with database.cursor() as cursor:
-                for statement in database.ops.sequence_reset_sql(no_style(), filled):
+            with connection.cursor() as cursor:
+                for statement in connection.ops.sequence_reset_sql(no_style(), filled):
                     cursor.execute(statement)
             # A table cannot be altered while checks wait on rows that an earlier migration changed.
             _on_postgresql("SET CONSTRAINTS ALL IMMEDIATE")
@@ -59,13 +58,13 @@ def restore(path: Path, *, reopen: bool) -> Restored:
             for institution in Institution.objects.all():
                 with within(institution):
                     after_restore.restored(made, shut=not reopen)
-            _on_postgresql(f"ANALYZE {', '.join(map(database.ops.quote_name, _table_names()))}")
+            _on_postgresql(f"ANALYZE {', '.join(map(connection.ops.quote_name, _table_names()))}")
     return Restored(count, made)
 
 
 def _on_postgresql(statement: str) -> None:
-    if connections["default"].vendor == "postgresql":
-        with connections["default"].cursor() as cursor:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
             cursor.execute(statement)
 
 
@@ -84,7 +83,7 @@ def _migrations(reader: container.Reader) -> set[backup.Migration]:
 
 
 def _table_names() -> list[str]:
-    return connections["default"].introspection.table_names()
+    return connection.introspection.table_names()
 
 
 def _require_empty() -> None:
@@ -97,25 +96,24 @@ def _require_empty() -> None:
 
 
 def _build(wanted: set[backup.Migration]) -> list[db_tables.Table]:
-    database = connections["default"]
-    if backup.applied(MigrationLoader(database)) - wanted:
-        with database.schema_editor() as editor:
+    if backup.applied(MigrationLoader(connection)) - wanted:
+        with connection.schema_editor() as editor:
             for name in _table_names():
                 editor.execute(editor.sql_delete_table % {"table": editor.quote_name(name)})
-    executor = MigrationExecutor(database)
+    executor = MigrationExecutor(connection)
     state = executor.migrate(backup.latest(executor.loader, wanted))
-    return [table for table in db_tables.of(state.apps) if db_tables.label(table) not in backup.LEFT_OUT]
+    return backup.tables(state.apps)
 
 
 def _load(reader: container.Reader, table: db_tables.Table) -> int:
     """In plain SQL: a model would stamp its rows with the present time."""
-    database, name, fields = connections["default"], db_tables.label(table), table._meta.concrete_fields
-    quote, count = database.ops.quote_name, 0
+    name, fields = db_tables.label(table), table._meta.concrete_fields
+    quote, count = connection.ops.quote_name, 0
     start = f"INSERT INTO {quote(table._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
     slots = f"({', '.join(['%s'] * len(fields))})"
     converters = [(field.attname, _converter(field)) for field in fields]
-    size = min(MOST_ROWS, database.ops.bulk_batch_size(list(fields), [None] * MOST_ROWS))
-    with database.cursor() as cursor:
+    size = min(MOST_ROWS, connection.ops.bulk_batch_size(list(fields), [None] * MOST_ROWS))
+    with connection.cursor() as cursor:
         for batch in _batches(reader.rows(name), size):
             try:
                 values = [convert(row[column]) for row in batch for column, convert in converters]
@@ -132,6 +130,7 @@ def _load(reader: container.Reader, table: db_tables.Table) -> int:
 
 
 def _converter(field: Field[Any, Any]) -> Callable[[Any], Any]:
+    # Not `connection`, a proxy that would be looked up for every value.
     database = connections["default"]
     if isinstance(field, JSONField):
         return lambda value: None if value is None and field.null else json.dumps(value)

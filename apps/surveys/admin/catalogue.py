@@ -7,7 +7,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
@@ -80,8 +80,7 @@ class YearAdmin(CatalogueAdmin):
         return [path("roll-over/", self.admin_site.admin_view(self.roll_over), name="roll_over"), *super().get_urls()]
 
     def roll_over(self, request: Any) -> HttpResponse:
-        if not self.has_module_permission(request):
-            raise Http404
+        self.require_role(request)
         form = RollOverForm(request.POST if request.method == "POST" else None)
         context: dict[str, Any] = {"form": form}
         if form.is_valid():

@@ -124,7 +124,7 @@ class ClassAdmin(AssignmentsAdmin):
 
 
 def _account(tutor: Tutor) -> str:
-    return (tutor.user.email or tutor.user.username) if tutor.user else gettext("No account")
+    return tutor.user.known_as if tutor.user else gettext("No account")
 
 
 def _assign(access: Access, group: Class, tutor: Tutor) -> Teaching:
@@ -151,6 +151,7 @@ class TeachingAdmin(AssignmentsAdmin):
     )
     classes_by = "teachings"
     affects_analysis = True
+    never = ("change", "delete")
     fields = ("class_group", "tutor")
     list_display = ("class_group", "tutor", "account", "status")
     list_display_links = None
@@ -169,12 +170,6 @@ class TeachingAdmin(AssignmentsAdmin):
     def account(self, one: Teaching) -> str:
         """Whoever confirms must see who will be reading, not only the name on the list."""
         return _account(one.tutor)
-
-    def has_change_permission(self, request: Any, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: Any, obj: Any = None) -> bool:
-        return False
 
     def kept(self, access: Access, stored: Teaching) -> str:
         if tutors.is_own(access, stored.tutor):
@@ -242,11 +237,11 @@ class TutorAdmin(CatalogueAdmin):
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def frozen(self, access: Access, stored: Tutor) -> Mapping[str, str]:
-        reason = gettext("You cannot change your own entry as a tutor. Ask a colleague.")
-        return dict.fromkeys(self.fields if tutors.is_own(access, stored) else (), reason)
+        reason = self.kept(access, stored)
+        return dict.fromkeys(self.fields if reason else (), reason)
 
     def kept(self, access: Access, stored: Tutor) -> str:
-        return self.frozen(access, stored).get("name", "")
+        return tutors.entry_is_fixed(access, stored)
 
     def check_change(self, access: Access, row: Tutor, stored: Tutor | None) -> None:
         tutors.check(access, row, stored)

@@ -21,33 +21,19 @@ def _own_classes(access: Access) -> QuerySet[m.Class]:
     return gate.own_classes(access) if access.has(Role.TUTOR) else m.Class.objects.none()
 
 
-def _classes(access: Access) -> QuerySet[m.Class]:
-    if access.has(*STAFF):
-        return m.Class.objects.all()
-    return m.Class.objects.filter(
-        Q(pk__in=_own_classes(access)) | Q(offering__module__in=gate.directed_modules(access))
-    )
-
-
-def _offerings(access: Access) -> QuerySet[m.Offering]:
-    if access.has(*STAFF):
-        return m.Offering.objects.all()
-    taught = Q(pk__in=_own_classes(access).values("offering"))
-    return m.Offering.objects.filter(taught | Q(module__in=gate.directed_modules(access)))
+def _listed(access: Access, model: Any, concerned: Q) -> QuerySet[Any]:
+    """The unit and administrators list every row, and others those that concern them."""
+    return model.objects.all() if access.has(*STAFF) else model.objects.filter(concerned)
 
 
 def _modules(access: Access) -> QuerySet[m.Module]:
-    if access.has(*STAFF):
-        return m.Module.objects.all()
     taught = Q(pk__in=_own_classes(access).values("offering__module"))
-    return m.Module.objects.filter(taught | Q(pk__in=gate.directed_modules(access)))
+    return _listed(access, m.Module, taught | Q(pk__in=gate.directed_modules(access)))
 
 
 def _programmes(access: Access) -> QuerySet[m.Programme]:
-    if access.has(*STAFF):
-        return m.Programme.objects.all()
     directed = Q(pk__in=gate.directed_programmes(access))
-    return m.Programme.objects.filter(directed | Q(pk__in=_modules(access).values("programmes")))
+    return _listed(access, m.Programme, directed | Q(pk__in=_modules(access).values("programmes")))
 
 
 class SchoolSerializer(serializers.ModelSerializer):
@@ -140,8 +126,8 @@ class Schools(Listing):
     serializer_class = SchoolSerializer
 
     def get_queryset(self) -> QuerySet[m.School]:
-        access, schools = self.request.access, m.School.objects.all()
-        return schools if access.has(*STAFF) else schools.filter(pk__in=_programmes(access).values("school"))
+        access = self.request.access
+        return _listed(access, m.School, Q(pk__in=_programmes(access).values("school")))
 
 
 class Programmes(Listing):
@@ -176,7 +162,9 @@ class Offerings(Listing):
     serializer_class = OfferingSerializer
 
     def get_queryset(self) -> QuerySet[m.Offering]:
-        return self.in_term(_offerings(self.request.access), "term").select_related("term").order_by("pk")
+        access = self.request.access
+        own = Q(pk__in=_own_classes(access).values("offering")) | Q(module__in=gate.directed_modules(access))
+        return self.in_term(_listed(access, m.Offering, own), "term").select_related("term").order_by("pk")
 
 
 @by_term
@@ -186,8 +174,10 @@ class Classes(Listing):
     serializer_class = ClassSerializer
 
     def get_queryset(self) -> QuerySet[m.Class]:
+        access = self.request.access
+        own = Q(pk__in=_own_classes(access)) | Q(offering__module__in=gate.directed_modules(access))
         confirmed = m.Teaching.objects.filter(status=m.Teaching.Status.CONFIRMED).select_related("tutor")
-        classes = self.in_term(_classes(self.request.access), "offering__term").order_by("pk")
+        classes = self.in_term(_listed(access, m.Class, own), "offering__term").order_by("pk")
         return classes.prefetch_related(Prefetch("teachings", confirmed, to_attr="confirmed"))
 
 

@@ -1,6 +1,7 @@
 """Changing who teaches a class. Nobody changes their own teaching, and evaluated classes need the unit's word."""
 
 from collections.abc import Collection
+from uuid import UUID
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -17,6 +18,10 @@ from ..release import require_manager
 
 def evaluated(offering: Offering) -> bool:
     return Response.objects.filter(class_group__offering=offering).exists()
+
+
+def evaluated_offerings() -> set[UUID]:
+    return set(Response.objects.values_list("class_group__offering", flat=True).distinct())
 
 
 def _rebuild(offering: Offering) -> None:
@@ -95,17 +100,13 @@ def link(access: Access, *, tutor: Tutor, user: User | None) -> None:
 def assign_many(access: Access, pairs: Collection[tuple[Class, Tutor]], *, confirmed: bool = True) -> list[Teaching]:
     """`assign` for a whole year of new pairs, in a few queries. Without `confirmed`, all wait for confirmation."""
     _require_other(access, *{tutor.user for _class, tutor in pairs})
-    with_results = set(Response.objects.values_list("class_group__offering", flat=True).distinct())
-    teachings = Teaching.objects.bulk_create(
-        Teaching(
-            class_group=group,
-            tutor=tutor,
-            status=Teaching.Status.CONFIRMED
-            if confirmed and group.offering_id not in with_results
-            else Teaching.Status.PROPOSED,
-        )
-        for group, tutor in pairs
-    )
+    with_results = evaluated_offerings()
+    teachings = []
+    for group, tutor in pairs:
+        settled = confirmed and group.offering_id not in with_results
+        status = Teaching.Status.CONFIRMED if settled else Teaching.Status.PROPOSED
+        teachings.append(Teaching(class_group=group, tutor=tutor, status=status))
+    Teaching.objects.bulk_create(teachings)
     AuditEntry.objects.bulk_create(
         audit.entry(access.user, "teaching.assign", one, status=one.status) for one in teachings
     )

@@ -20,6 +20,10 @@ def is_own(access: Access, tutor: Tutor) -> bool:
     return tutor.user_id == access.user.pk or members.is_own(access, tutor.email)
 
 
+def entry_is_fixed(access: Access, tutor: Tutor) -> str:
+    return _("You cannot change your own entry as a tutor. Ask a colleague.") if is_own(access, tutor) else ""
+
+
 class Roster:
     """Finds a tutor by staff id, then by address, then by name. A namesake with another id or address is new."""
 
@@ -64,8 +68,8 @@ def _id_key(staff_id: str) -> str:
 
 
 def check(access: Access, tutor: Tutor, stored: Tutor | None) -> None:
-    if is_own(access, tutor) or (stored and is_own(access, stored)):
-        raise Refusal(_("You cannot change your own entry as a tutor. Ask a colleague."))
+    if reason := entry_is_fixed(access, tutor) or (stored and entry_is_fixed(access, stored)):
+        raise Refusal(reason)
     if not tutor.email:
         return
     tutor.email = members.clean_address(tutor.email)

@@ -9,27 +9,9 @@ from django.utils.translation import pgettext_lazy
 
 from .. import models as m
 from ..ratings import span
+from .columns.questions import DIRECTIONS, KINDS, ROLES
 from .columns.scales import LOWEST, MOST_POINTS
 
-ROLES = {
-    "rating": _("Rating"),
-    "comment": _("Comment"),
-    "ignored": _("Ignore"),
-    "module": _("Module"),
-    "module_name": _("Module's name"),
-    "programme": _("Programme"),
-    "year": _("Year"),
-    "term": pgettext_lazy("semester", "Term"),
-    "class": _("Class"),
-    "tutor": _("Tutor"),
-    "tutor_first_name": _("Tutor's first name"),
-    "tutor_surname": _("Tutor's surname"),
-    "enrolment": _("Enrolment"),
-    "consent": _("Consent to further use"),
-    "question": _("Which question the row answers"),
-    "answer": _("The answer to that question"),
-    "respondent": _("Respondent (joins rows, then discarded)"),
-}
 REASONS = {
     "identifying": _("Could identify a student, so it is discarded"),
     "system": _("The survey tool's own"),
@@ -39,7 +21,6 @@ REASONS = {
     "not understood": _("Not understood"),
     "long scale": _("Its scale has more than 11 points"),
 }
-DIRECTIONS = {"higher": m.Question.Direction.HIGH, "lower": m.Question.Direction.LOW, "none": m.Question.Direction.NONE}
 PLACE = {
     "module": _("Module"),
     "class": _("Class"),
@@ -91,10 +72,9 @@ class ColumnsForm(forms.Form):
             | self._question(questions.get(column["name"]))
             for column in reading["columns"]
         ]
-        kinds = {kind: ROLES[kind] for kind in ("rating", "comment", "ignored")}
         self.columns += [
             {"name": asked["name"], "sample": asked["sample"], "role": asked["kind"]}
-            | {"choice": self._add(("questions", asked["name"], "kind"), _choice(_("Read as"), kinds), asked["kind"])}
+            | {"choice": self._add(("questions", asked["name"], "kind"), _choice(_("Read as"), KINDS), asked["kind"])}
             | self._question(asked if asked["kind"] != "ignored" else None)
             for asked in reading["questions"]
             if asked["in_rows"]

@@ -23,7 +23,7 @@ from ..responses.placement import Decisions, Placer
 from ..responses.stage import Stage
 from ..responses.store import Plan, Slot, first_few
 from ..responses.targets import Target
-from .inspection import Counts
+from .inspection import Totals
 from .mapping import Mapping
 from .questionnaire_link import Binding
 
@@ -44,7 +44,7 @@ class Choices:
     scales_confirmed: bool = False
 
 
-def _silent(done: int, total: int, note: str = "") -> None:
+def silent(done: int, total: int, note: str = "") -> None:
     pass
 
 
@@ -54,11 +54,11 @@ def run_import(
     choices: Choices,
     *,
     dry_run: bool,
-    progress: Progress = _silent,
+    progress: Progress = silent,
     on_done: Callable[[Outcome], None] = lambda outcome: None,
 ) -> Outcome:
     """A dry run lists its `problems`, and a real one refuses with them. `on_done` runs in the same transaction."""
-    options, counts = choices.mapping.options, Counts()
+    options, counts = choices.mapping.options, Totals()
     decisions = Decisions(options.get("module_matches", {}), options.get("tutor_matches", {}), choices.create)
     placer = Placer(decisions, binding.saved.modules)
     slots = {
@@ -86,7 +86,7 @@ def run_import(
     return outcome
 
 
-def _counted(binding: Binding, counts: Counts, progress: Progress) -> Iterator[Part]:
+def _counted(binding: Binding, counts: Totals, progress: Progress) -> Iterator[Part]:
     source = binding.source
     explained = not any(question.scale and question.scale.unknown for question in source.questions)
     for number, part in enumerate(source.parts(strict=explained)):
@@ -131,7 +131,7 @@ def _problems(plan: Plan, binding: Binding, choices: Choices) -> list[str]:
     return problems + first_few([target.question for target in plan.targets if target.question]) + plan.problems
 
 
-def _outcome(plan: Plan, binding: Binding, counts: Counts, choices: Choices) -> Outcome:
+def _outcome(plan: Plan, binding: Binding, counts: Totals, choices: Choices) -> Outcome:
     source, placer = binding.source, plan.placer
     classes = [
         {
@@ -146,9 +146,8 @@ def _outcome(plan: Plan, binding: Binding, counts: Counts, choices: Choices) -> 
         for target in plan.targets
     ]
     totals = {name: sum(entry[name] for entry in classes) for name in ("responses", "added", "kept", "removed")}  # type: ignore[misc]
-    columns = [column for sheet in source.sheets for column in sheet.columns]
-    discarded = [column.name for column in columns if column.reason == "identifying" or column.role == "respondent"]
-    ignored = [column.name for column in columns if column.role == "ignored" and column.reason != "identifying"]
+    discarded = [column.name for column in source.columns if column.identifies]
+    ignored = [column.name for column in source.columns if column.role == "ignored" and not column.identifies]
     created = {"terms": m.Term, "modules": m.Module, "tutors": m.Tutor, "classes": m.Class}
     return totals | {
         "questionnaire": binding.questionnaire.name,

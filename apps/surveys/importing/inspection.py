@@ -4,13 +4,14 @@ from collections import Counter
 from typing import Any
 
 from .. import ratings
-from ..responses.incoming import NOT_APPLICABLE, Response
+from ..models import NOT_APPLICABLE
+from ..responses.incoming import Response
 from .columns.questions import Column, Question
 from .mapping import Mapping, settings_of
 from .reader import Source
 
 
-class Counts:
+class Totals:
     """Running totals of responses."""
 
     def __init__(self) -> None:
@@ -41,12 +42,12 @@ class Counts:
 
 
 def inspect(source: Source) -> dict[str, Any]:
-    counts = Counts()
+    totals = Totals()
     for response in source.responses(strict=False):
-        counts.add(response)
+        totals.add(response)
 
     def described(question: Question) -> dict[str, Any]:
-        return settings_of(question) | counts.of(question)
+        return settings_of(question) | totals.of(question)
 
     def entry(column: Column, file: str) -> dict[str, Any]:
         facts: dict[str, Any] = {"header": column.header, "name": column.name, "role": column.role}
@@ -54,10 +55,9 @@ def inspect(source: Source) -> dict[str, Any]:
         facts |= {"reason": column.reason} if column.reason else {}
         return facts | (described(column.question) if column.question else {}) | {"sample": column.sample}
 
-    in_rows = {key for sheet in source.sheets for key in sheet.asked}
     return {
         "tool": ", ".join(dict.fromkeys(sheet.layout.tool.name for sheet in source.sheets)),
-        "responses": counts.responses,
+        "responses": totals.responses,
         "left_out": dict(source.tally.left_out),
         "passed_over": source.passed_over + source.ignored_questions,
         "confirm": source.to_confirm(),
@@ -65,7 +65,7 @@ def inspect(source: Source) -> dict[str, Any]:
         "questions": [
             {"name": question.name} | described(question) | {"sample": question.sample}
             for question in source.questions
-            if question.key in in_rows
+            if question.key in source.in_rows
         ],
     }
 
@@ -77,8 +77,7 @@ def mapping_of(source: Source) -> Mapping:
     """
     columns = {
         column.name: column.role
-        for sheet in source.sheets
-        for column in sheet.columns
+        for column in source.columns
         if column.reason not in ("empty", "not understood", "long scale", "identifying", "system")
     }
     questions = {question.name: settings_of(question) for question in source.questions}

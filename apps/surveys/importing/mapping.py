@@ -1,7 +1,7 @@
 """A person's decisions about a file, which override what is proposed. As JSON, this is the mapping file."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,9 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.errors import Refusal
 
+from .. import models as m
 from ..text_keys import words
-from .columns.questions import DIMENSIONS, DIRECTIONS, PURPOSES, ROLES, Question
+from .columns.questions import DIRECTIONS, KINDS, ROLES, Question
 from .columns.scales import LOWEST, MOST_POINTS
 from .columns.settled_scales import MEANINGS
 from .files.tables import ENCODINGS
@@ -33,8 +34,8 @@ def _between(low: int, high: int) -> Check:
     return lambda value: type(value) is int and low <= value <= high
 
 
-def _one_of(choices: tuple[str, ...]) -> Check:
-    return lambda value: value in choices
+def _one_of(choices: Collection[str]) -> Check:
+    return lambda value: isinstance(value, str) and value in choices
 
 
 def _values(value: Any) -> bool:
@@ -60,20 +61,20 @@ TOP = PLACE | {
     "keep_unfinished": _flag,
     "encoding": _one_of(ENCODINGS),
     "questionnaire": _text,
-    "audience": _one_of(("students", "teachers", "parents")),
+    "audience": _one_of(m.Survey.Audience.values),
     "module_matches": _matches,
     "tutor_matches": _matches,
 }
 QUESTION: dict[str, Check] = {
-    "kind": _one_of(("rating", "comment", "ignored")),
+    "kind": _one_of(KINDS),
     "text": _text,
     "points": _between(2, MOST_POINTS),
     "first": _between(LOWEST, 1),
     "labels": lambda value: isinstance(value, list) and 2 <= len(value) <= MOST_POINTS and all(map(_text, value)),
     "values": _values,
     "direction": _one_of(DIRECTIONS),
-    "dimension": _one_of(DIMENSIONS),
-    "purpose": _one_of(PURPOSES),
+    "dimension": _one_of([*m.Question.Dimension.values, ""]),
+    "purpose": _one_of(m.Question.Purpose.values),
     "about_tutor": _flag,
     "overall": _flag,
     "tutor": _text,

@@ -15,13 +15,12 @@ from .. import models as m
 from .. import naming
 from ..models.uploads import SavedMapping
 from ..text_keys import code_key, words
-from .columns.questions import Question
+from .columns.questions import DIRECTIONS, Question
 from .columns.settled_scales import DISPUTED, remember
 from .inspection import mapping_of
 from .mapping import Mapping, settings_of
 from .reader import Source, Staff, read
 
-DIRECTIONS = {"higher": "high", "lower": "low", "none": "none"}
 FIELDS = ("kind", "points", "first", "direction", "dimension", "purpose", "about_tutor", "overall")
 REPEAT = re.compile(r" \(\d+\)$")
 
@@ -154,7 +153,7 @@ def _fit(source: Source, found: dict[str, m.Question], stored: list[m.Question],
     share = shared / max(len(stored), len(keys - found.keys()) + shared, 1)
     if keys and keys <= found.keys():
         return 0.51 + share / 2
-    columns = {words(column.name) for sheet in source.sheets for column in sheet.columns}
+    columns = {words(column.name) for column in source.columns}
     unread = saved and not any(sheet.by_answer for sheet in source.sheets) and "question" in saved.columns.values()
     return 0.51 if saved and unread and saved.columns.keys() <= columns else share
 
@@ -186,7 +185,7 @@ def _fields(question: Question) -> dict[str, Any]:
         "kind": "rating",
         "points": question.scale.points,
         "first": question.scale.first,
-        "direction": DIRECTIONS[question.direction],
+        "direction": DIRECTIONS[question.direction].value,
         "dimension": question.dimension,
         "about_tutor": question.about_tutor,
         "overall": question.overall,

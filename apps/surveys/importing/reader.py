@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from ..responses.incoming import COMMENTS, WHOLE, Part, Response
 from ..text_keys import code_key, header_words, words
 from .columns import headers, purposes
 from .columns.profiles import Profile
-from .columns.questions import PLACE_ROLES, Question, Scale
+from .columns.questions import PLACE_ROLES, Column, Question, Scale
 from .columns.roles import question_kind
 from .columns.scale_ranges import runs_downwards, stated_range
 from .columns.settled_scales import scale_of
@@ -83,8 +83,17 @@ class Source:
     def rows(self) -> int:
         return sum(sheet.profiles[0].cells for sheet in self.sheets)
 
+    @property
+    def columns(self) -> list[Column]:
+        return [column for sheet in self.sheets for column in sheet.columns]
+
+    @cached_property
+    def in_rows(self) -> set[str]:
+        """The keys of the questions that have a row for each answer, and no column of their own."""
+        return {key for sheet in self.sheets for key in sheet.asked}
+
     def check_names(self, mapping: Mapping) -> None:
-        columns = {column.name for sheet in self.sheets for column in sheet.columns}
+        columns = {column.name for column in self.columns}
         asked = {name for sheet in self.sheets for name, _profile in sheet.asked.values()}
         mapping.check_names(columns, columns | asked, {*self.passed_over, *(sheet.name for sheet in self.sheets)})
 
@@ -152,12 +161,9 @@ def read(
 
 def _adopt_coded_columns(sheet: Sheet, described: dict[str, dict[str, Any]], roles: dict[str, str]) -> None:
     for column in sheet.columns:
-        if (
-            not sheet.by_answer
-            and words(column.name) not in roles
-            and (entry := described.get(code_key(words(column.name))))
-        ):
-            column.role, column.reason = (entry["kind"], "") if "kind" in entry else (column.role, column.reason)
+        entry = described.get(code_key(words(column.name)), {})
+        if "kind" in entry and not sheet.by_answer and words(column.name) not in roles:
+            column.role, column.reason = entry["kind"], ""
 
 
 def _answer_sheets(sheets: list[Sheet], mapping: Mapping, described: set[str]) -> list[Sheet]:
@@ -248,16 +254,8 @@ def _gather(sheets: list[Sheet], described: dict[str, dict[str, Any]], mapping: 
     for sheet in sheets:
         met = [(key, name, name, "", "", profile) for key, (name, profile) in sorted(sheet.asked.items(), key=_natural)]
         for column in () if sheet.by_answer else sheet.having("rating", "comment"):
-            met.append(
-                (
-                    words(column.name),
-                    column.name,
-                    column.text,
-                    column.stem,
-                    column.role,
-                    sheet.profiles[column.position],
-                )
-            )
+            profile = sheet.profiles[column.position]
+            met.append((words(column.name), column.name, column.text, column.stem, column.role, profile))
         for key, name, text, stem, kind, profile in met:
             if key not in found:
                 entry = described.get(code_key(key), {})

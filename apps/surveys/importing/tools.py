@@ -19,7 +19,7 @@ class RowRule:
 
 @dataclass(frozen=True)
 class Tool:
-    """Headers and values are held in the form that `cleaning.words` gives.
+    """Headers and values are held in the form that `text_keys.words` gives.
 
     A header row is this tool's when it holds `needed` of `signature`, or when `pattern` matches a header.
     `system` columns are dropped, and `roles` says which of the tool's own columns have a use.

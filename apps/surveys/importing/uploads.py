@@ -33,7 +33,7 @@ from ..responses.store import OwnOffering
 from ..text_keys import one_line
 from .columns import scales
 from .files.zip_bombs import too_large
-from .importer import COUNTS, Choices, Outcome, run_import
+from .importer import COUNTS, Choices, Outcome, run_import, silent
 from .mapping import Mapping, settings_of
 from .questionnaire_link import Binding, bind
 
@@ -95,7 +95,7 @@ def review(upload: Upload) -> dict[str, Any]:
 
 def decide(upload: Upload, choices: dict[str, Any]) -> None:
     Mapping.parse(choices["mapping"])
-    if upload.job and upload.job.active:
+    if upload.busy:
         raise Refusal(_("These files are being worked on. Wait until that has finished."))
     _write_note(upload, "choices", choices)
     (upload.folder / "review").unlink(missing_ok=True)
@@ -114,7 +114,7 @@ def start_check(upload: Upload) -> None:
         start(upload, CHECK)
     else:
         Upload.objects.filter(pk=upload.pk).update(job=None, touched_at=timezone.now())
-        check(upload, lambda done, total, note="": None)
+        check(upload, silent)
 
 
 def _bound(upload: Upload, *, check_names: bool = False) -> tuple[Binding, Choices]:
@@ -146,13 +146,10 @@ def check(upload: Upload, progress: Progress) -> None:
 
 def _reading(binding: Binding) -> dict[str, Any]:
     source, columns = binding.source, dict[str, dict[str, Any]]()
-    for sheet in source.sheets:
-        for column in sheet.columns:
-            private = column.reason == "identifying" or column.role == "respondent"
-            entry = {"name": column.name, "role": column.role, "reason": column.reason}
-            if not columns.get(column.name, {}).get("sample"):
-                columns[column.name] = entry | {"sample": [] if private else [text[:120] for text in column.sample]}
-    in_rows = {key for sheet in source.sheets for key in sheet.asked}
+    for column in source.columns:
+        if not columns.get(column.name, {}).get("sample"):
+            sample = [] if column.identifies else [text[:120] for text in column.sample]
+            columns[column.name] = {"name": column.name, "role": column.role, "reason": column.reason, "sample": sample}
     questions = [
         settings_of(question)
         | {
@@ -160,7 +157,7 @@ def _reading(binding: Binding) -> dict[str, Any]:
             "unknown": question.scale.unknown[: scales.MOST_VALUES] if question.scale else [],
             "disputed": question.scale and question.scale.disputed,
             "fixed": binding.questions[question.key].number in binding.fixed,
-            "in_rows": question.key in in_rows,
+            "in_rows": question.key in source.in_rows,
             "sample": [text[:120] for text in question.sample],
         }
         for question in source.questions

@@ -41,13 +41,12 @@ def _mine(request: TenantRequest, pk: UUID) -> Upload:
 
 def _catalogue() -> dict[str, Any]:
     """What the text boxes suggest, by the id of each list."""
-    tutors = list(m.Tutor.objects.values_list("name", "staff_id"))
     return {
         "module": m.Module.objects.values_list("code", "name"),
         "programme": m.Programme.objects.values_list("code", "name"),
         "term": m.Term.objects.values_list("name", "year__name").reverse(),
         "forms": m.Questionnaire.objects.values_list("name", "name"),
-        "tutors": tutors,
+        "tutors": m.Tutor.objects.values_list("name", "staff_id"),
     }
 
 
@@ -112,11 +111,12 @@ def discard(request: TenantRequest, pk: UUID) -> HttpResponse:
 def _not_ready(request: TenantRequest, upload: Upload, review: dict[str, Any]) -> HttpResponse | None:
     if upload.outcome is not None or (upload.job and upload.job.active and upload.job.kind == uploads.STORE):
         return redirect("import_progress", upload.pk)
-    if "reading" in review and not (upload.job and upload.job.active):
+    if "reading" in review and not upload.busy:
         return None
-    busy = upload.job is not None and upload.job.active
     error = review.get("error") or (upload.job and upload.job.error) or _("These files have been deleted.")
-    return render(request, "surveys/importing/reading.html", {"upload": upload, "busy": busy, "error": error})
+    return render(
+        request, "surveys/importing/unread_files.html", {"upload": upload, "busy": upload.busy, "error": error}
+    )
 
 
 @requires(Role.UNIT)
@@ -168,7 +168,7 @@ def check(request: TenantRequest, pk: UUID) -> HttpResponse:
             return redirect("import_check", pk)
         catalogue = _catalogue() if outcome["unknown"] else {}
         context |= _figures(outcome) | {"form": form, "outcome": outcome, "catalogue": catalogue}
-    return render(request, "surveys/importing/check.html", context)
+    return render(request, "surveys/importing/dry_run.html", context)
 
 
 def _figures(outcome: dict[str, Any]) -> dict[str, Any]:
@@ -195,7 +195,7 @@ def progress(request: TenantRequest, pk: UUID) -> HttpResponse:
     waiting = work.filter(state__in=Job.ACTIVE)
     context = {
         "upload": upload,
-        "storing": upload.outcome is None and upload.job is not None and upload.job.active,
+        "storing": upload.outcome is None and upload.busy,
         "steps": waiting.count(),
         "running": waiting.filter(state=Job.State.RUNNING).first(),
         "failed": work.filter(state=Job.State.FAILED, finished_at__gte=upload.touched_at).first(),

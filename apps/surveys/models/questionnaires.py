@@ -1,3 +1,5 @@
+"""What is asked, and of whom in which term."""
+
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _

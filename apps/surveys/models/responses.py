@@ -11,6 +11,7 @@ from apps.accounts.models import Erase, Place, TenantModel, User, peoples_text
 from .catalogue import Class, Offering, Tutor
 from .questionnaires import Question, Survey
 
+# A skipped rating is absent from a response; one marked "not applicable" holds this.
 NOT_APPLICABLE = 0
 IN_DOUBT = models.Q(misread=True) | models.Q(tutor_lost=True)
 FORMER = "~"

@@ -28,6 +28,10 @@ class Upload(TenantModel):
         return ", ".join(self.names)[:300]
 
     @property
+    def busy(self) -> bool:
+        return self.job is not None and self.job.active
+
+    @property
     def folder(self) -> Path:
         return Path(settings.UPLOAD_DIR) / str(self.institution_id) / self.pk.hex
 

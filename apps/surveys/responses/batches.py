@@ -25,6 +25,11 @@ CHUNK = 500
 TURN = int.from_bytes(b"impt")
 
 
+def require_importer(access: Access) -> None:
+    if not access.has(Role.UNIT):
+        raise Refusal(_("Only the evaluation unit imports responses."))
+
+
 def visible(access: Access) -> QuerySet[Batch]:
     """The imports that a user may see, undo or replace: none that reach an offering which they teach."""
     if not access.has(Role.UNIT):
@@ -111,8 +116,7 @@ def undo(access: Access, *, batch: Batch, expected: int | None = None) -> int:
 
     `expected` is the number that the person was told.
     """
-    if not access.has(Role.UNIT):
-        raise Refusal(_("Only the evaluation unit imports responses."))
+    require_importer(access)
     take_turn()
     offerings = list(Offering.objects.filter(pk__in=batch.responses.values("class_group__offering")).order_by("pk"))
     for offering in offerings:
@@ -126,7 +130,7 @@ def undo(access: Access, *, batch: Batch, expected: int | None = None) -> int:
     losing = set(_only_here(batch).values_list("class_group__offering", flat=True))
     for rows in chunks(responses):
         rows.delete()
-    release(batch, list(batch.responses.values_list("pk", flat=True)))
+    let_go(batch, list(batch.responses.values_list("pk", flat=True)))
     batch.holdings.all().delete()
     for offering in offerings:
         if offering.pk in losing:
@@ -142,7 +146,7 @@ def hold(batches: Iterable[UUID], keys: Sequence[UUID]) -> None:
     Holding.objects.bulk_create((Holding(batch_id=batch, response_id=pk) for batch in batches for pk in keys), CHUNK)
 
 
-def release(batch: Batch, keys: Sequence[UUID]) -> None:
+def let_go(batch: Batch, keys: Sequence[UUID]) -> None:
     """The import no longer holds these responses. Those that it added pass to the earliest other that does."""
     for rows in chunks(keys):
         batch.holdings.filter(response__in=rows).delete()

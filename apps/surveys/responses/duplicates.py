@@ -23,20 +23,6 @@ SAME_COMMENT = ((UNIQUE_WORDS, 0.001), (3, 0.05), (1, 0.5))
 # However many ratings two rows share, it takes three such rows to be sure.
 SAME_RATINGS = 0.2
 
-
-def chance(shared: Iterable[Listed], stored: Counter[str], incoming: Counter[str]) -> float:
-    """That other students gave all these rows too. `stored` and `incoming` count the two sides' fingerprints."""
-    rivals = max(stored.total(), incoming.total())
-
-    def of(row: Listed) -> float:
-        comment = next((chance for words, chance in SAME_COMMENT if row.words >= words), 1)
-        # Many give one mark nearly throughout, and few stray far from the class: a rating only halves the field.
-        common = row.uniform or max(stored[row.fingerprint], incoming[row.fingerprint]) > 1
-        return comment * (1 if common else min(1, max(SAME_RATINGS, rivals / 2**row.ratings)))
-
-    return prod(map(of, {row.fingerprint: row for row in shared}.values()))
-
-
 Pair = tuple[Listed, Stored]
 
 
@@ -49,8 +35,21 @@ class Match(NamedTuple):
     chance: float
 
 
-def _items(ratings: dict[str, int]) -> Hashable:
-    return frozenset(ratings.items())
+def fingerprints(rows: Iterable[Listed | Stored]) -> Counter[str]:
+    return Counter(row.fingerprint for row in rows)
+
+
+def coincidence(shared: Iterable[Listed], stored: Counter[str], incoming: Counter[str]) -> float:
+    """The chance that other students gave all these rows too. `stored` and `incoming` count the two sides' rows."""
+    rivals = max(stored.total(), incoming.total())
+
+    def of(row: Listed) -> float:
+        comment = next((chance for words, chance in SAME_COMMENT if row.words >= words), 1)
+        # Many give one mark nearly throughout, and few stray far from the class: a rating only halves the field.
+        common = row.uniform or max(stored[row.fingerprint], incoming[row.fingerprint]) > 1
+        return comment * (1 if common else min(1, max(SAME_RATINGS, rivals / 2**row.ratings)))
+
+    return prod(map(of, {row.fingerprint: row for row in shared}.values()))
 
 
 @dataclass(frozen=True)
@@ -87,12 +86,12 @@ class Matcher:
         if any(row.fingerprint.startswith(FORMER) for row in missing):
             former = {row: self._former(row) for row in new}
             pair(
-                lambda row: (former[row], _items(self.stage.content(row)[0])),
-                lambda row: (row.fingerprint, _items(row.ratings)),
+                lambda row: (former[row], frozenset(self.stage.content(row)[0].items())),
+                lambda row: (row.fingerprint, frozenset(row.ratings.items())),
             )
             pair(lambda row: (former[row], True), lambda row: (row.fingerprint, row.misread))
-        sides = (Counter(row.fingerprint for row in stored), Counter(row.fingerprint for row in incoming))
-        return Match(pairs, new, missing, chance((row for row, _stored in pairs), *sides))
+        shared = (row for row, _stored in pairs)
+        return Match(pairs, new, missing, coincidence(shared, fingerprints(stored), fingerprints(incoming)))
 
     def _former(self, row: Listed) -> str:
         ratings, answers = self.stage.content(row)

@@ -3,9 +3,6 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-# A skipped rating is absent from a response; one marked "not applicable" holds this.
-NOT_APPLICABLE = 0
-
 # The lanes of whole responses and of comments kept apart from their ratings. A lone answer's lane is its question's.
 WHOLE, COMMENTS = "", "#comments"
 

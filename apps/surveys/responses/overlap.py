@@ -13,7 +13,7 @@ from django.utils.translation import ngettext
 from .. import cells
 from .. import models as m
 from ..text_keys import value_key
-from .duplicates import SURE, UNIQUE_WORDS, Match, Matcher, Pair, chance
+from .duplicates import SURE, UNIQUE_WORDS, Match, Matcher, Pair, coincidence, fingerprints
 from .stage import Listed, Stage
 from .targets import Stored, Target
 
@@ -104,9 +104,9 @@ class Comparison:
 
     def _earlier_imports(self, target: Target, rows: list[Listed], stored: list[Stored]) -> Match:
         """The imports that a file of other students' rows plainly holds whole, as when it is appended twice."""
-        pairs, here = list[Pair](), Counter(row.fingerprint for row in rows)
+        pairs, here = list[Pair](), fingerprints(rows)
         for held in sorted(_by_import(stored).values(), key=len, reverse=True):
-            if Counter(row.fingerprint for row in held) <= here:
+            if fingerprints(held) <= here:
                 taken = {row.pk for _incoming, row in pairs}
                 match = self.matcher.match(target, rows, [row for row in held if row.pk not in taken], own=False)
                 if not match.missing and match.chance < SURE:
@@ -143,7 +143,7 @@ class Comparison:
         if any(row.sealed for _incoming, row in (*own.pairs, *match.pairs)):
             return True
         # The approved rows' ratings may be in the file with other comments or further columns.
-        sealed = list(target.responses().filter(cell__sealed_at__isnull=False).values_list("ratings", flat=True))
+        sealed = list(target.sealed().values_list("ratings", flat=True))
         ratings = [self.stage.content(row)[0] for row in incoming]
         keys = sorted({key for row in sealed for key in row} & {key for row in ratings for key in row})
         old, new = (Counter(tuple(map(row.get, keys)) for row in side) for side in (sealed, ratings))
@@ -153,7 +153,7 @@ class Comparison:
         """Whether new rows hold most of the approved rows' longer comments, and so are those rows, altered."""
         if not any(row.words >= UNIQUE_WORDS for row in match.new):
             return False
-        sealed = m.Answer.objects.filter(response__in=target.responses().filter(cell__sealed_at__isnull=False))
+        sealed = m.Answer.objects.filter(response__in=target.sealed())
         old = {value_key(text) for text in sealed.values_list("text", flat=True) if len(text.split()) >= UNIQUE_WORDS}
         new = {value_key(text) for row in match.new for text in self.stage.content(row)[1].values()}
         return 2 * len(old & new) > max(len(old), 2)
@@ -170,11 +170,11 @@ class Comparison:
             rows = rows.exclude(batch=self.replaces) if self.replaces else rows
             for group, digest in rows.values_list("class_group", "fingerprint"):
                 held[group][digest] += 1
-        here = Counter(row.fingerprint for row in incoming)
+        here = fingerprints(incoming)
         for where, digests in held.items():
             if len(digests) >= TELLING and digests <= here and digests.total() * 2 > here.total():
                 names = {"class": target, "other": next((one for one in others if one.pk == where), _("another tutor"))}
-                if chance((row for row in incoming if row.fingerprint in digests), digests, here) < SURE:
+                if coincidence((row for row in incoming if row.fingerprint in digests), digests, here) < SURE:
                     message = _("The rows for %(class)s are already stored under %(other)s. Undo that import first.")
                     target.problem = message % names
                 elif self.mode == "ask":
@@ -206,7 +206,7 @@ def _separate_tutors(target: Target) -> None:
     named = set(" ".join(told.values()).split())
     if len(set(told.values())) == 1 and (named >= teaching or named.isdisjoint(teaching)):
         return
-    rows = target.responses().filter(cell__sealed_at__isnull=False, cell__withdrawn_at=None).values_list("pk", "cell")
+    rows = target.sealed().filter(cell__withdrawn_at=None).values_list("pk", "cell")
     inside = {pk: cell for pk, cell in rows if pk in told}
     target.retold |= {pk: told[pk] for pk in inside}
     target.separated = list(m.Cell.objects.filter(pk__in=set(inside.values())).select_related("offering"))
@@ -223,8 +223,8 @@ def _by_import(stored: list[Stored]) -> dict[UUID, list[Stored]]:
 
 def _imports_of(match: Match, stored: list[Stored]) -> frozenset[UUID]:
     """The imports that held the matched rows of this class, and no others."""
-    found = Counter(row.fingerprint for _incoming, row in match.pairs)
-    return frozenset(pk for pk, rows in _by_import(stored).items() if Counter(r.fingerprint for r in rows) == found)
+    found = fingerprints(row for _incoming, row in match.pairs)
+    return frozenset(pk for pk, rows in _by_import(stored).items() if fingerprints(rows) == found)
 
 
 def _holds_the_approved(match: Match) -> bool:

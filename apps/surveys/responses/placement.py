@@ -50,11 +50,9 @@ class Placer:
         self.classes: dict[UUID, list[m.Class]] = defaultdict(list)
         self.staff: dict[UUID, set[UUID]] = defaultdict(set)
         self._modules, self._tutors = list(m.Module.objects.all()), list(m.Tutor.objects.all())
-        self._module_index = _index((x, [code_key(x.name)]) for x in self._modules)
-        self._module_index |= _index((x, [code_key(x.code), code_key(str(x)), str(x.pk)]) for x in self._modules)
-        self._module_index = {name: self._module_index.get(pk, []) for name, pk in remembered.items()} | (
-            self._module_index
-        )
+        modules = _index((x, [code_key(x.name)]) for x in self._modules)
+        modules |= _index((x, [code_key(x.code), code_key(str(x)), str(x.pk)]) for x in self._modules)
+        self._module_index = {name: modules.get(pk, []) for name, pk in remembered.items()} | modules
         self._tutor_index = _index(
             (x, [*map(name_key, [*x.spellings, x.staff_id, x.email]), str(x.pk)]) for x in self._tutors
         )
@@ -152,19 +150,17 @@ class Placer:
             self._met["loaded", term.pk] = True
             for offering in m.Offering.objects.filter(term=term).select_related("module", "term"):
                 self._met["offering", offering.module_id, term.pk] = offering
-            for group in m.Class.objects.filter(offering__term=term).select_related(
-                "offering__module", "offering__term"
-            ):
+            classes = m.Class.objects.filter(offering__term=term)
+            for group in classes.select_related("offering__module", "offering__term"):
                 self.classes[group.offering_id].append(group)
-            for group_id, tutor_id in m.Teaching.objects.filter(class_group__offering__term=term).values_list(
-                "class_group", "tutor"
-            ):
+            teachings = m.Teaching.objects.filter(class_group__offering__term=term)
+            for group_id, tutor_id in teachings.values_list("class_group", "tutor"):
                 self.staff[group_id].add(tutor_id)
         if ("offering", module.pk, term.pk) not in self._met:
             self._met["offering", module.pk, term.pk] = self._add(m.Offering(module=module, term=term))
         return self._met["offering", module.pk, term.pk]
 
-    def class_of(self, place: Place, rated: Iterable[m.Tutor] = ()) -> m.Class:
+    def class_of(self, place: Place, rated: Iterable[m.Tutor]) -> m.Class:
         """`rated` are the co-tutors to whom the place's ratings are tied."""
         offering = self._offering(self.module(place), self.term(place.term))
         tutors = [self.tutor(name) for name in place.tutors]

@@ -1,4 +1,4 @@
-"""Parse, check, then write. A dry run is the same path without its last step."""
+"""The plan of an import: take rows, locate their classes, compare, then write. A dry run omits the last step."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from apps.accounts import audit
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
-from apps.accounts.models import Role, TenantModel, current_institution
+from apps.accounts.models import TenantModel, current_institution
 from apps.jobs import queue
 
 from .. import cells, gate, limits, release
@@ -92,8 +92,7 @@ class Plan:
 
     def locate(self) -> None:
         """Find the class and survey of each place."""
-        if not self.access.has(Role.UNIT):
-            raise Refusal(_("Only the evaluation unit imports responses."))
+        batches.require_importer(self.access)
         existing = m.Survey.objects.filter(questionnaire=self.questionnaire.pk, audience=self.audience)
         surveys = {survey.term_id: survey for survey in existing.select_related("questionnaire", "term")}
         targets: dict[tuple[UUID, UUID | None], Target] = {}
@@ -103,9 +102,8 @@ class Plan:
             term, slots = self.placer.term(place.term), [self.slots[key] for key in sorted(seen.keys)]
             told = [slot.tutor for slot in slots if slot.tutor and not slot.named]
             group = self.placer.class_of(place, told) if place.module else None
-            rated = (
-                [*map(self.placer.tutor, place.tutors), *(slot.tutor for slot in slots if slot.tutor)] if group else []
-            )
+            tied = [slot.tutor for slot in slots if slot.tutor]
+            rated = [*map(self.placer.tutor, place.tutors), *tied] if group else []
             if term.pk not in surveys:
                 surveys[term.pk] = m.Survey(questionnaire=self.questionnaire, term=term, audience=self.audience)
             target = targets.setdefault((term.pk, group.pk if group else None), Target(surveys[term.pk], group))
@@ -148,8 +146,7 @@ class Plan:
     def compare(self) -> None:
         """Work out what would change. Within a transaction, the answer holds until it ends."""
         surveys = {target.survey.pk for target in self.targets}
-        held = m.Response.objects.filter(survey__in=surveys).values_list("survey", "class_group").distinct()
-        filled = set(held)
+        filled = set(m.Response.objects.filter(survey__in=surveys).values_list("survey", "class_group").distinct())
         twins = m.Response.objects.filter(survey__questionnaire__in=self.rivals, survey__audience=self.audience)
         elsewhere = dict(twins.values_list("class_group", "survey__questionnaire__name").distinct())
         here = {target.group.pk for target in self.targets if target.group and target.places}
@@ -207,7 +204,7 @@ class Plan:
         batches.hold([batch.pk], [pk for target in self.targets for pk in target.joined])
         changed = [target for target in self.targets if target.changes]
         for target in changed:
-            batches.release(batch, target.released)
+            batches.let_go(batch, target.released)
             self._amend(target)
             if target.in_lanes:
                 # Whole responses and lone answers may be the same students', so they must not be added up.
@@ -261,11 +258,11 @@ class Plan:
                 question, tutor = slots[key].question, slots[key].tutor
                 answers.append((uuid4().hex, row.pk, question.pk.hex, tutor.pk.hex if tutor else None, text))
         fields = ("id", "survey", "class_group", "batch", "tutors", "ratings", "consent", "lone", "fingerprint")
-        insert(m.Response, fields, responses)
+        _bulk_insert(m.Response, fields, responses)
         for row in rows:
             if heirs := targets[row.place].heirs:
                 batches.hold(heirs, [UUID(row.pk)])
-        insert(m.Answer, ("id", "response", "question", "tutor", "text"), answers)
+        _bulk_insert(m.Answer, ("id", "response", "question", "tutor", "text"), answers)
 
 
 def first_few(problems: list[str]) -> list[str]:
@@ -274,7 +271,7 @@ def first_few(problems: list[str]) -> list[str]:
     return problems[:3] + rest
 
 
-def insert(model: type[TenantModel], names: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> None:
+def _bulk_insert(model: type[TenantModel], names: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> None:
     """`rows` hold the named fields, with keys as hexadecimal and JSON as text. Other fields take their defaults.
 
     A model instance for each row would be a third of a large import's time.
@@ -286,10 +283,9 @@ def insert(model: type[TenantModel], names: Sequence[str], rows: Sequence[tuple[
     columns = ", ".join(quote(str(fields[name].column)) for name in (*names, *rest))
     slots = f"({', '.join(['%s'] * len(fields))})"
     size = max(1, connection.ops.bulk_batch_size(list(fields.values()), rows))
+    head = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES "
     with connection.cursor() as cursor:
         for start in range(0, len(rows), size):
             chunk = rows[start : start + size]
-            statement = (
-                f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES {', '.join([slots] * len(chunk))}"
-            )
-            cursor.execute(statement, [value for row in chunk for value in (*row, *defaults)])
+            values = [value for row in chunk for value in (*row, *defaults)]
+            cursor.execute(head + ", ".join([slots] * len(chunk)), values)

@@ -20,7 +20,7 @@ from .. import models as m
 from ..models.uploads import Receipt
 from ..text_keys import clean
 from . import batches
-from .incoming import NOT_APPLICABLE, WHOLE, Part, Place, Response
+from .incoming import WHOLE, Part, Place, Response
 from .placement import Decisions, Placer
 from .stage import Stage
 from .store import Plan, Slot
@@ -102,7 +102,7 @@ def _response(number: int, row: dict[str, Any], place: Place, slots: dict[str, S
         if value != "n/a" and value is not None and not (type(value) is int and 1 <= value <= points):
             raise fault(key, _("give a point from 1 to %d, “n/a”, or null for skipped.") % points)
         if value is not None:
-            response.ratings[key] = NOT_APPLICABLE if value == "n/a" else value
+            response.ratings[key] = m.NOT_APPLICABLE if value == "n/a" else value
     for key, value in row.get("answers", {}).items():
         if key not in slots or slots[key].question.kind != m.Question.Kind.OPEN:
             raise fault(key, _("the questionnaire has no open question with this number."))

@@ -82,6 +82,9 @@ class Target:
         # Negated twice, since SQLite would otherwise go through the survey's index: a whole term for each class.
         return m.Response.objects.filter(where).exclude(~Q(survey=self.survey.pk))
 
+    def sealed(self) -> QuerySet[m.Response]:
+        return self.responses().filter(cell__sealed_at__isnull=False)
+
     def stored(self) -> list[Stored]:
         others = defaultdict(list)
         for response, batch in m.Holding.objects.filter(response__in=self.responses()).values_list("response", "batch"):

@@ -224,7 +224,7 @@ class _Plan:
         """A class for which the sheet names tutors gets exactly those. A predecessor must not read on."""
         access, outcome = self.access, self.outcome
         groups = {group.pk: group for group in self.wanted}
-        evaluated = set(m.Response.objects.values_list("class_group__offering", flat=True).distinct())
+        evaluated = teaching.evaluated_offerings()
         present = set()
         for one in m.Teaching.objects.filter(class_group__in=list(groups)).select_related("tutor__user"):
             one.class_group = group = groups[one.class_group_id]

@@ -2,22 +2,34 @@
 
 from dataclasses import dataclass, field
 
-PLACE_ROLES = (
-    "module",
-    "module_name",
-    "programme",
-    "year",
-    "term",
-    "class",
-    "tutor",
-    "tutor_first_name",
-    "tutor_surname",
-    "enrolment",
-)
-ROLES = ("rating", "comment", "ignored", *PLACE_ROLES, "consent", "question", "answer", "respondent")
-DIRECTIONS = ("higher", "lower", "none")
-DIMENSIONS = ("tutor", "content", "design", "services", "")
-PURPOSES = ("positive", "negative", "suggestion", "general")
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from apps.surveys import models as m
+
+KINDS = {"rating": _("Rating"), "comment": _("Comment"), "ignored": _("Ignore")}
+PLACE_ROLES = {
+    "module": _("Module"),
+    "module_name": _("Module's name"),
+    "programme": _("Programme"),
+    "year": _("Year"),
+    "term": pgettext_lazy("semester", "Term"),
+    "class": _("Class"),
+    "tutor": _("Tutor"),
+    "tutor_first_name": _("Tutor's first name"),
+    "tutor_surname": _("Tutor's surname"),
+    "enrolment": _("Enrolment"),
+}
+ROLES = {
+    **KINDS,
+    **PLACE_ROLES,
+    "consent": _("Consent to further use"),
+    "question": _("Which question the row answers"),
+    "answer": _("The answer to that question"),
+    "respondent": _("Respondent (joins rows, then discarded)"),
+}
+# As a mapping file says them, and as they are stored.
+DIRECTIONS = {"higher": m.Question.Direction.HIGH, "lower": m.Question.Direction.LOW, "none": m.Question.Direction.NONE}
 
 
 @dataclass
@@ -84,3 +96,8 @@ class Column:
     reason: str = ""
     sample: list[str] = field(default_factory=list)
     question: Question | None = None
+
+    @property
+    def identifies(self) -> bool:
+        """Its values may tell who a student is, so they are neither shown nor stored."""
+        return self.reason == "identifying" or self.role == "respondent"

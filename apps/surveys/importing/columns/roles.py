@@ -25,6 +25,7 @@ NOTHING = (
     | scale_labels.NOT_APPLICABLE
     | phrases(", none, nothing, nope, τίποτα, κανένα, nada, ninguno, niente, nulla")
 )
+YES_OR_NO = scale_labels.YES | scale_labels.NO | {"n a"}
 OPTIONS = re.compile(r"\s*[;,\n]\s*")
 
 
@@ -63,11 +64,8 @@ def question_kind(text: str, profile: Profile, *, marked: bool = False) -> tuple
     key = header_words(text)
     asks_for_words = marked or bool(headers.ONLY_COMMENT.search(key) and len(key.split()) <= 3)
     if not profile.counts:
-        return (
-            ("comment", "")
-            if asks_for_words or (_asks_openly(key) and not headers.ASPECTS.search(key))
-            else ("ignored", "empty")
-        )
+        is_open = asks_for_words or (_asks_openly(key) and not headers.ASPECTS.search(key))
+        return ("comment", "") if is_open else ("ignored", "empty")
     background = headers.BACKGROUND_QUESTION.search(key) or (headers.BACKGROUND.search(key) and len(key.split()) < 7)
     if background and not profile.values.worded and _mean_words(profile) < 4:
         return "ignored", "background"
@@ -183,9 +181,7 @@ def _holds_names(profile: Profile, least: int) -> bool:
 def _is_free_text(profile: Profile, *, invited: bool, asked: bool) -> bool:
     """Students' own words are sentences, or seldom repeat. Options do repeat, alone or joined in one cell."""
     counts = profile.counts
-    if profile.share(LETTERS) < 0.5 or {words(value) for value in counts} <= scale_labels.YES | scale_labels.NO | {
-        "n a"
-    }:
+    if profile.share(LETTERS) < 0.5 or {words(value) for value in counts} <= YES_OR_NO:
         return asked and profile.share(LETTERS) >= 0.5
     if all(value.endswith(";") for value in counts) and not invited:
         return False

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import median_low
 
-from apps.surveys.responses.incoming import NOT_APPLICABLE
+from apps.surveys.models import NOT_APPLICABLE
 from apps.surveys.text_keys import value_key, words
 
 from ..tools import Tool
@@ -61,11 +61,9 @@ def split(value: str) -> tuple[int | None, str]:
 
 def looks_like_a_point(value: str) -> bool:
     number, label = split(value)
-    return (
-        words(label) in scale_labels.KNOWN or words(label) in scale_labels.NOT_APPLICABLE
-        if label
-        else number is not None
-    )
+    if not label:
+        return number is not None
+    return words(label) in scale_labels.KNOWN or words(label) in scale_labels.NOT_APPLICABLE
 
 
 def sort_values(counts: Counter[str], tool: Tool) -> Values:

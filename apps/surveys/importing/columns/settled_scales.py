@@ -7,7 +7,7 @@ placed only where the settled scale leaves no doubt, and is otherwise a question
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from apps.surveys.responses.incoming import NOT_APPLICABLE
+from apps.surveys.models import NOT_APPLICABLE
 from apps.surveys.text_keys import value_key, words
 
 from ..tools import Tool

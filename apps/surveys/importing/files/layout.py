@@ -97,7 +97,7 @@ def _is_totals(first: str, row: list[str]) -> bool:
     return all(map(FIGURE.fullmatch, figures)) and len(row) > 1
 
 
-def find_layout(table: Table, header_row: int = 0) -> Layout | None:
+def find_layout(table: Table, header_row: int) -> Layout | None:
     """None for a table with nothing in it."""
     raw: dict[int, list[str]] = {}
     for index, row in enumerate(islice(table.rows(), limits.ROWS)):
