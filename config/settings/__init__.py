@@ -1,4 +1,4 @@
-"""Settings, all from the environment. docs/deployment.md lists the variables."""
+"""Settings, all from the environment. docs/operating/deployment.md lists the variables."""
 
 from pathlib import Path
 
@@ -82,6 +82,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ],
             "libraries": {"navigation": "config.navigation"},
+            "builtins": ["django.templatetags.i18n", "config.markup"],
         },
     }
 ]

@@ -28,7 +28,7 @@ def start(request: Any) -> HttpResponse:
     institutions = [(one.name, url_for(one, "home")) for one in request.user.institutions()]
     if len(institutions) == 1:
         return redirect(institutions[0][1])
-    return render(request, "accounts/start.html", {"institutions": institutions})
+    return render(request, "accounts/institutions.html", {"institutions": institutions})
 
 
 def account(request: TenantRequest) -> HttpResponse:
