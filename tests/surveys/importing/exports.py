@@ -169,7 +169,7 @@ def surveymonkey(rows):
 
 
 def evasys(rows):
-    yield ["Bogen", "Die Ziele waren klar.", "Das Tempo war gut.", "Medien_2", "Anmerkungen", "Datensatz-Ursprung"]
+    yield ["Bogen", "Die Ziele waren klar.", "Das Tempo war gut.", "Medien_2", "Comments", "Datensatz-Ursprung"]
     for n, row in enumerate(rows):
         yield [str(n + 1), *row.points(DIGITS, "0"), "2" if n % 2 else "0", row.comment or "[BILD]", "P"]
 

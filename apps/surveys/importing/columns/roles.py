@@ -74,13 +74,13 @@ def question_kind(text: str, profile: Profile, *, marked: bool = False) -> tuple
     invited = bool(headers.COMMENT.search(key))
     if not invited and not profile.values.worded and _holds_names(profile, least=1 + marked):
         return "ignored", "not understood"
-    if asks_for_words and profile.share(LETTERS) >= 0.3:
+    if asks_for_words and _without_fillers(profile).share(LETTERS) >= 0.3:
         return "comment", ""
     if not marked and (scales.is_rating(profile.values) or (not invited and scales.is_part_known(profile.values))):
         return "rating", ""
     if not profile.tool.positions and not marked and scales.is_numbered_list(profile.values):
         return "rating", ""
-    if _is_free_text(profile, invited=invited, asked=_asks_openly(key)):
+    if _is_free_text(_without_fillers(profile), invited=invited, asked=_asks_openly(key)):
         return "comment", ""
     return "ignored", "not understood"
 
@@ -176,6 +176,15 @@ def _asks_openly(key: str) -> bool:
 def _holds_names(profile: Profile, least: int) -> bool:
     names = sum(n for value, n in profile.counts.items() if value.istitle() and NAME_LIKE.fullmatch(value))
     return names >= least and names * 2 > profile.counts.total()
+
+
+def _without_fillers(profile: Profile) -> Profile:
+    """The column without "N/A", "-" and the like, which most of a class may type where a comment is required."""
+    rest = Profile(profile.tool)
+    for cell, n in profile.raw.items():
+        if words(cell) not in NOTHING or any(map(str.isdigit, cell)) or LETTERS.search(cell):
+            rest.raw[cell] = n
+    return rest
 
 
 def _is_free_text(profile: Profile, *, invited: bool, asked: bool) -> bool:

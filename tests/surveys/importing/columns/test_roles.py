@@ -208,3 +208,11 @@ def test_answers_with_no_respondent_count_as_the_most_answered_question_in_any_o
     one, other = (reading([["prompt", "comment"], *order])[1] for order in (rows, rows[::-1]))
     assert one == other
     assert (len(one), sum(len(response.answers) for response in one)) == (3, 5)
+
+
+@pytest.mark.parametrize("filler", ["N/A", "n.a.", "-", "..."])
+@pytest.mark.parametrize("heading", ["Comments", "What did you like?", "The seminars", "Anmerkungen"])
+def test_comments_are_kept_when_most_students_typed_a_filler(heading, filler):
+    said = ["The seminars were lively", "Too much reading, though", *[filler] * 18]
+    columns = inspected([["Clear", heading], *([str(1 + n % 5), text] for n, text in enumerate(said))])["columns"]
+    assert [column["role"] for column in columns] == ["rating", "comment"]
