@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from apps.accounts.access import TenantRequest, requires
-from apps.accounts.errors import Refusal
+from apps.accounts.errors import Refusal, cleaned
 from apps.accounts.models import Role
 from apps.reports.access import open_report
 from apps.reports.comparisons import scopes
@@ -100,8 +100,6 @@ def change_action(request: TenantRequest, pk: UUID) -> HttpResponse:
 def reply(request: TenantRequest, pk: UUID) -> HttpResponse:
     opened = open_report(request.access, pk)
     form = forms.modelform_factory(Reply, fields=["text"])(request.POST)
-    if not form.is_valid():
-        raise Refusal(" ".join(map(str, form.errors["text"])))
-    replies.save(request.access, report=opened, text=form.cleaned_data["text"])
+    replies.save(request.access, report=opened, text=cleaned(form)["text"])
     messages.success(request, _("Your response is saved. The director and the evaluation unit can read it."))
     return redirect("report", pk)

@@ -19,7 +19,10 @@ def clear_sessions() -> None:
 
 @scheduled("clear_ownerless_uploads", every=timedelta(minutes=10), local=True)
 def clear_ownerless_uploads() -> None:
-    """An institution may have been deleted from another machine than the one that holds its uploads."""
+    """An institution may have been deleted from another machine than the one that holds its uploads.
+
+    Scheduled work runs for each institution, so this needs at least one to remain.
+    """
     folders = list(settings.UPLOAD_DIR.glob("*"))
     owners = set(map(str, Institution.objects.values_list("pk", flat=True)))
     for folder in folders:

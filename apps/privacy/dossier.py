@@ -75,7 +75,7 @@ def _record(tutor: Tutor, held_back: int, doubtful: int) -> Rows:
         for held in Membership.objects.filter(user=user).order_by("role"):
             yield [_("Role") if held.active else _("Ended role"), held.get_role_display(), held.name]
         for post in Directorship.objects.filter(user=user):
-            yield [_("Director of"), post.school or post.programme or post.module]
+            yield [_("Director of"), post.directed]
     for place, number in _named_by_others(tutor).items():
         yield [_("Texts by others that may name the tutor, or a namesake"), number, place.label]
     if doubtful:

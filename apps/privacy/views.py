@@ -12,10 +12,9 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts import downloads, workbooks
 from apps.accounts.access import TenantRequest, requires
-from apps.accounts.errors import Refusal
+from apps.accounts.errors import Refusal, cleaned
 from apps.accounts.models import Role
 from apps.nlp.engine.names.name_keys import WORD
-from apps.nlp.review.forms import cleaned
 from apps.surveys import gate
 from apps.surveys.models import Tutor
 

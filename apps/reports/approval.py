@@ -44,7 +44,7 @@ def approve(access: Access, *, offering: Offering) -> None:
 def approve_many(access: Access, *, offerings: QuerySet[Offering]) -> tuple[int, list[readiness.Standing]]:
     """Approve those that are ready. Returns their number, and the standing of the others."""
     offerings = gate.managed_offerings(access).filter(pk__in=offerings)
-    list(offerings.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    cells.lock_all(offerings)
     standings = readiness.standings(offerings)
     refused = [standing for standing in standings if not standing.can_approve]
     for standing in standings:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, F
+from django.db.models import Count, F, QuerySet
 from django.utils import timezone
 
 from apps.accounts.models import current_institution
@@ -221,6 +221,11 @@ def _rows(cell: Cell) -> list[Row]:
 def lock(offering: Offering) -> None:
     """Within a transaction: keep others from cutting, sealing or issuing this offering."""
     Offering.objects.select_for_update(no_key=True).filter(pk=offering.pk).values_list("pk").get()
+
+
+def lock_all(offerings: QuerySet[Offering]) -> None:
+    """Always in one order, so that two workers cannot wait for each other."""
+    list(offerings.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
 def touch(offerings: Iterable[UUID | None]) -> None:

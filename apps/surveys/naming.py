@@ -1,4 +1,8 @@
-"""Which tutor a question's heading names. Answers to it are about that tutor."""
+"""Which tutor a question's heading names. Answers to it are about that tutor.
+
+A name counts with initials or a middle name, in either alphabet, or as the surname alone. A heading that could mean
+several tutors reaches only those.
+"""
 
 import re
 import unicodedata

@@ -132,7 +132,7 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
         ]
         # An approval that began before these answers started to wait has ended once this lock is had.
         offerings = Offering.objects.filter(pk__in={answer.offering_id for answer in untouched})
-        list(offerings.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+        cells.lock_all(offerings)
         changed = _store([(before[a.pk], after[a.pk]) for a in untouched], approved_answers(chunk))
         _stamp(untouched, after, current)
         if any(row.alerts for answer in untouched if answer.pk in changed for row in after[answer.pk]):

@@ -1,4 +1,3 @@
+# ruff: noqa: F401
 from .rules import CodebookEntry, FittedHeads, Rule, RuleSet
 from .sentences import Correction, Decision, Sentence
-
-__all__ = ["CodebookEntry", "Correction", "Decision", "FittedHeads", "Rule", "RuleSet", "Sentence"]

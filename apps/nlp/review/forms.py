@@ -5,18 +5,11 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from apps.accounts.errors import Refusal
 from apps.surveys.models import Offering, Programme, Term, Tutor
 
 from ..analysis import states
 from ..models import CodebookEntry, Rule, Sentence
 from . import captions
-
-
-def cleaned(form: forms.Form) -> dict[str, Any]:
-    if not form.is_valid():
-        raise Refusal(" ".join(str(error) for errors in form.errors.values() for error in errors))
-    return form.cleaned_data
 
 
 class Share(forms.Form):

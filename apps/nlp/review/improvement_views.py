@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts import audit
 from apps.accounts.access import TenantRequest, requires
+from apps.accounts.errors import cleaned
 from apps.accounts.models import Role
 from apps.jobs import queue as jobs
 from apps.jobs.models import Job
@@ -22,7 +23,7 @@ from ..engine.text import fold
 from ..models import CodebookEntry, Correction, FittedHeads
 from ..sentences import used
 from . import captions, new_rules, queue, vocabulary
-from .forms import LemmaRule, Seeds, Share, cleaned
+from .forms import LemmaRule, Seeds, Share
 
 SEED_SAMPLE = 10_000
 

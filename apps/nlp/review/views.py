@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts import audit
 from apps.accounts.access import TenantRequest, requires
-from apps.accounts.errors import Refusal
+from apps.accounts.errors import Refusal, cleaned
 from apps.accounts.models import Role
 from apps.surveys import gate
 from apps.surveys.models import Tutor
@@ -25,7 +25,7 @@ from ..analysis import staleness
 from ..analysis.states import ALERT
 from ..models import Decision, Rule, Sentence
 from . import captions, decisions, new_rules, queue, steps
-from .forms import Alias, Labels, Share, cleaned
+from .forms import Alias, Labels, Share
 
 PAGE = 15
 UNDONE = "review_undone"

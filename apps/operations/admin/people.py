@@ -201,7 +201,7 @@ class DirectorshipAdmin(ByAddress):
 
 
 def _record(access: Access, action: str, post: Directorship) -> None:
-    audit.record(access.user, action, post.user, of=str(post.school or post.programme or post.module))
+    audit.record(access.user, action, post.user, of=str(post.directed))
 
 
 class TokenAdmin(TenantAdmin):

@@ -1,4 +1,7 @@
-"""Filling an empty database from a backup: build the tables as they were, load them, then migrate."""
+"""Filling an empty database from a backup: build the tables as they were, load them, then migrate.
+
+So a released migration is never removed, squashed or renamed, and every migration must be able to run in a transaction.
+"""
 
 import json
 from collections.abc import Callable, Iterator

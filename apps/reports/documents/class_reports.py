@@ -98,7 +98,7 @@ def build(progress: Progress, items: Sequence[str]) -> None:
         progress(done, len(items))
         documents[subject.offering.pk] = list(reports(subject, options))
     with transaction.atomic():
-        list(offerings.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+        cutting.lock_all(offerings)
         # What changed meanwhile is left for the next build.
         current = {pk: stamp for pk, stamp in stamps.of_offerings(offerings).items() if before.get(pk) == stamp}
         built = [item for pk in current for item in documents[pk]]

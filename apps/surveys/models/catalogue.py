@@ -198,4 +198,8 @@ class Directorship(TenantModel):
         ]
 
     def __str__(self) -> str:
-        return f"{self.user}: {self.school or self.programme or self.module}"
+        return f"{self.user}: {self.directed}"
+
+    @property
+    def directed(self) -> School | Programme | Module | None:
+        return self.school or self.programme or self.module

@@ -1,4 +1,8 @@
-"""Comparing a class's incoming rows with its stored ones, as multisets, and deciding what may change."""
+"""Comparing a class's incoming rows with its stored ones, as multisets, and deciding what may change.
+
+An approved row whose ratings and comments were both altered cannot be told from a late response, so the importer is
+asked.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
