@@ -14,17 +14,19 @@ from apps.accounts.tokens import issue_token
 from apps.jobs.models import Job
 from apps.nlp.analysis import trial
 from apps.nlp.models import Decision, Sentence
-from apps.nlp.review.decisions import decide
+from apps.nlp.review.decisions import decide, decide_spans
 from apps.reports import pdf
 from apps.reports.comparisons.kinds import KINDS
 from apps.reports.models import Action, Complaint, Report
 from apps.studies.models import DriverAnalysis, FrozenModel, Phrase, TopicStudy
 from apps.surveys import models as m
 from apps.surveys.importing import uploads
+from config.admin import site
 from tests import factories as f
+from tests.posts import all_forms
 from tests.reports.scenes import approve, teacher, work
 from tests.studies import university
-from tests.walking import Walker, addresses, all_routes
+from tests.walker import Walker, addresses, all_routes
 
 # Ratings are on a long scale here, so that each class's mean is a figure that appears nowhere else.
 MARKERS = {
@@ -61,12 +63,13 @@ SHUT_TO_ALL = {
     *(f"admin:{model}_delete" for model in ("accounts_apitoken", "accounts_institution", "nlp_ruleset")),
     *(f"admin:{model}_delete" for model in ("accounts_membership", "surveys_teaching")),
 }
-ACTIONS = {
-    **dict.fromkeys(["change_job", "drivers_act", "study_act"], "cancel"),
-    **dict.fromkeys(["release_change_offering", "release_change_term"], "date"),
-    "review_decide": "clear",
-    "review_step": "undo",
-    "study_change": "freeze",
+# A wrong password, two pages that can only be read, and a language model's text, of which there is none here.
+# They are posted, and their refusals read, all the same.
+NEVER_ACCEPTED = {
+    ("login", "form"),
+    ("admin:accounts_apitoken_change", "form"),
+    ("admin:surveys_teaching_change", "form"),
+    ("report_writings", "accept"),
 }
 
 
@@ -102,12 +105,17 @@ class World:
         self.users["nobody"] = self.tokens["nobody"] = None
         work()
         self.add_the_units_work()
+        # One row of each of the admin's lists. Keys are random, and would choose another on each run.
+        self.rows = {model: min(model.objects.all(), key=str) for model in site._registry}
+        self.forms = all_forms(self)
 
     def add_the_units_work(self):
         unit, browser = self.unit, f.client(self.unit.user)
         flagged = Sentence.objects.filter(state="flagged").exclude(masked__contains="sardine")
         decide(unit, sentences=flagged, action="clear")
         decide(unit, sentences=Sentence.objects.filter(masked__contains="sardine"), action="withhold", reason="other")
+        slides = Sentence.objects.get(masked__contains="pelican")
+        decide_spans(access_for(self.users["uma"]), spans=[(slides, 0, 3)], action="mask")
         Complaint.objects.create(answer=m.Answer.objects.get(text__contains="giraffe"), user=self.users["uma"])
         content = b"Module,Term,Overall,Comments\nM9,2024-2025,4,The flamingo reading was long.\n"
         uploads.start_check(uploads.receive(unit, [SimpleUploadedFile("late.csv", content)]))
@@ -116,14 +124,16 @@ class World:
         trial.request(unit.user, text="A typed sentence.", purpose="general")
         page = university.start(browser, "new_study", most_topics=2)
         browser.post(f"{page}students/change/", {"action": "freeze", "name": "Kept"})
-        browser.post(f"{page}students/labelling/", {"action": "sample", "percent": 10})
+        browser.post(f"{page}students/labelling/", {"action": "draw", "percent": 10, "frequent": 10})
+        browser.post(f"{page}students/labelling/", {"action": "add", "name": "Old"})
+        browser.post(f"{page}students/labelling/", {"action": "label", "topic": 1, "label": "Old"})
         university.start(browser, "new_drivers")
         work()
 
     def arguments(self, route, argument):
         """What to put into a route's argument. A route with an argument that is not listed here fails the test."""
         if argument == "object_id":
-            return keys(apps.get_model(*route.removeprefix("admin:").split("_")[:2]).objects.order_by("pk")[:1])
+            return [self.rows[apps.get_model(*route.removeprefix("admin:").split("_")[:2])].pk]
         marked = Sentence.objects.filter(masked__regex="pelican|walrus|giraffe|penguin|sardine")
         table = {
             r"(api_)?report(_\w+)?:pk": Report.objects.exclude(term=self.large.term),
@@ -168,15 +178,9 @@ class World:
         asked = [(route, f"{f.url(route)}?{urlencode(query)}") for route, query in queries.items()]
         return addresses("north", self.arguments) + compared + asked
 
-    def form(self, route):
-        names = {"name": "Oakhurs Fairweathe", "tutor": self.uma.pk}
-        return names | {"months": 1, "day": "2020-01-01", "action": ACTIONS.get(route, "")}
-
-    def walk(self):
+    def walk(self, forms):
         listed = self.addresses()
-        return {
-            name: Walker("north", user, self.tokens[name]).walk(listed, self.form) for name, user in self.users.items()
-        }
+        return {name: Walker("north", user, self.tokens[name]).walk(listed, forms) for name, user in self.users.items()}
 
 
 def keys(rows):
@@ -190,14 +194,18 @@ def check(walkers, expected):
         assert allowed - found.keys() == set(), f"{name} never found these, so the walk proves too little"
 
 
+@pytest.mark.slow
+@pytest.mark.postgresql_only
 @pytest.mark.usefixtures("institution")
 def test_every_route_gives_each_user_only_their_own_markers(monkeypatch):
     # A PDF holds what its HTML holds, and laying out some hundreds of them would take minutes.
     monkeypatch.setattr(pdf, "render", lambda template, context: pdf.standalone(template, context).encode())
     world = World()
-    check(world.walk(), BEFORE)
+    # The admin's forms are posted once: after the release there is still an unreleased offering to give away.
+    before = world.walk({name: forms for name, forms in world.forms.items() if not name.startswith("admin:")})
+    check(before, BEFORE)
     approve(world.shared, world.other, by=world.unit)
-    walkers = world.walk()
+    walkers = world.walk(world.forms)
     check(walkers, AFTER)
 
     # Whoever holds every role shows that the markers can be found, and that every route was really entered.
@@ -206,7 +214,13 @@ def test_every_route_gives_each_user_only_their_own_markers(monkeypatch):
         everyone.memberships.create(role=role)
     assert access_for(everyone).roles == set(Role)
     insider = Walker("north", everyone, issue_token(user=everyone, name="walk"))
-    insider.walk(world.addresses(), world.form, once=True)
+    listed, forms = world.addresses(), world.forms
+    insider.accepted.update(*(walker.accepted for walker in (*before.values(), *walkers.values())))
+    insider.walk(listed, forms, once=True)
+    unlisted = insider.probe([(name, address) for name, address in listed if name not in forms])
+    assert unlisted == set(), "These routes take a POST. Say in tests/posts.py what to send them."
     assert "an upload" in insider.found(MARKERS)
     reached = insider.reached.union(*(walker.reached for walker in walkers.values()))
     assert sorted({name for name, _ in all_routes("north")} - reached) == sorted(NOT_SET_UP | SHUT_TO_ALL)
+    posted = {(name, label) for name in forms.keys() - SHUT_TO_ALL for label in forms[name]}
+    assert sorted(posted - insider.accepted) == sorted(NEVER_ACCEPTED)

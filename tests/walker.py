@@ -6,14 +6,14 @@ import re
 from copy import deepcopy
 from functools import cache
 from itertools import product
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, unquote, urljoin, urlsplit
 from zipfile import ZipFile
 
 import openpyxl
-from django.db import transaction
+from django.contrib import messages
+from django.db import connection, transaction
 from django.test import Client
 from django.urls import Resolver404, resolve, reverse
-from django_scopes import scopes_disabled
 
 from apps.accounts import downloads
 from apps.accounts.models import AuditEntry
@@ -61,20 +61,37 @@ def readable(content):
     return " ".join(readable(archive.read(name)) for name in archive.namelist())
 
 
-@scopes_disabled()
 def exports():
-    return AuditEntry.objects.filter(action__startswith="export.").count()
+    """In SQL, since it is asked before every request."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT count(*) FROM {AuditEntry._meta.db_table} WHERE action LIKE 'export.%'")
+        return cursor.fetchone()[0]
 
 
-def logged_if_a_file(request, address, *form):
+def logged_if_a_file(request, address, *form, **options):
     before = exports()
-    response = request(address, *form)
+    response = request(address, *form, **options)
     if (
         "attachment" in response.get("Content-Disposition", "")
         or response.get("Content-Type") in downloads.TYPES.values()
     ):
         assert exports() == before + 1, f"{address} sent a file without apps.accounts.downloads.send, which logs it."
+    assert response.status_code != 500, address
     return response
+
+
+def let_in(response):
+    return response.status_code not in (401, 404) and "/accounts/login/?" not in response.get("Location", "")
+
+
+def is_accepted(response, said):
+    """Whether the view went on to do what a form asked."""
+    refused = any(message.level == messages.ERROR for message in said) or b"errorlist" in response.getvalue()
+    return response.status_code < 400 and let_in(response) and not refused
+
+
+class Json(dict):
+    """A form that is sent as JSON."""
 
 
 class Walker:
@@ -82,32 +99,33 @@ class Walker:
         self.slug = slug
         self.browser = Client(headers={"Authorization": f"Token {token}"} if token else {})
         self.session = (f.client(user) if user else Client()).cookies
-        self.reached, self.texts = set(), {}
+        self.texts = {}
+        # The routes that answered, and each (route, label of a form) that was accepted.
+        self.reached, self.accepted = set(), set()
 
-    def ask(self, address, form):
-        """GET it or, if it only takes that, POST to it. Whatever the request changes is rolled back, but for PDFs."""
-        browser = self.browser
-        browser.cookies = deepcopy(self.session)
-        response = logged_if_a_file(browser.get, address)
-        if response.status_code == 405:
-            with transaction.atomic():
-                response = logged_if_a_file(browser.post, address, form)
-                transaction.set_rollback(True)
-        assert response.status_code != 500, address
-        return response
+    def walk(self, listed, forms, *, once=False):
+        """GET each address, and then POST to it each of the forms that `forms` gives for its route.
 
-    def walk(self, listed, form, *, once=False):
-        """`form` gives what to post to a route. With `once`, a route is left as soon as it has answered.
-
-        One link of each kind of query is followed too.
+        With `once`, a route is left as soon as it has answered, and a form as soon as it has been accepted.
         """
+        self.get_all(listed, once)
+        for name, address in listed:
+            for label, form in forms.get(name, {}).items():
+                if not (once and (name, label) in self.accepted):
+                    self.post(name, address, label, form)
+        return self
+
+    def get_all(self, listed, once):
+        """One link of each kind of query is followed too."""
         waiting, followed = list(listed), set()
         while waiting:
             name, address = waiting.pop(0)
             if address in self.texts or (once and name in self.reached):
                 continue
-            response = self.ask(address, form(name))
-            if response.status_code not in (401, 404) and "/accounts/login/?" not in response.get("Location", ""):
+            self.browser.cookies = deepcopy(self.session)
+            response = logged_if_a_file(self.browser.get, address)
+            # A view may turn a GET away before it has looked at who asks, so the POST must get in by itself.
+            if let_in(response) and response.status_code != 405:
                 self.reached.add(name)
             self.texts[address] = text = readable(response.getvalue())
             for link in map(html.unescape, LINK.findall(text) if "html" in response.get("Content-Type", "") else ()):
@@ -117,7 +135,45 @@ class Walker:
                 if kind and kind[0] and not kind[0].startswith("admin:") and kind not in followed:
                     followed.add(kind)
                     waiting.append((kind[0], f"{path}?{query}"))
-        return self
+
+    def post(self, name, address, label, form):
+        """Read the reply, its messages and the pages that it redirects to, and then roll back what it changed."""
+        self.browser.cookies = deepcopy(self.session)
+        form = form() if callable(form) else deepcopy(form)
+        options = {"content_type": "application/json"} if isinstance(form, Json) else {}
+        with transaction.atomic():
+            reply = logged_if_a_file(self.browser.post, address, form, **options)
+            texts = [readable(reply.getvalue())]
+            # A preview carries the form that confirms it.
+            if reply.context and "carried" in reply.context:
+                reply = logged_if_a_file(self.browser.post, address, reply.context["carried"])
+                texts.append(readable(reply.getvalue()))
+            said = list(messages.get_messages(reply.wsgi_request))
+            texts += map(str, said)
+            response, at = reply, address
+            while "Location" in response and let_in(response):
+                at = urljoin(at, response["Location"])
+                response = logged_if_a_file(self.browser.get, at)
+                texts += [unquote(at), readable(response.getvalue())]
+            transaction.set_rollback(True)
+        self.texts[f"POST {label} to {address}"] = " ".join(texts)
+        if let_in(reply):
+            self.reached.add(name)
+        if is_accepted(reply, said):
+            self.accepted.add((name, label))
+        return reply
+
+    def probe(self, listed):
+        """The routes that take a POST: they look at its body, or they allow it and not a GET."""
+        found, settled = set(), set()
+        for name, address in listed:
+            if name not in settled and let_in(reply := self.post(name, address, "nothing", {})):
+                settled.add(name)
+                if reply.status_code != 405 and (
+                    hasattr(reply.wsgi_request, "_post") or self.browser.get(address).status_code == 405
+                ):
+                    found.add(name)
+        return found
 
     def route_of(self, path):
         try:
