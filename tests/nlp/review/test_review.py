@@ -177,7 +177,8 @@ def test_undo_says_which_step_on_which_sentence_before_and_after():
     assert 'data-key="z"' in before
 
     last_step(browser, action="undo")
-    undone, earlier = browser.get(f.url("review")).text.split("<details><summary>The step before that")
+    page = " ".join(browser.get(f.url("review")).text.split())
+    undone, earlier = page.split("<details> <summary>The step before that")
     assert "Undone: <strong>Mask “robot”" in undone
     assert "The robot was fun." in undone
     assert "About another module" in earlier

@@ -37,7 +37,7 @@ def test_a_scale_from_zero_is_shown_on_its_own_numbers_everywhere(offering, dire
 
     client, report = f.client(ada.user), Report.objects.get(tutor=ada, state="issued")
     page = client.get(f.url("report", report.pk)).text
-    assert "<strong>7.00</strong>overall rating, on a scale of 0–10" in page
+    assert "<strong>7.00</strong> overall rating, on a scale of 0–10" in " ".join(page.split())
     assert "1 chose 0; 0 chose 1" in page and "2 chose 10" in page and "chose 11" not in page
     row = dict(zip(*sheets(client.get(f.url("report_spreadsheet", report.pk)))["Questions"], strict=True))
     assert [row[name] for name in ("Mean", "Chose 0", "Chose 10", "Scale")] == [7, 1, 2, "0–10"]

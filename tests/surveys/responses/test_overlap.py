@@ -1,5 +1,7 @@
 """A response counts once, through late files, longer exports, corrections and undoing."""
 
+import re
+
 import pytest
 from django.db import transaction
 from hypothesis import given, settings
@@ -126,13 +128,13 @@ def test_undoing_leaves_what_another_import_holds_and_says_so_beforehand(unit):
     client = make.client(unit.user)
     shares = {batch: (share.added, share.only_here) for batch, share in client.get(make.url("imports")).context["past"]}
     assert shares == {first: (10, 0), second: (2, 2)}
-    assert "<strong>10</strong>stay, since" in client.get(make.url("batch_undo", first.pk)).text
+    assert re.search(r"<strong>10</strong>\s*stay, since", client.get(make.url("batch_undo", first.pk)).text)
     stale = client.get(make.url("batch_undo", second.pk))
-    assert "<strong>2</strong>will be deleted" in stale.text
+    assert re.search(r"<strong>2</strong>\s*will be deleted", stale.text)
     client.post(make.url("batch_undo", first.pk), {"rows": 0})
     assert stored() == sorted(STUDENTS[:12])
     assert "out of date" in client.post(make.url("batch_undo", second.pk), {"rows": 2}, follow=True).text
-    assert "<strong>12</strong>will be deleted" in client.get(make.url("batch_undo", second.pk)).text
+    assert re.search(r"<strong>12</strong>\s*will be deleted", client.get(make.url("batch_undo", second.pk)).text)
     client.post(make.url("batch_undo", second.pk), {"rows": 12})
     assert stored() == []
 
