@@ -12,7 +12,7 @@ from django.db import connection
 from django_scopes import scopes_disabled
 from kombu import Queue
 
-from apps.jobs import broker, runner, schedule
+from apps.jobs import broker, runner, workers
 from apps.jobs.models import Job
 
 MOST_WAKES = 32
@@ -80,7 +80,7 @@ def work() -> None:
 @app.task(name=broker.TICK)
 def tick() -> None:
     with _logged():
-        schedule.tick(local=False)
+        workers.tick(local=False)
         with scopes_disabled():
             waiting = Job.objects.filter(state=Job.State.QUEUED, node="")[:MOST_WAKES].count()
         for _ in range(waiting):

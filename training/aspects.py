@@ -14,14 +14,12 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import f1_score
 
-from apps.nlp.engine.aspects.classifier import choose
+from apps.nlp.engine.aspects.classifier import Background, Evidence, choose
 from apps.nlp.engine.aspects.codebook import default_codebook
-from apps.nlp.engine.aspects.evidence import Background, Evidence
 from apps.nlp.engine.records import Aspect, Floats, Vectors
 from apps.nlp.engine.shipped import HEADS
-
-from .inputs import data_and_cache, lines
-from .labels_examples import FOLDER, TRAINING_DIGITS, Example, embed, real, real_sentences, unread, written
+from training.inputs import data_and_cache, lines
+from training.labels_examples import FOLDER, TRAINING_DIGITS, Example, embed, real, real_sentences, unread, written
 
 TARGET = HEADS / "labels_aspects.npz"
 SEEDS = 5

@@ -21,7 +21,7 @@ from django_scopes import scopes_disabled
 
 from apps.accounts import after_restore
 from apps.accounts.models import Institution, Role, within
-from apps.jobs import broker, presence, schema
+from apps.jobs import broker, schema, workers
 from apps.jobs.commands import first_line
 from apps.jobs.models import Job
 from apps.nlp.engine.encoder import download, runtime
@@ -109,7 +109,7 @@ def secret_key() -> Finding:
 
 
 def worker() -> Finding:
-    if presence.seen_lately():
+    if workers.seen_lately():
         return _ok("One was seen lately.")
     command = "gnomi worker" if settings.CELERY_BROKER_URL else "gnomi serve"
     return _problem(f"None was seen lately, so nothing is analysed or announced. Start `{command}`.")

@@ -13,7 +13,7 @@ from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django_scopes import scopes_disabled
 
-from apps.jobs import broker, presence, schema
+from apps.jobs import broker, schema, workers
 from apps.jobs.models import Job
 
 
@@ -44,8 +44,8 @@ def readiness() -> dict[str, bool]:
     database = _passes(_database)
     checks: dict[str, Callable[[], bool]] = {
         "migrations": _migrations,
-        "worker": presence.seen_lately,
-        "importer": lambda: presence.seen_lately(local=True),
+        "worker": workers.seen_lately,
+        "importer": lambda: workers.seen_lately(local=True),
     }
     found = {"database": database} | {name: database and _passes(check) for name, check in checks.items()}
     return found | ({"broker": not broker.fault()} if settings.CELERY_BROKER_URL else {})

@@ -16,7 +16,7 @@ from apps.accounts.models import Role
 from apps.nlp.engine.drivers.path_model import SCHEMES
 from apps.nlp.engine.records import LANGUAGES, MOODS
 
-from . import pdfs, runs, visibility
+from . import runs, views, visibility
 from .drivers.document import drivers_document
 from .forms import DriversForm, StudyForm
 from .models import DriverAnalysis, TopicStudy
@@ -92,7 +92,6 @@ class Analyses(viewsets.GenericViewSet):
     form: type[StudyForm | DriversForm]
     asked: type[serializers.Serializer]
     document: Callable[..., dict[str, Any]]
-    printed: Callable[..., HttpResponseBase]
     export: str
     serializer_class = AnalysisState
     lookup_value_converter = "uuid"
@@ -129,7 +128,7 @@ class Analyses(viewsets.GenericViewSet):
     @extend_schema(responses={(200, "application/pdf"): OpenApiTypes.BINARY})
     @action(detail=True)
     def pdf(self, request: Any, pk: UUID) -> HttpResponseBase:
-        return self.printed(request.access, pk)
+        return views.as_pdf(request.access, self.kind, pk)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
@@ -154,7 +153,7 @@ class TopicStudies(Analyses):
 
     roles = (Role.UNIT,)
     kind, form, asked, export = TopicStudy, StudyForm, StudyRequest, "export.study"
-    document, printed = staticmethod(study_document), staticmethod(pdfs.study_pdf)
+    document = staticmethod(study_document)
 
     @extend_schema(request=TopicCount, responses={202: AnalysisState})
     @action(detail=True, methods=["post"])
@@ -192,4 +191,4 @@ class Drivers(Analyses):
 
     roles = (Role.UNIT, Role.DIRECTOR)
     kind, form, asked, export = DriverAnalysis, DriversForm, DriversRequest, "export.drivers"
-    document, printed = staticmethod(drivers_document), staticmethod(pdfs.drivers_pdf)
+    document = staticmethod(drivers_document)

@@ -14,7 +14,7 @@ urlpatterns = [
     path("studies/new/", topics.new, name="new_study"),
     path("studies/frozen/<uuid:pk>/discard/", topics.discard, name="discard_frozen"),
     path("studies/<uuid:pk>/", topics.study, name="study"),
-    path("studies/<uuid:pk>/pdf/", topics.pdf, name="study_pdf"),
+    path("studies/<uuid:pk>/pdf/", views.download, _STUDY, name="study_pdf"),
     path("studies/<uuid:pk>/progress/", views.progress, _STUDY, name="study_progress"),
     path("studies/<uuid:pk>/act/", views.act, _STUDY, name="study_act"),
     path("studies/<uuid:pk>/<slug:audience>/change/", topics.change, name="study_change"),
@@ -24,7 +24,7 @@ urlpatterns = [
     path("drivers/", drivers.analyses, name="drivers"),
     path("drivers/new/", drivers.new, name="new_drivers"),
     path("drivers/<uuid:pk>/", drivers.analysis, name="driver_analysis"),
-    path("drivers/<uuid:pk>/pdf/", drivers.pdf, name="drivers_pdf"),
+    path("drivers/<uuid:pk>/pdf/", views.download, _DRIVERS, name="drivers_pdf"),
     path("drivers/<uuid:pk>/progress/", views.progress, _DRIVERS, name="drivers_progress"),
     path("drivers/<uuid:pk>/act/", views.act, _DRIVERS, name="drivers_act"),
 ]

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from apps.accounts.errors import Refusal
 from apps.accounts.models import current_institution, within
-from apps.jobs import queue, registry, runner, schedule
+from apps.jobs import queue, registry, runner, workers
 from apps.jobs.models import Job
 from tests import factories as f
 
@@ -107,7 +107,7 @@ def test_the_sweep_requeues_a_silent_job_and_its_old_worker_cannot_finish_it(reg
     queue.enqueue("slow")
     lost = runner.claim(nodes=[""])
     Job.objects.update(heartbeat_at=timezone.now() - timedelta(hours=1))
-    schedule.sweep()
+    workers.sweep()
     runner.run(lost)
     assert fresh(lost).state == "queued"
     runner.drain()
@@ -131,10 +131,10 @@ def test_a_cancelled_job_stops_at_its_next_progress(register):
 def test_scheduled_work_runs_once_in_its_interval_for_each_institution(monkeypatch):
     seen = []
     work = registry.Periodic(lambda: seen.append(current_institution().slug), timedelta(hours=1), False)
-    monkeypatch.setattr(schedule, "periodic", lambda: {"note": work})
+    monkeypatch.setattr(workers, "periodic", lambda: {"note": work})
     f.institution("south")
-    schedule.tick()
-    schedule.tick()
+    workers.tick()
+    workers.tick()
     assert sorted(seen) == ["north", "south"]
 
 

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from apps.jobs import schedule
+from apps.jobs import workers
 from apps.nlp.models import RuleSet
 from apps.operations import doctor
 from tests.operations.processes import environment, gnomi
@@ -31,7 +31,7 @@ def closed_port():
 
 def test_a_sound_installation_has_no_problem_once_its_worker_runs(institution):
     assert list(problems()) == ["worker"]
-    schedule.tick()
+    workers.tick()
     call_command("doctor")
 
 

@@ -5,7 +5,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from apps.jobs import queue, runner, schedule
+from apps.jobs import queue, runner, workers
 from apps.jobs.models import Job, Tick
 from apps.operations import health
 from tests.servers import Redis
@@ -22,7 +22,7 @@ def failing(client):
 
 def test_it_is_ready_while_a_worker_keeps_time_or_is_busy(client, institution):
     assert failing(client) == {"worker", "importer"}
-    schedule.tick()
+    workers.tick()
     assert failing(client) == set()
     long_ago = timezone.now() - timedelta(hours=1)
     Tick.objects.update(at=long_ago)
@@ -36,16 +36,16 @@ def test_it_is_ready_while_a_worker_keeps_time_or_is_busy(client, institution):
 def test_with_a_broker_it_needs_redis_and_a_celery_worker(client, settings):
     with Redis() as server:
         settings.CELERY_BROKER_URL = server.url
-        schedule.tick(shared=False)
+        workers.tick(shared=False)
         assert failing(client) == {"worker"}
-        schedule.tick(local=False)
+        workers.tick(local=False)
         assert failing(client) == set()
         server.stop()
         assert failing(client) == {"broker"}
 
 
 def test_it_is_not_ready_before_its_migrations(client):
-    schedule.tick()
+    workers.tick()
     health._pending.cache_clear()
     MigrationRecorder(connection).migration_qs.filter(app="sessions").delete()
     assert failing(client) == {"migrations"}

@@ -1,5 +1,4 @@
 # ruff: noqa: F401
-from .actions import Action
-from .replies import Complaint, Reply
+from .feedback import Action, Complaint, Reply
 from .reports import Announcement, Benchmark, Build, CachedPdf, Report
 from .writings import ModelReply, Writing

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from apps.nlp.engine.text import fold
 
 from ..charts import shapes
-from ..charts.colours import diverging
+from ..charts.shapes import diverging
 from ..documents.format import synopsis
 from ..documents.material import Document
 from ..notation import question, sentiment

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.http import HttpResponse, HttpResponseBase
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
 
@@ -11,7 +11,7 @@ from apps.accounts.access import TenantRequest, requires
 from apps.accounts.models import Role
 from apps.surveys import gate
 
-from .. import pdfs, runs, visibility
+from .. import runs, visibility
 from ..forms import DriversForm
 from ..models import DriverAnalysis
 from ..visibility import Sight
@@ -49,9 +49,3 @@ def analysis(request: TenantRequest, pk: UUID) -> HttpResponse:
         "may_change": runs.may_change(request.access, found),
     }
     return render(request, "studies/drivers/driver_analysis.html", context)
-
-
-@requires(Role.UNIT, Role.DIRECTOR)
-@require_GET
-def pdf(request: TenantRequest, pk: UUID) -> HttpResponseBase:
-    return pdfs.drivers_pdf(request.access, pk)

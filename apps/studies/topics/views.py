@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -15,7 +15,7 @@ from apps.accounts.access import TenantRequest, requires
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
 
-from .. import evidence, pdfs, runs, visibility
+from .. import evidence, runs, visibility
 from ..forms import StudyForm
 from ..models import FrozenModel, TopicStudy
 from ..visibility import Sight
@@ -61,12 +61,6 @@ def study(request: TenantRequest, pk: UUID) -> HttpResponse:
     if shown:
         audit.record(request.user, "topic_study.read", found)
     return render(request, "studies/topics/study.html", {"document": document, "audiences": shown, "may_change": True})
-
-
-@requires(Role.UNIT)
-@require_GET
-def pdf(request: TenantRequest, pk: UUID) -> HttpResponseBase:
-    return pdfs.study_pdf(request.access, pk)
 
 
 @requires(Role.UNIT)

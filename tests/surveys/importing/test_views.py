@@ -9,7 +9,7 @@ from django.db import connection
 from django.utils import timezone
 
 from apps.accounts.models import within
-from apps.jobs import runner, schedule
+from apps.jobs import runner, workers
 from apps.jobs.models import Job
 from apps.surveys import models as m
 from apps.surveys.importing import uploads
@@ -144,7 +144,7 @@ def test_an_abandoned_upload_is_deleted_and_a_fresh_one_is_not(client):
     old = Upload.objects.get()
     Upload.objects.update(touched_at=timezone.now() - timedelta(hours=13))
     send(client, attached(TABLE))
-    schedule.tick(shared=False)
+    workers.tick(shared=False)
     assert (old.folder.exists(), Upload.objects.get().folder.exists()) == (False, True)
 
 

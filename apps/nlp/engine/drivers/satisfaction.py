@@ -8,8 +8,7 @@ import numpy as np
 
 from ..records import EMOTIONS, MOODS, SENTIMENTS, Floats, Integers
 from . import contingency
-from .assessment import assess
-from .bootstrap import interval, resample
+from .assessment import assess, interval, resample
 from .certainty import LEVELS, judged
 from .classes import CLASS_SCORES, Remarks, Satisfaction, aggregate
 from .path_model import Block, PathModel

@@ -10,7 +10,7 @@ from ..summaries.corpus import wording
 from ..words.languages import detect
 from . import citations, clauses, objections
 from .claims import Cache, Claim, Endpoint, Source, WriterError, Written
-from .prompts import Draft, Task
+from .drafts import Draft, Task
 
 SENTENCES_A_THEME = 30
 LONGEST_SENTENCE = 1000

@@ -9,7 +9,7 @@ from django.db import connection
 from django.utils.module_loading import import_string
 
 from apps.accounts.errors import Refusal
-from apps.jobs import embedded
+from apps.jobs import workers
 from apps.jobs.commands import DatabaseCommand
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -34,7 +34,7 @@ class Command(DatabaseCommand):
         for number in STOP_SIGNALS:
             signal.signal(number, _interrupt_once)
         with suppress(KeyboardInterrupt):
-            embedded.work(keep_going=lambda: options["parent"] in (None, os.getppid()))
+            workers.poll(keep_going=lambda: options["parent"] in (None, os.getppid()))
 
 
 def _interrupt_once(*_: object) -> None:

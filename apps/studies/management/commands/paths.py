@@ -6,8 +6,7 @@ from typing import Any
 
 from apps.accounts.errors import Refusal
 from apps.jobs.commands import FileCommand
-from apps.nlp.engine.drivers.assessment import HIGH_INFLATION, assess
-from apps.nlp.engine.drivers.bootstrap import resample
+from apps.nlp.engine.drivers.assessment import HIGH_INFLATION, assess, resample
 from apps.nlp.engine.drivers.path_model import SCHEMES
 from apps.nlp.engine.drivers.pls import Estimator
 from apps.studies.drivers.path_files import read_indicators, read_model

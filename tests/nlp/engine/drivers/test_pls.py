@@ -3,8 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from apps.nlp.engine.drivers.assessment import assess
-from apps.nlp.engine.drivers.bootstrap import resample
+from apps.nlp.engine.drivers.assessment import assess, resample
 from apps.nlp.engine.drivers.path_model import SCHEMES, Block, PathModel, parse
 from apps.nlp.engine.drivers.pls import Estimator, NotEstimable
 from apps.nlp.engine.records import EngineError

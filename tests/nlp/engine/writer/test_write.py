@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from apps.nlp.engine.writer import prompts
+from apps.nlp.engine.writer import drafts
 from apps.nlp.engine.writer.claims import Claim, Endpoint, Source, WriterError
 from apps.nlp.engine.writer.write import write
 from tests.nlp.engine.writer.stand_in import (
@@ -238,7 +238,7 @@ def test_requests_fit_a_small_window_and_citations_keep_their_places():
         written = run(server, [MANY], context_tokens=512)
     assert len(server.requests) > 1
     for request in server.requests:
-        assert sum(prompts.tokens(message["content"]) for message in request["messages"]) + request["max_tokens"] <= 512
+        assert sum(drafts.tokens(message["content"]) for message in request["messages"]) + request["max_tokens"] <= 512
     assert [MANY[1][claim.sources[0].sentence] for claim in written.overall] == [c.text for c in written.overall]
 
 
