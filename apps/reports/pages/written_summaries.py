@@ -50,4 +50,6 @@ def writings(request: TenantRequest, pk: UUID) -> HttpResponse:
         rows.append({"question": question, "writing": writing, "statements": statements, "failure": failure})
     alike = {name: getattr(report, f"{name}_id") for name in ("term", "programme", "offering", "class_group")}
     others = [other for other in acceptance.unaccepted(request.access, **alike) if other.pk != report.pk]
-    return render(request, "reports/release/written_summaries.html", {"report": report, "rows": rows, "unaccepted": others})
+    return render(
+        request, "reports/release/written_summaries.html", {"report": report, "rows": rows, "unaccepted": others}
+    )
