@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
@@ -19,7 +19,6 @@ from apps.accounts.models import ApiToken, AuditEntry, Institution, Membership, 
 from apps.nlp.admin import CodebookAdmin, RuleAdmin, RuleSetAdmin
 from apps.nlp.analysis import staleness
 from apps.nlp.models import CodebookEntry, Rule, RuleSet
-from apps.nlp.review.improvement_views import analyse_again
 from apps.operations.admin import institution, people
 from apps.surveys import models as m
 from apps.surveys.admin import catalogue, classes, questionnaires
@@ -100,7 +99,8 @@ class InstitutionSite(admin.AdminSite):
         return TemplateResponse(request, "admin/stale.html", {"stale": len(stale)})
 
     def rerun(self, request: Any) -> HttpResponse:
-        analyse_again(request)
+        staleness.rerun(request.user)
+        messages.success(request, _("The analysis is running again. Reviewers’ decisions are kept."))
         return redirect("admin:index")
 
 

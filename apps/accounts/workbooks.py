@@ -31,7 +31,7 @@ def workbook(sheets: Sheets, *, editable: bool = False) -> bytes:
                         sheet.write_number(row, column, value, None if row else bold)
                     elif len(text := "" if value is None else str(value)) > LONGEST_CELL:
                         raise Refusal(_("“%(start)s” is too long for a spreadsheet’s cell.") % {"start": cells[0]})
-                    elif value is not None:
+                    elif text or (value is not None and not editable):
                         sheet.write_string(row, column, text, None if row else bold)
             if editable:
                 sheet.set_column(0, sheet.dim_colmax, 24, book.add_format({"num_format": "@"}))

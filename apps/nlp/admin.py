@@ -28,6 +28,7 @@ from .engine.aspects import codebook
 from .engine.records import PURPOSES, EngineError
 from .engine.words.pipelines import installed_models
 from .models import CodebookEntry, Rule, RuleSet
+from .review.captions import SENTIMENTS
 
 PARTS_OF_SPEECH = {
     "NOUN": _("noun"),
@@ -56,7 +57,6 @@ DROPPED = {
     "least_characters": _("It has too few characters"),
     "says_nothing": _("It reads as a non-answer"),
 }
-SENTIMENTS = {"positive": _("Positive"), "neutral": _("Neutral"), "negative": _("Negative")}
 MASKED_AS = {"tutor": _("a tutor’s name"), "name": _("a name"), "contact": _("contact details")}
 LONGEST_RULE = 200
 

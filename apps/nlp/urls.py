@@ -9,8 +9,7 @@ urlpatterns = [
     path("review/rest/", views.clear_rest, name="review_rest"),
     path("review/step/<uuid:step>/", views.follow_up, name="review_step"),
     path("review/vocabulary/", improvement_views.words, name="vocabulary"),
-    path("review/rerun/", improvement_views.rerun, {"back": "vocabulary"}, name="review_rerun"),
-    path("overview/rerun/", improvement_views.rerun, {"back": "overview"}, name="rerun_stale"),
+    path("review/rerun/", improvement_views.rerun, name="review_rerun"),
     path("review/seeds/", improvement_views.seeds, name="seeds"),
     path("review/learning/", improvement_views.learning, name="learning"),
 ]

@@ -86,13 +86,13 @@ class ReportPdf(views.APIView):
 
     @extend_schema(responses={(200, "application/pdf"): OpenApiTypes.BINARY})
     def get(self, request: Any, pk: UUID) -> HttpResponseBase:
-        return downloads.pdf_response(request.access, pk)
+        return downloads.send_file(request.access, pk, "pdf")
 
 
 class ReportSpreadsheet(ReportPdf):
     @extend_schema(responses={(200, TYPES["xlsx"]): OpenApiTypes.BINARY})
     def get(self, request: Any, pk: UUID) -> HttpResponseBase:
-        return downloads.spreadsheet_response(request.access, pk)
+        return downloads.send_file(request.access, pk, "xlsx")
 
 
 PARAMETERS = [

@@ -60,18 +60,17 @@ def workbook_of(report: Report) -> bytes:
     return workbook(report_sheets(report.document))
 
 
+# Each file of one report, by its extension: how it is made, and its action in the audit log.
+FILES = {"pdf": (pdf_of, "export.pdf"), "xlsx": (workbook_of, "export.spreadsheet")}
+
+
 def send(access: Access, report: Report, what: File | dict[str, Any], action: str) -> HttpResponseBase:
     return downloads.send(access, what, action, name_of(report), report=str(report.pk))
 
 
-def pdf_response(access: Access, pk: UUID) -> HttpResponseBase:
-    report = open_report(access, pk)
-    return send(access, report, File(name_of(report), "pdf", pdf_of(report)), "export.pdf")
-
-
-def spreadsheet_response(access: Access, pk: UUID) -> HttpResponseBase:
-    report = open_report(access, pk)
-    return send(access, report, File(name_of(report), "xlsx", workbook_of(report)), "export.spreadsheet")
+def send_file(access: Access, pk: UUID, extension: str) -> HttpResponseBase:
+    report, (make, action) = open_report(access, pk), FILES[extension]
+    return send(access, report, File(name_of(report), extension, make(report)), action)
 
 
 class _Pipe(RawIOBase):
@@ -96,21 +95,16 @@ def zipped(access: Access, keys: list[UUID], language: str) -> Iterator[bytes]:
         for number, key in enumerate(keys, 1):
             with within(access.institution), translation.override(language), suppress(Http404):
                 report = open_report(access_for(access.user), key)
-                name = f"{number:04} {report.title}"
-                archive.writestr(f"{report.scope}/{downloads.file_name(name, 'pdf')}", pdf_of(report))
-                archive.writestr(f"{report.scope}/{downloads.file_name(name, 'xlsx')}", workbook_of(report))
+                for extension, (make, _action) in FILES.items():
+                    name = downloads.file_name(f"{number:04} {report.title}", extension)
+                    archive.writestr(f"{report.scope}/{name}", make(report))
             yield pipe.take()
     yield pipe.take()
 
 
 @requires(*READERS)
-def as_pdf(request: TenantRequest, pk: UUID) -> HttpResponseBase:
-    return pdf_response(request.access, pk)
-
-
-@requires(*READERS)
-def as_spreadsheet(request: TenantRequest, pk: UUID) -> HttpResponseBase:
-    return spreadsheet_response(request.access, pk)
+def report_file(request: TenantRequest, pk: UUID, extension: str) -> HttpResponseBase:
+    return send_file(request.access, pk, extension)
 
 
 @requires(Role.UNIT)

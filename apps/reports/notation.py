@@ -8,6 +8,7 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from apps.nlp.review.captions import SENTIMENTS
 from apps.surveys.models import Question
 from apps.surveys.ratings import span
 
@@ -46,7 +47,7 @@ def dimension(key: str) -> str:
 
 
 def sentiment(key: str) -> str:
-    return {"positive": _("Positive"), "negative": _("Negative"), "neutral": _("Neutral"), "mixed": _("Mixed")}[key]
+    return _("Mixed") if key == "mixed" else str(SENTIMENTS[key])
 
 
 def after(sentence: str) -> str:

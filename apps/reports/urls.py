@@ -22,11 +22,12 @@ urlpatterns = [
     path("reports/<uuid:pk>/", reports.report, name="report"),
     path("reports/<uuid:pk>/comments/", reports.comments, name="report_comments"),
     path("reports/<uuid:pk>/comments/<int:ref>/", comment_complaints.complain, name="report_complain"),
-    path("reports/<uuid:pk>/pdf/", downloads.as_pdf, name="report_pdf"),
-    path("reports/<uuid:pk>/xlsx/", downloads.as_spreadsheet, name="report_spreadsheet"),
+    path("reports/<uuid:pk>/pdf/", downloads.report_file, {"extension": "pdf"}, name="report_pdf"),
+    path("reports/<uuid:pk>/xlsx/", downloads.report_file, {"extension": "xlsx"}, name="report_spreadsheet"),
     path("overview/", overview.overview, name="overview"),
     path("overview/jobs/", overview.jobs, name="overview_jobs"),
     path("overview/jobs/<uuid:pk>/", overview.change_job, name="change_job"),
+    path("overview/rerun/", overview.rerun, name="rerun_stale"),
     path("programmes/", programmes.programmes, name="programmes"),
     *(
         path(f"programmes/{key.replace('_', '-')}/", programmes.comparison, {"kind": key}, name=kind.route)

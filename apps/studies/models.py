@@ -95,9 +95,6 @@ class Phrase(TenantModel):
     class Meta(TenantModel.Meta):
         app_label = APP_LABEL
 
-    def __str__(self) -> str:
-        return str(self.pk)
-
 
 class Coding(TenantModel):
     """An answer of the random sample. `categories` is null until someone has read it."""
@@ -110,9 +107,6 @@ class Coding(TenantModel):
 
     class Meta(TenantModel.Meta):
         app_label = APP_LABEL
-
-    def __str__(self) -> str:
-        return str(self.position)
 
 
 class DriverAnalysis(Analysis):

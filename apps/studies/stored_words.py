@@ -58,6 +58,7 @@ def erase_unused(texts: Iterable[str]) -> None:
     # By their beginnings, since studies keep lemmas.
     heads = {piece[:4] for text in texts for piece in _pieces(text)}
     gone = {piece for word, _language in vocabulary() for piece in _pieces(word) if piece[:4] in heads}
+    # Sentences that are not cleared count too: nothing is shown here, and they may yet be cleared.
     for masked, terms in Sentence.objects.values_list("masked", "terms").iterator(5000):
         if not gone:
             break

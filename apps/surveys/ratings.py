@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, chain
 from typing import NamedTuple
 
-from .models import Question
+from .models import Question, number_in
 
 LETTERS = ("AA", "A", "B", "C", "DD", "D", "E", "F")
 # What ratings are totalled under, in the order in which totals are shown.
@@ -106,7 +106,7 @@ def answered(
     return [
         (question, counts)
         for key, answers in histogram.items()
-        if (question := asked.get(int(key.partition("@")[0])))
+        if (question := asked.get(number_in(key)))
         and (counts := Counts.of(answers, question.points or 0, question.first).best_last(question.direction)).n
     ]
 

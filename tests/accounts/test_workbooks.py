@@ -24,6 +24,11 @@ def test_an_editable_workbook_is_all_text_so_that_codes_keep_their_zeros():
     assert {(cell.data_type, cell.number_format) for cell in rows[0]} == {("s", "@")}
 
 
+def test_an_editable_workbook_leaves_an_empty_cell_blank():
+    book = openpyxl.load_workbook(BytesIO(workbook({"List": [["Code", "Name"], ["", "Optics"]]}, editable=True)))
+    assert list(book["List"].values)[1] == (None, "Optics")
+
+
 @pytest.mark.parametrize("editable", [False, True])
 def test_text_that_a_cell_cannot_hold_is_refused_and_not_cut(editable):
     with pytest.raises(Refusal, match="“Workload” is too long"):

@@ -5,7 +5,6 @@ import json
 from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
-from importlib.resources import files
 from uuid import UUID
 
 from django.db import transaction
@@ -14,6 +13,7 @@ from django.db.models import F
 from apps.accounts.models import Institution, current_institution
 from apps.surveys.models import Class, Teaching, Tutor
 
+from ..engine import shipped
 from ..engine.records import LANGUAGES, Aspect, Person
 from ..engine.rules import Entry, RuleBook, Rules, default_rules
 from ..models import CodebookEntry, FittedHeads, Rule, RuleSet
@@ -25,10 +25,6 @@ def digest(*parts: object) -> str:
 
 def lines(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, text.splitlines())))
-
-
-def with_line(text: str, line: str) -> str:
-    return "\n".join(dict.fromkeys([*lines(text), line]))
 
 
 def install_defaults() -> None:
@@ -65,7 +61,7 @@ def install_defaults() -> None:
 @cache
 def shipped_models() -> str:
     """A digest of the heads that ship with Gnomi, so that an upgrade of them marks analyses as stale."""
-    heads = sorted(files("apps.nlp.engine").joinpath("data/heads").iterdir(), key=lambda file: file.name)
+    heads = sorted(shipped.HEADS.iterdir())
     return digest([hashlib.blake2b(file.read_bytes()).hexdigest() for file in heads])
 
 

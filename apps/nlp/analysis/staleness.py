@@ -4,16 +4,18 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy
 
 from apps.accounts import audit
 from apps.accounts.models import User
 from apps.jobs import queue
-from apps.surveys.models import Answer, Term
+from apps.surveys.models import Answer
 
 from ..backlog import OFFERING
 from . import inputs
 
 _FIELDS = (OFFERING, "response__class_group", "language", "question__purpose", "analysed")
+UNDER_WAY = gettext_lazy("The analysis is running again. Your review decisions are kept.")
 
 
 def _stale(answers: QuerySet[Answer]) -> set[tuple[UUID | None, str]]:
@@ -31,12 +33,12 @@ def stale_offerings(answers: QuerySet[Answer] | None = None) -> set[UUID | None]
     return {offering for offering, _ in _stale(Answer.objects.all() if answers is None else answers)}
 
 
-def rerun(user: User | None, term: Term | None = None) -> int:
-    """Have the stale answers, of one term or of all, analysed again, and return their number. Decisions are kept."""
-    answers = Answer.objects.filter(**{f"{OFFERING}__term": term} if term else {})
+def rerun(user: User | None, answers: QuerySet[Answer] | None = None, subject: object = "") -> int:
+    """Have the stale ones among `answers` analysed again, log who asked, and return their number."""
+    answers = Answer.objects.all() if answers is None else answers
     stamps = sorted({stamp for _, stamp in _stale(answers)})
     with transaction.atomic():
-        audit.record(user, "admin.rerun", term or "")
+        audit.record(user, "admin.rerun", subject)
         queue.enqueue(queue.REFRESH)
         return sum(
             answers.filter(analysed__in=stamps[start : start + 5000]).update(analysed="")

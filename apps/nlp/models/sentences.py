@@ -63,9 +63,6 @@ class Sentence(TenantModel):
             models.Index(fields=["answer"], condition=models.Q(approved_text__isnull=False), name="awaiting_approval"),
         ]
 
-    def __str__(self) -> str:
-        return str(self.pk)
-
 
 class Judgement(TenantModel):
     """Something a person said about a span of an answer. It outlives every re-run."""
@@ -102,9 +99,6 @@ class Decision(Judgement):
     step = models.UUIDField(null=True, db_index=True)
     # For masking and unmasking: the sentence's findings beforehand, so that undoing needs no analysis.
     before = peoples_text(models.JSONField(default=list), Place.COMMENTS, Erase.APART)
-
-    def __str__(self) -> str:
-        return self.action
 
 
 class Correction(Judgement):

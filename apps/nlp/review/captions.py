@@ -33,6 +33,11 @@ PARTS_OF_SPEECH = {
     "INTJ": gettext_lazy("interjection"),
     "X": gettext_lazy("foreign or unknown word"),
 }
+SENTIMENTS = {
+    "positive": gettext_lazy("Positive"),
+    "neutral": gettext_lazy("Neutral"),
+    "negative": gettext_lazy("Negative"),
+}
 FATES = {
     "kept": gettext_lazy("Used"),
     "stop_word": gettext_lazy("Left out: a stop word"),

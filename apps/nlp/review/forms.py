@@ -45,9 +45,7 @@ class Seeds(forms.Form):
 
 
 class Labels(forms.Form):
-    sentiment = forms.ChoiceField(
-        label=_("Tone"), choices=[("positive", _("Positive")), ("neutral", _("Neutral")), ("negative", _("Negative"))]
-    )
+    sentiment = forms.ChoiceField(label=_("Tone"), choices=captions.SENTIMENTS)
     suggestion = forms.BooleanField(label=_("Suggestion"), required=False)
     non_answer = forms.BooleanField(label=_("Non-answer"), required=False)
     about_staff = forms.BooleanField(label=_("About teaching staff"), required=False)

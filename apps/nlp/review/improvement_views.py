@@ -6,7 +6,6 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from apps.accounts import audit
@@ -15,7 +14,6 @@ from apps.accounts.errors import cleaned
 from apps.accounts.models import Role
 from apps.jobs import queue as jobs
 from apps.jobs.models import Job
-from apps.surveys.models import Term
 
 from .. import backlog
 from ..analysis import inputs, staleness
@@ -61,15 +59,10 @@ def words(request: TenantRequest) -> HttpResponse:
 
 @requires(Role.UNIT)
 @require_POST
-def rerun(request: TenantRequest, back: str) -> HttpResponse:
-    analyse_again(request)
-    return redirect(back)
-
-
-def analyse_again(request: TenantRequest, term: Term | None = None) -> None:
-    """What every "Analyse again" button does."""
-    staleness.rerun(request.user, term)
-    messages.success(request, _("The analysis is running again. Reviewers’ decisions are kept."))
+def rerun(request: TenantRequest) -> HttpResponse:
+    staleness.rerun(request.user)
+    messages.success(request, staleness.UNDER_WAY)
+    return redirect("vocabulary")
 
 
 @requires(Role.UNIT)
@@ -79,7 +72,7 @@ def seeds(request: TenantRequest) -> HttpResponse:
     if request.method == "POST":
         chosen = cleaned(Seeds(request.POST))
         entry = chosen["aspect"]
-        entry.seeds = inputs.with_line(entry.seeds, chosen["word"])
+        entry.seeds = "\n".join(dict.fromkeys([*inputs.lines(entry.seeds), chosen["word"]]))
         entry.save(update_fields=["seeds"])
         audit.record(request.user, "rules.seed", entry)
         return redirect(f"{reverse('seeds')}#aspect-{entry.pk}")

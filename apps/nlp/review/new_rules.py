@@ -35,6 +35,6 @@ def add_rule(access: Access, *, language: str, kind: str, text: str, value: str 
 
 
 def add_alias(access: Access, *, tutor: Tutor, spelling: str) -> None:
-    tutor.aliases = inputs.with_line(tutor.aliases, _short(spelling))
+    tutor.add_spelling(_short(spelling))
     tutor.save(update_fields=["aliases"])
     audit.record(access.user, "rules.alias", tutor)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, Protocol
 from uuid import UUID
 
+import scipy
 from django.utils.translation import gettext as _
 
 from apps.surveys.models import Question
@@ -48,7 +49,7 @@ def heading(measure: Measure) -> dict[str, object]:
     }
 
 
-class Asked(NamedTuple):
+class Equivalent(NamedTuple):
     """A rating question. Those that the unit has mapped as equivalent, on one scale, share an `item`."""
 
     question: Question
@@ -58,7 +59,7 @@ class Asked(NamedTuple):
 class Rated:
     """Ratings on one scale, pooled, with the best point last."""
 
-    def __init__(self, key: str, label: str, asked: Sequence[Asked]) -> None:
+    def __init__(self, key: str, label: str, asked: Sequence[Equivalent]) -> None:
         first = asked[0].question
         self.key, self.label, self.points, self.first = key, label, first.points or 0, first.first
         self.good = int(first.direction != Question.Direction.NONE)
@@ -119,15 +120,16 @@ class Ratings:
         return next((measure for measure in every if measure.key == key), every[0] if every else None)
 
 
-def _equivalents() -> list[Asked]:
+def _equivalents() -> list[Equivalent]:
     questions = list(Question.objects.filter(kind=Question.Kind.RATING))
-    groups = {question.pk: {question.pk} for question in questions}
+    same = scipy.cluster.hierarchy.DisjointSet(question.pk for question in questions)
     for question in questions:
-        if question.same_as_id in groups:
-            merged = groups[question.pk] | groups[question.same_as_id]
-            groups.update(dict.fromkeys(merged, merged))
+        if question.same_as_id in same:
+            same.merge(question.pk, question.same_as_id)
     return [
-        Asked(q, f"{min(groups[q.pk]).hex}-{_scale_key(q)}{'n' if q.direction == Question.Direction.NONE else ''}")
+        Equivalent(
+            q, f"{min(same.subset(q.pk)).hex}-{_scale_key(q)}{'n' if q.direction == Question.Direction.NONE else ''}"
+        )
         for q in questions
     ]
 
@@ -138,7 +140,7 @@ def _scale_key(question: Question) -> str:
     return f"{question.points}{'' if question.first == usual else f'from{question.first}'}"
 
 
-def _totals(asked: Sequence[Asked]) -> list[Rated]:
+def _totals(asked: Sequence[Equivalent]) -> list[Rated]:
     groups = defaultdict(list)
     for one in asked:
         for key in totals_of(one.question.direction, one.question.overall, one.question.dimension):
@@ -151,7 +153,7 @@ def _totals(asked: Sequence[Asked]) -> list[Rated]:
     return measures
 
 
-def _questions(asked: Sequence[Asked]) -> list[Rated]:
+def _questions(asked: Sequence[Equivalent]) -> list[Rated]:
     groups = defaultdict(list)
     for one in asked:
         groups[one.item].append(one)

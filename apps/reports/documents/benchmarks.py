@@ -14,7 +14,7 @@ from apps.surveys.models import Cell, Programme, Teaching, Term
 
 from ..models import Benchmark, Report
 from .audiences import concealed
-from .figures import Measure, measure, ratings
+from .figures import Total, ratings, total_of
 from .material import Material
 
 OTHER_TUTORS = 5
@@ -53,14 +53,14 @@ def _fix(programme: Programme, term: Term) -> None:
         return [row for row in ratings(concealed(Material(questions, 0, tallies)))["dimensions"] if row["n"]]
 
     # A scale or a dimension that few tutors' questionnaires have would tell on those few.
-    behind: dict[Measure, set[UUID]] = defaultdict(set)
+    behind: dict[Total, set[UUID]] = defaultdict(set)
     for cell in cells:
         for row in totals([cell]):
-            behind[measure(row)] |= tutors[cell.pk]
+            behind[total_of(row)] |= tutors[cell.pk]
     figures = [
-        measure(row)._asdict() | {"mean": math.floor(round(10 * row["mean"], 9) + 0.5) / 10}
+        total_of(row)._asdict() | {"mean": math.floor(round(10 * row["mean"], 9) + 0.5) / 10}
         for row in totals(cells)
-        if len(behind[measure(row)]) > OTHER_TUTORS
+        if len(behind[total_of(row)]) > OTHER_TUTORS
     ]
     if figures:
         with transaction.atomic():

@@ -10,7 +10,7 @@ from apps.surveys.ratings import TOTALS, Counts, pool, totals_of
 from .material import Asked, Material, Tally
 
 
-class Measure(NamedTuple):
+class Total(NamedTuple):
     """What a total is of: the overall rating or a dimension, on one scale."""
 
     key: str
@@ -18,8 +18,8 @@ class Measure(NamedTuple):
     first: int
 
 
-def measure(total: dict[str, Any]) -> Measure:
-    return Measure(total["key"], total["points"], total["first"])
+def total_of(total: dict[str, Any]) -> Total:
+    return Total(total["key"], total["points"], total["first"])
 
 
 def ratings(material: Material) -> dict[str, Any]:

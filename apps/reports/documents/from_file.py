@@ -23,7 +23,6 @@ from .material import Asked, Comment, Document, Line, Material, Options, Tally
 
 CHUNK = 250
 LANGUAGE_SAMPLE = 200
-DIRECTIONS = {"higher": "high", "lower": "low", "none": "none"}
 
 Answered = tuple[int, str, records.Answer]
 
@@ -83,7 +82,7 @@ def _asked(question: questions.Question) -> Asked:
         points=question.scale.points if question.scale else 0,
         first=question.scale.first if question.scale else 1,
         labels=tuple(question.scale.labels) if question.scale else (),
-        direction=DIRECTIONS[question.direction],
+        direction=questions.DIRECTIONS[question.direction].value,
         dimension=question.dimension,
         purpose=question.purpose,
         overall=question.overall,

@@ -77,9 +77,6 @@ class CachedPdf(TenantModel):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["report", "key"], name="one_pdf_a_key")]
 
-    def __str__(self) -> str:
-        return self.key
-
 
 class Build(TenantModel):
     """The inputs from which a subject's reports were last built. They are stale once those differ."""
@@ -91,9 +88,6 @@ class Build(TenantModel):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["subject", "institution"], name="one_build_a_subject")]
-
-    def __str__(self) -> str:
-        return self.subject
 
 
 class Benchmark(TenantModel):

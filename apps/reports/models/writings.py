@@ -35,9 +35,6 @@ class Writing(TenantModel):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["subject", "key", "institution"], name="one_writing_an_input")]
 
-    def __str__(self) -> str:
-        return self.key
-
 
 class ModelReply(TenantModel):
     """A reply already paid for. It goes with the writing that first asked for it."""
@@ -45,6 +42,3 @@ class ModelReply(TenantModel):
     writing = models.ForeignKey(Writing, models.CASCADE, related_name="replies")
     key = models.CharField(max_length=64, db_index=True)
     text = peoples_text(models.TextField(), Place.REPORTS, Erase.ROW)
-
-    def __str__(self) -> str:
-        return self.key

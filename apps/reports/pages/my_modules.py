@@ -15,7 +15,7 @@ from apps.surveys.models import Cell, Class
 from apps.surveys.ratings import margin
 
 from ..access import is_released, visible_reports
-from ..documents.figures import Measure, measure
+from ..documents.figures import Total, total_of
 from ..models import Report
 
 
@@ -67,12 +67,12 @@ def past_results(access: Access) -> dict[str, Any]:
     oldest_first = ("term__year__starts", "term__position", "title")
     reports = own_reports(access).filter(audience=Audience.TUTOR).order_by(*oldest_first)
     rows = []
-    columns: dict[Measure, None] = {}
+    columns: dict[Total, None] = {}
     for pk, title, term, responses, totals in reports.values_list(
         "pk", "title", "term__name", "document__responses", "document__ratings__dimensions"
     ):
         figures = {
-            measure(total): total | {"margin": margin(total["sd"], total["students"], total["points"])}
+            total_of(total): total | {"margin": margin(total["sd"], total["students"], total["points"])}
             for total in totals
             if total["n"]
         }

@@ -140,3 +140,11 @@ def change_job(request: TenantRequest, pk: UUID) -> HttpResponse:
         raise Http404
     audit.record(request.user, f"job.{action}", job.kind)
     return redirect("overview")
+
+
+@requires(Role.UNIT)
+@require_POST
+def rerun(request: TenantRequest) -> HttpResponse:
+    staleness.rerun(request.user, gate.unmasked_answers(request.access))
+    messages.success(request, staleness.UNDER_WAY)
+    return redirect("overview")

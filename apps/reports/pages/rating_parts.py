@@ -10,7 +10,7 @@ from apps.surveys import ratings
 from apps.surveys.models import Question
 
 from ..charts import shapes
-from ..documents.figures import measure
+from ..documents.figures import total_of
 from ..documents.material import Document
 
 # A benchmark is rounded to one decimal, so a gap this small may be the rounding.
@@ -35,11 +35,11 @@ def letter(figures: Document, institution: Institution | None) -> str:
 
 
 def totals(document: Document, institution: Institution | None, benchmark: Document | None) -> list[Document]:
-    marks = {measure(figure): figure["mean"] for figure in (benchmark or {}).get("figures", ())}
+    marks = {total_of(figure): figure["mean"] for figure in (benchmark or {}).get("figures", ())}
     rows = []
     for total in document["ratings"]["dimensions"]:
         if total["n"]:
-            mark = marks.get(measure(total))
+            mark = marks.get(total_of(total))
             more = {"bar": _bar(total), "letter": letter(total, institution), "benchmark": mark}
             rows.append(total | more | {"gap": "" if mark is None else _gap(total, mark)})
     return rows

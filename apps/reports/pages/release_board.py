@@ -21,10 +21,10 @@ from django.views.decorators.http import require_POST
 from apps.accounts.access import TenantRequest, access_for, requires
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role, User
-from apps.nlp.review.improvement_views import analyse_again
+from apps.nlp.analysis import staleness
 from apps.surveys import gate, release
 from apps.surveys.gate import Audience
-from apps.surveys.models import Offering, Teaching, Term, Tutor
+from apps.surveys.models import Answer, Offering, Teaching, Term, Tutor
 
 from .. import approval, complaints, readiness
 from ..access import visible_reports
@@ -136,7 +136,8 @@ def change_term(request: TenantRequest, pk: UUID) -> HttpResponse:
         ready = [standing.offering.pk for standing in readiness.standings(offerings) if standing.status == "ready"]
         _approve(request, offerings.filter(pk__in=ready))
     elif action == "rerun":
-        analyse_again(request, term)
+        staleness.rerun(request.user, Answer.objects.filter(response__class_group__offering__term=term), term)
+        messages.success(request, staleness.UNDER_WAY)
     elif action == "archive":
         n = approval.archive(access, year=term.year)
         done = ngettext("%(n)d offering is being archived.", "%(n)d offerings are being archived.", n)

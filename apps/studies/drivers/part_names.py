@@ -3,6 +3,8 @@
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from apps.nlp.review.captions import SENTIMENTS
+
 TOPICS = {
     "exam": _("Exams"),
     "materials": _("Materials"),
@@ -26,9 +28,7 @@ NAMES = {
     "emotion": _("Emotion"),
     "rating": _("Mean rating"),
     "quality": _("Quality class"),
-    "positive": _("Positive"),
-    "neutral": _("Neutral"),
-    "negative": _("Negative"),
+    **SENTIMENTS,
     "joy": _("Joy"),
     "anger": _("Anger"),
     "fear": _("Fear"),
@@ -51,4 +51,3 @@ SCHEMES = {
     "centroid": pgettext_lazy("weighting scheme", "Centroid"),
     "factorial": pgettext_lazy("weighting scheme", "Factorial"),
 }
-PRIORS = {"symmetric": _("symmetric"), "asymmetric": _("asymmetric"), "learnt": _("learnt")}

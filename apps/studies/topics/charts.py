@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from itertools import product
 from math import ceil, floor, hypot, sqrt
-from typing import Any
 
 from django.template.defaultfilters import floatformat
 from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from apps.reports.charts.frame import LETTER, Frame, drawing
-
-from ..drivers.part_names import PRIORS
+from apps.reports.documents.material import Document
 
 BLUE, ORANGE = "#1f65a3", "#a8480a"
 WIDTH, HEIGHT, MARGIN = 460, 340, 55
@@ -25,7 +24,11 @@ MOVES = sorted(
     product(range(-4 * ACROSS, 5 * ACROSS, ACROSS), range(-4 * DOWN, 5 * DOWN, DOWN)), key=lambda m: hypot(*m)
 )
 
-Document = dict[str, Any]
+PRIORS = {
+    "symmetric": gettext_lazy("symmetric"),
+    "asymmetric": gettext_lazy("asymmetric"),
+    "learnt": gettext_lazy("learnt"),
+}
 
 
 def with_charts(entry: Document) -> Document:

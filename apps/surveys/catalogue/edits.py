@@ -12,7 +12,7 @@ from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
 
 from .. import gate
-from ..models import Class, Module, Offering, Programme, Question, Response, Teaching
+from ..models import Class, Module, Offering, Programme, Question, Response, Teaching, number_in
 from . import teaching
 
 LONGEST_SCALE = 101
@@ -109,7 +109,7 @@ def _check_alone(question: Question) -> None:
 def _rated_above(question: Question, point: int) -> bool:
     responses = Response.objects.filter(survey__questionnaire=question.questionnaire_id)
     return any(
-        value > point and key.partition("@")[0] == str(question.number)
+        value > point and number_in(key) == question.number
         for ratings in responses.values_list("ratings", flat=True).iterator()
         for key, value in ratings.items()
     )

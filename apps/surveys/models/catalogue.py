@@ -137,6 +137,10 @@ class Tutor(TenantModel):
     def spellings(self) -> list[str]:
         return [self.name, *self.aliases.splitlines()]
 
+    def add_spelling(self, spelling: str) -> None:
+        """Not saved yet."""
+        self.aliases = "\n".join(dict.fromkeys(filter(None, map(str.strip, [*self.aliases.splitlines(), spelling]))))
+
 
 class Class(TenantModel):
     offering = models.ForeignKey(Offering, models.CASCADE, related_name="classes", verbose_name=_("offering"))

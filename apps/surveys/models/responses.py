@@ -22,6 +22,11 @@ def rating_key(number: int, tutor: UUID | None = None) -> str:
     return f"{number}@{tutor.hex}" if tutor else str(number)
 
 
+def number_in(key: str) -> int:
+    """The question's number in a `rating_key`."""
+    return int(key.partition("@")[0])
+
+
 def tutors_key(tutors: Iterable[UUID]) -> str:
     return " ".join(sorted({tutor.hex for tutor in tutors}))
 
@@ -98,9 +103,6 @@ class Response(TenantModel):
     class Meta:
         indexes = [models.Index(fields=["cell"], condition=IN_DOUBT, name="responses_in_doubt")]
 
-    def __str__(self) -> str:
-        return str(self.pk)
-
 
 class Holding(TenantModel):
     """An import whose file held a response that another import had added. The response stays while any holds it."""
@@ -110,9 +112,6 @@ class Holding(TenantModel):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["response", "batch"], name="one_holding_an_import")]
-
-    def __str__(self) -> str:
-        return str(self.pk)
 
 
 class Answer(TenantModel):
@@ -130,6 +129,3 @@ class Answer(TenantModel):
 
     class Meta:
         indexes = [models.Index(fields=["response"], condition=models.Q(analysed=""), name="answers_waiting")]
-
-    def __str__(self) -> str:
-        return str(self.pk)

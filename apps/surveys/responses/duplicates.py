@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from math import prod
 from typing import NamedTuple
 
+from ..models import number_in
 from ..models.responses import FORMER
 from .stage import Listed, Stage, fingerprint
 from .targets import Correction, Stored, Target
@@ -96,7 +97,7 @@ class Matcher:
     def _former(self, row: Listed) -> str:
         ratings, answers = self.stage.content(row)
         for key, point in ratings.items():
-            ratings[key] = self.misread.get(key.partition("@")[0], {}).get(str(point), point)
+            ratings[key] = self.misread.get(str(number_in(key)), {}).get(str(point), point)
         return FORMER + fingerprint(ratings, answers)[1:]
 
     def note_changes(self, target: Target, match: Match, *, own: bool) -> None:

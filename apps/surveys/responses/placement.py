@@ -211,7 +211,7 @@ class Placer:
         link.objects.bulk_create(link(module_id=module, programme_id=programme) for module, programme in self._links)
         m.Class.objects.bulk_update(self._enrolled, ["enrolment"], batch_size=500)
         for tutor, name in self._aliases:
-            tutor.aliases = f"{tutor.aliases}\n{name}".strip()
+            tutor.add_spelling(name)
             tutor.save(update_fields=["aliases"])
 
 

@@ -44,3 +44,9 @@ def test_the_release_board_asks_for_its_own_term_only(una, terms):
 def test_a_reader_cannot_ask(terms, route):
     assert f.client(f.member("tutor", "director")).post(f.url(route)).status_code == 404
     assert (waiting(), logged()) == (set(), [])
+
+
+def test_the_overview_leaves_out_what_the_person_who_asks_teaches(una, terms):
+    m.Teaching.objects.create(class_group=m.Class.objects.get(offering__term=terms[0]), tutor=f.tutor(user=una))
+    f.client(una).post(f.url("rerun_stale"))
+    assert waiting() == {"Second"}

@@ -177,7 +177,7 @@ class _Plan:
             tutor = self._add(m.Tutor(name=name))
         elif name and not self.roster.knows(tutor, name):
             # The stored name stays: students may have used either, and both must be masked.
-            tutor.aliases = f"{tutor.aliases}\n{name}".strip()
+            tutor.add_spelling(name)
             self.outcome.changes.append(_("%(tutor)s is also called %(name)s.") % {"tutor": tutor, "name": name})
             self.changed[m.Tutor] |= set() if tutor._state.adding else {tutor}
         self._set(tutor, "staff_id", tutor.staff_id or cells["staff id"])

@@ -71,16 +71,18 @@ def question_kind(text: str, profile: Profile, *, marked: bool = False) -> tuple
         return "ignored", "background"
     if not marked and (stated := _range_answered(text, profile)):
         return ("ignored", "long scale") if stated.points > scales.MOST_POINTS else ("rating", "")
-    invited = bool(headers.COMMENT.search(key))
-    if not invited and not profile.values.worded and _holds_names(profile, least=1 + marked):
+    invited, asked = bool(headers.COMMENT.search(key)), _asks_openly(key)
+    # Under any other heading, the few who had something to fill in may have named people or told of themselves.
+    said = _without_fillers(profile) if asks_for_words or invited or asked else profile
+    if not invited and not profile.values.worded and _holds_names(said, least=1 + marked):
         return "ignored", "not understood"
-    if asks_for_words and _without_fillers(profile).share(LETTERS) >= 0.3:
+    if asks_for_words and said.share(LETTERS) >= 0.3:
         return "comment", ""
     if not marked and (scales.is_rating(profile.values) or (not invited and scales.is_part_known(profile.values))):
         return "rating", ""
     if not profile.tool.positions and not marked and scales.is_numbered_list(profile.values):
         return "rating", ""
-    if _is_free_text(_without_fillers(profile), invited=invited, asked=_asks_openly(key)):
+    if _is_free_text(said, invited=invited, asked=asked):
         return "comment", ""
     return "ignored", "not understood"
 

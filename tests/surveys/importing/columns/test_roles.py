@@ -211,8 +211,23 @@ def test_answers_with_no_respondent_count_as_the_most_answered_question_in_any_o
 
 
 @pytest.mark.parametrize("filler", ["N/A", "n.a.", "-", "..."])
-@pytest.mark.parametrize("heading", ["Comments", "What did you like?", "The seminars", "Anmerkungen"])
+@pytest.mark.parametrize("heading", ["Comments", "What did you like?", "Any other feedback?", "Σχόλια"])
 def test_comments_are_kept_when_most_students_typed_a_filler(heading, filler):
     said = ["The seminars were lively", "Too much reading, though", *[filler] * 18]
     columns = inspected([["Clear", heading], *([str(1 + n % 5), text] for n, text in enumerate(said))])["columns"]
     assert [column["role"] for column in columns] == ["rating", "comment"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "filled"),
+    [
+        ("Who was in your project group?", ["Ann Zorbell", "Tom Quimby", "Eve Marlow"]),
+        ("Optional", ["Ann Zorbell", "Tom Quimby", "Eve Marlow"]),
+        ("Q9", ["ann zorbell", "tom quimby", "eve marlow"]),
+        ("If you want a reply, say who you are", ["Ann Zorbell", "Tom Quimby", "Eve Marlow"]),
+        ("Which disability or condition affected your study?", ["Severe dyslexia", "Type 1 diabetes", "Hearing loss"]),
+    ],
+)
+def test_a_column_that_few_filled_in_and_that_asks_for_no_comment_is_ignored(heading, filled):
+    rows = ([str(1 + n % 5), text] for n, text in enumerate([*filled, *["N/A"] * 17]))
+    assert [column["role"] for column in inspected([["Clear", heading], *rows])["columns"]] == ["rating", "ignored"]
