@@ -20,12 +20,13 @@ FOLDER = Path(__file__).parent / "examples" / "labels"
 PURPOSE_CODES = {"p": "positive", "n": "negative", "s": "suggestion", "g": "general"}
 SENTIMENT_CODES = {"+": "positive", "0": "neutral", "-": "negative"}
 MOOD_CODES = {"w": "worried", "d": "sad", "a": "amused", "y": "satisfied", "i": "indignant"}
+# A letter for each flag and alert, in the order of FLAGS.
 FLAG_CODES = dict(zip("SNTADHXI", FLAGS, strict=True))
 EMOTION_OF_MOOD = {"worried": "fear", "sad": "sadness", "amused": "joy", "satisfied": "joy", "indignant": "anger"}
 PROMPTS = {"best": "positive", "change": "suggestion", "growth": "general", "other": "general"}
 # Real sentences whose hash starts with one of these are shown to the alert heads. No labelled one does.
 TRAINING_DIGITS = "def"
-_CODE = re.compile(r"[pnsg][-+0][wdayiSNTADHXI]*")
+_CODE = re.compile(f"[pnsg][-+0][{''.join([*MOOD_CODES, *FLAG_CODES])}]*")
 
 
 @dataclass(frozen=True)

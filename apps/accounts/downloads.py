@@ -32,9 +32,12 @@ def send(
     access: Access, what: File | dict[str, Any], action: str, subject: object = "", **detail: object
 ) -> HttpResponseBase:
     """Log it under `action`, which reads "export.thing", and send it. A dictionary goes as the API's JSON."""
+    reply = _attachment(what) if isinstance(what, File) else Response(what)
     audit.record(access.user, action, subject, format=what.extension if isinstance(what, File) else "json", **detail)
-    if not isinstance(what, File):
-        return Response(what)
-    reply = HttpResponse if isinstance(what.content, bytes) else StreamingHttpResponse
-    headers = {"Content-Disposition": content_disposition_header(True, file_name(what.name, what.extension))}
-    return reply(what.content, content_type=TYPES[what.extension], headers=headers)
+    return reply
+
+
+def _attachment(file: File) -> HttpResponseBase:
+    reply = HttpResponse if isinstance(file.content, bytes) else StreamingHttpResponse
+    headers = {"Content-Disposition": content_disposition_header(True, file_name(file.name, file.extension))}
+    return reply(file.content, content_type=TYPES[file.extension], headers=headers)

@@ -70,7 +70,7 @@ class ReportDetail(views.APIView):
         report = open_report(request.access, pk)
         released = Report.objects.filter(is_released(), pk=pk).exists()
         document = {"id": report.pk, "released": released, **report.document, **beside(report)}
-        return downloads.send(request.access, report, document, "export.document")
+        return downloads.send_report(request.access, report, document, "export.document")
 
 
 class AnyAccept(negotiation.DefaultContentNegotiation):

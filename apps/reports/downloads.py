@@ -1,7 +1,6 @@
 """Reports as files: a PDF, a workbook, a term's zip, and a tutor's portfolio and history."""
 
 import hashlib
-import json
 from collections.abc import Iterator
 from contextlib import suppress
 from io import RawIOBase
@@ -39,14 +38,13 @@ def name_of(report: Report) -> str:
 
 
 def pdf_of(report: Report) -> bytes:
-    """Rendered on the first request, and kept for as long as nothing in it changes."""
-    institution, extras, language = current_institution(), beside(report), translation.get_language()
-    settings = [institution.name, institution.show_letters, institution.positiveness_bounds, institution.strength_bound]
-    content = json.dumps([report.document, extras, settings], sort_keys=True).encode() + bytes(institution.logo)
-    key = f"{language}:{hashlib.blake2b(content, digest_size=16).hexdigest()}"
+    """Rendered on the first request, and kept for as long as the page that it is made from stays the same."""
+    language, template = translation.get_language(), "reports/paper.html"
+    context = report_parts.context(report.document, current_institution(), beside(report))
+    key = f"{language}:{hashlib.blake2b(pdf.standalone(template, context).encode(), digest_size=16).hexdigest()}"
     if (kept := report.pdfs.filter(key=key).values_list("content", flat=True).first()) is not None:
         return bytes(kept)
-    rendered = pdf.render("reports/paper.html", report_parts.context(report.document, institution, extras))
+    rendered = pdf.render(template, context)
     with transaction.atomic():
         # Text may have been withheld, or the draft rebuilt, while this was rendered.
         same = Report.objects.filter(pk=report.pk, redactions=report.redactions, built_at=report.built_at)
@@ -64,13 +62,13 @@ def workbook_of(report: Report) -> bytes:
 FILES = {"pdf": (pdf_of, "export.pdf"), "xlsx": (workbook_of, "export.spreadsheet")}
 
 
-def send(access: Access, report: Report, what: File | dict[str, Any], action: str) -> HttpResponseBase:
+def send_report(access: Access, report: Report, what: File | dict[str, Any], action: str) -> HttpResponseBase:
     return downloads.send(access, what, action, name_of(report), report=str(report.pk))
 
 
 def send_file(access: Access, pk: UUID, extension: str) -> HttpResponseBase:
     report, (make, action) = open_report(access, pk), FILES[extension]
-    return send(access, report, File(name_of(report), extension, make(report)), action)
+    return send_report(access, report, File(name_of(report), extension, make(report)), action)
 
 
 class _Pipe(RawIOBase):

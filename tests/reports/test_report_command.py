@@ -94,3 +94,14 @@ def test_a_file_with_a_row_for_each_answer_counts_comments(report):
     table = [(question, text) for question, texts in (("best", GOOD), ("change", CHANGE[:9])) for text in texts]
     document = report(table, header=("question", "comment"))
     assert (document["responses"], document["counted"], document["commenters"]) == (10, "comments", 19)
+
+
+def test_a_question_headed_other_is_not_taken_for_the_comments_that_lost_theirs(report, tmp_path):
+    header = ("Question", "Answer")
+    asked = [("best", text) for text in GOOD] + [("other", text) for text in CHANGE]
+    sections = report(asked, header=header)["sections"]
+    assert [(section["question"], section["counts"]["answers"]) for section in sections] == [
+        ("best", 10),
+        ("other", 10),
+    ]
+    assert "without their questions" not in " ".join((tmp_path / "out/report.html").read_text(encoding="utf-8").split())

@@ -19,7 +19,7 @@ from apps.surveys.naming import name_key
 from .audiences import concealed
 from .compose import Composer
 from .format import heading
-from .material import Asked, Comment, Document, Line, Material, Options, Tally
+from .material import OTHER, Asked, Comment, Document, Line, Material, Options, Tally
 
 CHUNK = 250
 LANGUAGE_SAMPLE = 200
@@ -59,10 +59,12 @@ def document_of(
         for (author, key, _), sentences in zip(chunk, analyser.analyse([a for *_, a in chunk]), strict=True):
             shown = zip(sentences, records.showable(sentences), strict=True)
             lines = tuple(_line(one, author, too_few or not clear) for one, clear in shown)
-            comments.append(Comment(key, lines, tutor=tied[key]))
+            comments.append(Comment(questions[key].key, lines, tutor=tied[key]))
         progress(len(comments), len(answers))
 
-    tallies = [] if too_few else [Tally(key, responses, counts, tied[key]) for key, counts in ratings.items()]
+    tallies = (
+        [] if too_few else [Tally(questions[key].key, responses, counts, tied[key]) for key, counts in ratings.items()]
+    )
     options = Options(language, method, record={"threshold": SMALLEST_CELL, **analyser.versions})
     top = heading("file", "unit", title, reviewed=False, too_few=too_few)
     material = Material(list(questions.values()), responses, tallies, comments, told_apart=told_apart(sources))
@@ -76,7 +78,8 @@ def document_of(
 
 def _asked(question: questions.Question) -> Asked:
     return Asked(
-        key=question.key,
+        # A column headed "Other" is a question like any other.
+        key=f"{question.key} question" if question.key == OTHER.key else question.key,
         text=question.text,
         is_rating=question.kind == "rating",
         points=question.scale.points if question.scale else 0,

@@ -70,7 +70,7 @@ class Report(TenantModel):
 
 class CachedPdf(TenantModel):
     report = models.ForeignKey(Report, models.CASCADE, related_name="pdfs")
-    # A digest of all that the PDF shows: the document, its language, and what stands beside it.
+    # Its language, and a digest of the page that it was made from.
     key = models.CharField(max_length=64)
     content = peoples_text(models.BinaryField(), Place.REPORTS, Erase.APART)
 

@@ -54,7 +54,7 @@ def topic_map(topics: Sequence[Document]) -> SafeString:
         for x, y in zip(xs, ys, strict=True)
     ]
     border = format_html(
-        '<rect x=".5" y=".5" width="{}" height="{}" fill="none" stroke="#dbe1e7"/>', WIDTH - 1, HEIGHT - 1
+        '<rect x="2" y="2" width="{}" height="{}" fill="none" stroke="#dbe1e7"/>', WIDTH - 4, HEIGHT - 4
     )
     circle = '<circle cx="{0}" cy="{1}" r="{2}" fill="{3}" fill-opacity=".22" stroke="{3}"/>'
     circles = [
