@@ -3,10 +3,12 @@
 import uuid
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
+from functools import cache
 from typing import Any, ClassVar, Self, TypeVar
 
 from django.core.exceptions import FullResultSet
 from django.db import models
+from django.db.models.sql import Query
 from django_scopes import ScopeError, get_scope, scope
 
 from .institutions import Institution
@@ -54,9 +56,15 @@ class TenantQuerySet(models.QuerySet[M]):
         return super().bulk_create(rows, *args, **kwargs)
 
 
+@cache
+def _in_scope(model: type["TenantModel"]) -> Query:
+    """Every queryset starts from a copy of this, which takes a fraction of the time of filtering afresh."""
+    return TenantQuerySet(model).filter(InScope("institution")).query
+
+
 class TenantManager(models.Manager[M]):
     def get_queryset(self) -> TenantQuerySet[M]:
-        return TenantQuerySet(self.model, using=self._db).filter(InScope("institution"))
+        return TenantQuerySet(self.model, query=_in_scope(self.model).chain(), using=self._db)
 
 
 class TenantModel(models.Model):

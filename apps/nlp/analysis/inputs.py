@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from uuid import UUID
 
 from django.db import transaction
@@ -101,14 +101,21 @@ class Inputs:
         return digest(self.shared, self.rule_digests.get(language, self.rule_digests), tutors, purpose)
 
 
+@lru_cache(maxsize=1)
+def _entries(rows: tuple[tuple[str, str, str, str], ...]) -> dict[str, tuple[Entry, ...]]:
+    """Each language's rules, in order. They run to thousands, and every job asks for the same ones again."""
+    entries = defaultdict(list)
+    for language, *entry in sorted(rows):
+        entries[language].append(Entry(*entry))
+    return {language: tuple(own) for language, own in entries.items()}
+
+
 def current() -> Inputs:
     install_defaults()
     institution = current_institution()
-    entries = defaultdict(list)
-    for language, *entry in sorted(Rule.objects.values_list("rule_set__language", "kind", "text", "value")):
-        entries[language].append(Entry(*entry))
+    entries = _entries(tuple(Rule.objects.values_list("rule_set__language", "kind", "text", "value")))
     rules = {
-        s.language: Rules(tuple(entries[s.language]), tuple(s.keep_pos), s.least_words, s.least_characters, s.model)
+        s.language: Rules(entries.get(s.language, ()), tuple(s.keep_pos), s.least_words, s.least_characters, s.model)
         for s in RuleSet.objects.all()
     }
     staff = {
