@@ -36,7 +36,8 @@ test-quick: test-tools
 test-wheel: install
 	$(BIN)/python scripts/check_install.py
 
-check: .venv/installed-dev
+check: .venv/installed .venv/installed-dev
+	$(BIN)/pip check
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/djlint templates --check
@@ -46,9 +47,9 @@ check: .venv/installed-dev
 test-tools: install .venv/installed-dev test-packages
 	scripts/test-models.sh
 
-# pip works while the system's packages arrive. It compiles nothing, since the tests import a small part of it all.
+# Both pips work while the system's packages arrive. They compile nothing, since the tests import only a small part.
 test-downloads: .venv/pyvenv.cfg
-	$(MAKE) $(SIDE_BY_SIDE) .venv/installed-dev test-packages PIP_OPTIONS=--no-compile
+	$(MAKE) $(SIDE_BY_SIDE) .venv/installed .venv/installed-dev test-packages PIP_OPTIONS=--no-compile
 
 test-packages:
 	scripts/system-packages.sh test
@@ -63,6 +64,7 @@ test-packages:
 	$(BIN)/pip install --quiet --no-deps --editable .
 	touch $@
 
-.venv/installed-dev: .venv/installed requirements-dev.txt
-	$(BIN)/pip install --quiet $(PIP_OPTIONS) --requirement requirements-dev.txt
+# Without dependencies, so that it touches nothing that the other pip installs. `make check` finds any that is missing.
+.venv/installed-dev: .venv/pyvenv.cfg requirements-dev.txt
+	$(BIN)/pip install --quiet $(PIP_OPTIONS) --no-deps --requirement requirements-dev.txt
 	touch $@

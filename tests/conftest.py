@@ -44,6 +44,37 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [name not in markers[item.path] for name in LONGEST_FIRST])
 
 
+@pytest.fixture(scope="session")
+def encoded_before():
+    return {}
+
+
+@pytest.fixture(autouse=True)
+def _encode_each_text_once(request, encoded_before):
+    """Tests of the pipeline analyse the same comments again and again, and a text's result depends on it alone.
+
+    The engine's own tests, which prove that, run the encoder every time.
+    """
+    if not request.node.get_closest_marker("pipeline"):
+        yield
+        return
+    from apps.nlp.engine.encoder.runtime import Encoder
+
+    run = Encoder._run
+
+    def key(window):
+        return tuple(window.pieces), window.own.start, window.own.stop, window.shares.tobytes()
+
+    def remembering(encoder, windows):
+        if new := [window for window in windows if key(window) not in encoded_before]:
+            encoded_before.update((key(window), sums) for window, sums in run(encoder, new))
+        return [(window, encoded_before[key(window)]) for window in windows]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Encoder, "_run", remembering)
+        yield
+
+
 @pytest.fixture
 def institution(db):
     """An institution, with its scope entered. Requests and jobs enter their own, so they never inherit this one."""

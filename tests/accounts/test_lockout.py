@@ -16,8 +16,6 @@ from apps.accounts.models import Allowance
 from tests import factories as f
 from tests.walker import all_routes
 
-pytestmark = pytest.mark.postgresql
-
 WRONG, IN, REFUSED = 200, 302, 429
 NEW = "seven quiet harbours"
 TWICE = {"new_password1": NEW, "new_password2": NEW}
@@ -51,6 +49,7 @@ def used_browser(*names):
     return browser
 
 
+@pytest.mark.postgresql
 @pytest.mark.parametrize(
     "spellings",
     [
@@ -139,6 +138,7 @@ def test_no_other_route_takes_a_password():
     assert names == {"login", "password_change", "password_reset", "password_reset_confirm"}
 
 
+@pytest.mark.postgresql
 @pytest.mark.django_db(transaction=True)
 def test_attempts_in_parallel_get_no_more_passwords_checked(monkeypatch):
     checked = []
@@ -155,6 +155,7 @@ def test_attempts_in_parallel_get_no_more_passwords_checked(monkeypatch):
     assert (len(checked), answers.count(WRONG), answers.count(REFUSED)) == (10, 10, 14)
 
 
+@pytest.mark.postgresql
 def test_a_spent_allowance_names_nobody_and_is_forgotten_once_it_is_whole():
     guess(1, "nobody"), guess(10)
     assert "nobody" not in str(list(Allowance.objects.values()))

@@ -18,8 +18,6 @@ from apps.surveys.models import Answer, Batch, Response
 from tests import factories as f
 from tests.reports.scenes import approve, documents, talkative, teacher, work
 
-pytestmark = pytest.mark.postgresql
-
 
 def stored_in(word):
     """The models that hold a word in any field."""
@@ -45,6 +43,7 @@ def taught(institution):
     return tutor, approve(group.offering)
 
 
+@pytest.mark.postgresql
 def test_retention_is_previewed_then_erases_names_and_withheld_text_and_leaves_reports_whole(taught):
     tutor, unit = taught
     decide(unit, sentences=Sentence.objects.filter(masked__contains="cat is"), action="withhold", reason="identifying")
@@ -66,6 +65,7 @@ def test_retention_is_previewed_then_erases_names_and_withheld_text_and_leaves_r
     assert all(s.answer.text[s.start : s.end] == s.masked for s in Sentence.objects.all())
 
 
+@pytest.mark.postgresql
 def test_an_erased_name_leaves_answers_sentences_summaries_and_pdfs(taught):
     tutor, unit = taught
     downloads.pdf_of(Report.objects.get(audience="tutor"))

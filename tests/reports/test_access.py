@@ -20,7 +20,7 @@ from apps.surveys.models import Offering
 from tests import factories as f
 from tests.reports.scenes import approve, documents, talkative, teacher, work
 
-pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("institution")]
+pytestmark = pytest.mark.usefixtures("institution")
 
 
 def taught_class(*roles, responses=6, **offering):

@@ -12,7 +12,7 @@ from apps.surveys.models import Response
 from tests import factories as f
 from tests.reports.scenes import CHANGE, GOOD, teacher, work
 
-pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("institution")]
+pytestmark = pytest.mark.usefixtures("institution")
 RUDE = "The lecturer is a stupid idiot and I hope he dies."
 
 

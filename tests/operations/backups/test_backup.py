@@ -161,6 +161,7 @@ def test_a_backups_memory_does_not_grow_with_the_data(tmp_path):
         assert peak() < 2 * small
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [

@@ -61,6 +61,7 @@ def words(response):
     return " ".join(response.text.split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("others", ["unreleased", "not imported", "not in the catalogue"])
 def test_one_offering_of_a_new_year_does_not_stand_for_the_programme(institution, others):
     two_years()
@@ -87,6 +88,7 @@ def test_one_offering_of_a_new_year_does_not_stand_for_the_programme(institution
     assert "Too few results: 1 of about 4 offerings (2024-2025)" in words(f.client(reader).get(f.url("actions")))
 
 
+@pytest.mark.slow
 def test_whoever_chooses_a_thin_year_is_told_what_it_covers(institution):
     two_years()
     history_scenes.taught("B", 2024, HIGH)

@@ -11,8 +11,6 @@ from apps.surveys import release
 from tests import factories as f
 from tests.reports.comparisons import history_scenes
 
-pytestmark = pytest.mark.postgresql
-
 ROWS = history_scenes.rated([4, 5, 3, 4, 4, 5], q4="negative|Workload|There was too much work")
 
 

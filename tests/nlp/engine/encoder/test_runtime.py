@@ -47,6 +47,7 @@ def test_every_word_of_a_long_text_is_read_once(repeats):
     assert np.argmax([cosine(long.states[-1], state) for state in short.states]) == 4
 
 
+@pytest.mark.slow
 def test_the_small_vocabulary_gives_the_same_pieces_as_the_whole():
     pieces = Pieces(download.prepared())
     for word in ["Καθηγητής", "ΎΛΗΣ", "didn’t", "niño…", "3½€", "😀👍", "ﬁnal", "ℵ₀", "Курс", "课程", "<mask>"]:

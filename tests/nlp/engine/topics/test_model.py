@@ -31,6 +31,7 @@ def description(corpus, tuned):
     return describe(corpus, search.final(corpus, tuned.settings))
 
 
+@pytest.mark.slow
 def test_planted_topics_are_recovered_with_their_number_and_shares(corpus, description):
     assert [{word[:2] for word in list(topic.words)[:10]} for topic in description.topics] == [
         {f"t{k}"} for k in range(4)
