@@ -34,7 +34,12 @@ class Command(DatabaseCommand):
         for number in STOP_SIGNALS:
             signal.signal(number, _interrupt_once)
         with suppress(KeyboardInterrupt):
-            workers.poll(keep_going=lambda: options["parent"] in (None, os.getppid()))
+            workers.poll(keep_going=lambda: not _was_interrupted() and options["parent"] in (None, os.getppid()))
+
+
+def _was_interrupted() -> bool:
+    """A library may swallow the exception, as some do while they are imported, and no second signal gets through."""
+    return signal.getsignal(signal.SIGTERM) is signal.SIG_IGN
 
 
 def _interrupt_once(*_: object) -> None:
