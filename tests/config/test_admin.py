@@ -127,7 +127,9 @@ def test_the_language_model_is_one_that_the_operator_lists(ada, institution, set
     assert "topsecret" not in f.client(ada).get(pages.route(Institution, "change", institution.pk)).text
 
 
-def test_a_logo_is_stored_as_a_small_png_and_anything_else_is_refused(ada, institution):
+def test_a_logo_is_stored_as_a_small_png_and_anything_else_is_refused(ada, institution, monkeypatch):
+    # WeasyPrint turns this on for the whole process when it is imported.
+    monkeypatch.setattr("PIL.ImageFile.LOAD_TRUNCATED_IMAGES", False)
     Image.new("CMYK", (3000, 600)).save(picture := io.BytesIO(), "JPEG")
     for wrong in (b"<svg xmlns='http://www.w3.org/2000/svg'/>", picture.getvalue()[:700], bytes(6 * 2**20)):
         assert "logo" in pages.change(ada, institution, new_logo=SimpleUploadedFile("logo.png", wrong))
