@@ -36,12 +36,6 @@ def run_next(*, shared: bool = True, local: bool = True) -> Job | None:
     return job
 
 
-def drain() -> None:
-    """Run jobs in this process until none can be claimed."""
-    while run_next():
-        pass
-
-
 def claim(*, nodes: list[str]) -> Job | None:
     passed: list[UUID] = []
     with scopes_disabled():

@@ -1,11 +1,11 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from apps.jobs.runner import drain
 from apps.surveys import models as m
 from tests import admin_pages as pages
 from tests import factories as f
 from tests.browser import log_in, serious_violations
+from tests.jobs.worker import drain
 
 
 @pytest.mark.django_db(transaction=True)

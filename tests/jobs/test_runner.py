@@ -8,6 +8,7 @@ from apps.accounts.models import current_institution, within
 from apps.jobs import queue, registry, runner, workers
 from apps.jobs.models import Job
 from tests import factories as f
+from tests.jobs import worker
 
 pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("institution")]
 
@@ -32,7 +33,7 @@ def test_a_job_runs_in_its_own_institutions_scope_and_reports_progress(register)
     register("echo", work)
     job = queue.enqueue("echo", word="hello")
     with within(None):
-        runner.drain()
+        worker.drain()
     assert (fresh(job).state, fresh(job).result, fresh(job).done) == ("done", ["hello", "north"], 3)
 
 
@@ -52,7 +53,7 @@ def test_institutions_take_turns(register):
         queue.enqueue("note", n=n)
     with within(f.institution("south")):
         queue.enqueue("note", n=0)
-    runner.drain()
+    worker.drain()
     assert "south" in served[:2]
     assert len(served) == 5
 
@@ -63,7 +64,7 @@ def test_a_job_waits_for_the_kinds_it_comes_after(register):
     register("first", lambda progress: order.append("first"))
     queue.enqueue("second")
     queue.enqueue("first")
-    runner.drain()
+    worker.drain()
     assert order == ["first", "second"]
 
 
@@ -84,7 +85,7 @@ def test_an_item_that_always_fails_is_given_up_alone_without_quoting_its_data(re
 
     register("chunk", work)
     queue.enqueue("chunk", items=["a", "bad", "b"])
-    runner.drain()
+    worker.drain()
     assert sorted(finished) == ["a", "b"]
     (failed,) = Job.objects.filter(state="failed")
     assert (failed.attempts, list(queue.failed_items("chunk"))) == (3, ["bad"])
@@ -98,7 +99,7 @@ def test_a_refusal_is_shown_as_it_is_and_not_retried(register):
 
     register("refused", work)
     job = queue.enqueue("refused")
-    runner.drain()
+    worker.drain()
     assert (fresh(job).state, fresh(job).attempts, fresh(job).error) == ("failed", 1, "Fetch the encoder first.")
 
 
@@ -110,7 +111,7 @@ def test_the_sweep_requeues_a_silent_job_and_its_old_worker_cannot_finish_it(reg
     workers.sweep()
     runner.run(lost)
     assert fresh(lost).state == "queued"
-    runner.drain()
+    worker.drain()
     assert (fresh(lost).state, fresh(lost).attempts) == ("done", 2)
 
 
@@ -124,7 +125,7 @@ def test_a_cancelled_job_stops_at_its_next_progress(register):
 
     register("long", work)
     job = queue.enqueue("long")
-    runner.drain()
+    worker.drain()
     assert (fresh(job).state, steps) == ("cancelled", [])
 
 
@@ -145,5 +146,5 @@ def test_a_worker_that_is_told_to_stop_hands_its_job_back_at_no_cost(register):
     register("long", work)
     job = queue.enqueue("long")
     with pytest.raises(KeyboardInterrupt):
-        runner.drain()
+        worker.drain()
     assert (fresh(job).state, fresh(job).attempts) == ("queued", 0)

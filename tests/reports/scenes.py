@@ -3,12 +3,12 @@
 from apps.accounts.access import access_for
 from apps.accounts.models import Role
 from apps.jobs.models import Job
-from apps.jobs.runner import drain
 from apps.nlp.models import Sentence
 from apps.nlp.review.decisions import decide
 from apps.reports import approval
 from apps.reports.access import open_report, visible_reports
 from tests import factories as f
+from tests.jobs.worker import drain
 
 GOOD = [
     "The video lectures were clear and short.",

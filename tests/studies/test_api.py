@@ -1,8 +1,8 @@
 import pytest
 
 from apps.accounts.models import AuditEntry, Role
-from apps.jobs.runner import drain
 from tests import factories as f
+from tests.jobs.worker import drain
 from tests.studies import university
 
 STUDIES, DRIVERS = "/api/v1/north/studies/", "/api/v1/north/drivers/"

@@ -1,9 +1,9 @@
 import pytest
 
 from apps.accounts.models import Role
-from apps.jobs.runner import drain
 from tests import factories as f
 from tests.browser import log_in, serious_violations
+from tests.jobs.worker import drain
 from tests.studies import university
 
 

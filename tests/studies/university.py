@@ -3,10 +3,10 @@
 import random
 
 from apps.jobs.models import Job
-from apps.jobs.runner import drain
 from apps.nlp.analysis import answers
 from apps.surveys import models as m
 from tests import factories as f
+from tests.jobs.worker import drain
 
 EXAM = ["unfair", "confusing", "stressful", "terrible", "awful", "harsh", "horrible", "impossible"]
 LAB = ["excellent", "wonderful", "helpful", "enjoyable", "brilliant", "fantastic", "inspiring", "superb"]

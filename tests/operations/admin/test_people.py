@@ -5,11 +5,11 @@ from django.core import mail
 
 from apps.accounts.models import ApiToken, AuditEntry, Membership, User, within
 from apps.accounts.tokens import issue_token, owner_of
-from apps.jobs.runner import drain
 from apps.surveys import gate
 from apps.surveys import models as m
 from tests import admin_pages as pages
 from tests import factories as f
+from tests.jobs.worker import drain
 
 
 def roles(user):

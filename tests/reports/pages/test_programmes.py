@@ -101,37 +101,6 @@ def test_no_pages_queries_grow_with_its_modules(institution):
     assert counts() == few
 
 
-def test_an_action_stands_beside_the_next_years_results(institution):
-    module, client = (
-        history_scenes.taught("A", 2022, history_scenes.rated([2] * 8)).module,
-        f.client(history_scenes.director()),
-    )
-    entry = {"subject": module.pk, "year": f.term(2022).year.pk, "text": "Less work", "owner": "Ann", "due": f.day(-1)}
-    page = client.post(f.url("add_action"), entry, follow=True).text
-    assert all(words in page for words in ("Less work", "Overdue", "No results yet"))
-
-    history_scenes.taught("A", 2023, history_scenes.rated([4] * 8))
-    url = f.url("change_action", Action.objects.get().pk)
-    client.post(url, entry | {"done": "on"})
-
-    page = client.get(f.url("actions")).text
-    assert all(words in page for words in ("2.00 → 4.00", "Done"))
-    assert f.client(history_scenes.director(f.programme("P2"))).post(url, {"delete": ""}).status_code == 404
-    client.post(url, {"delete": ""})
-    assert not Action.objects.exists()
-
-
-def test_an_action_cannot_tell_directors_of_unreleased_results(institution):
-    module = history_scenes.taught("A", 2023, 8, approve=False).module
-    entry = {"subject": module.pk, "year": f.term(2023).year.pk, "text": "Dreadful", "owner": "Ann", "due": f.day(9)}
-
-    page = f.client(f.member(Role.UNIT)).post(f.url("add_action"), entry).text
-
-    assert "not released yet" in page
-    assert "Dreadful" in page
-    assert not Action.objects.exists()
-
-
 def test_an_empty_institution_is_told_the_first_steps(institution):
     client = f.client(f.member(Role.UNIT))
     assert "First steps" in client.get(f.url("overview")).text

@@ -4,7 +4,6 @@ import pytest
 
 from apps.accounts.access import access_for
 from apps.accounts.models import AuditEntry, Role, within
-from apps.jobs.runner import drain
 from apps.nlp.engine.topics.model import TopicModel
 from apps.nlp.models import CodebookEntry, Sentence
 from apps.studies.models import AudienceModel, FrozenModel, Phrase, TopicStudy
@@ -12,6 +11,7 @@ from apps.studies.stored_words import erase_words
 from apps.studies.topics import categories
 from apps.surveys import release
 from tests import factories as f
+from tests.jobs.worker import drain
 from tests.pdfs import pdf_text
 from tests.studies import university
 

@@ -3,9 +3,9 @@ import re
 import pytest
 
 from apps.accounts.models import within
-from apps.jobs.runner import drain
 from tests import factories as make
 from tests.browser import log_in, serious_violations
+from tests.jobs.worker import drain
 from tests.surveys.importing.exports import delimited
 
 COMMENTS = [
