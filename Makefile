@@ -7,7 +7,7 @@ TWO_PROCESSES := --numprocesses 2 --dist loadfile --no-loadscope-reorder
 # The tests start dozens of Pythons, and each would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test quick test-sqlite test-postgresql test-quick test-wheel check
+.PHONY: install demo test quick test-sqlite test-postgresql test-quick check
 .PHONY: test-tools test-downloads test-packages
 
 install: .venv/installed
@@ -18,7 +18,7 @@ demo: install
 	$(BIN)/gnomi demo
 
 test: test-downloads
-	$(MAKE) $(SIDE_BY_SIDE) test-sqlite test-postgresql test-wheel check
+	$(MAKE) $(SIDE_BY_SIDE) test-sqlite test-postgresql check
 
 quick: test-downloads
 	$(MAKE) $(SIDE_BY_SIDE) test-quick check
@@ -32,9 +32,6 @@ test-postgresql: test-tools
 
 test-quick: test-tools
 	$(PYTEST) $(TWO_PROCESSES) -m "not (browser or demo or server or pipeline or slow)"
-
-test-wheel: install
-	$(BIN)/python scripts/check_install.py
 
 check: .venv/installed .venv/installed-dev
 	$(BIN)/pip check

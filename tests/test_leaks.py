@@ -178,9 +178,11 @@ class World:
         asked = [(route, f"{f.url(route)}?{urlencode(query)}") for route, query in queries.items()]
         return addresses("north", self.arguments) + compared + asked
 
-    def walk(self, forms):
-        listed = self.addresses()
-        return {name: Walker("north", user, self.tokens[name]).walk(listed, forms) for name, user in self.users.items()}
+    def walk(self, *, admin):
+        listed = [(name, address) for name, address in self.addresses() if admin or not name.startswith("admin:")]
+        return {
+            name: Walker("north", user, self.tokens[name]).walk(listed, self.forms) for name, user in self.users.items()
+        }
 
 
 def keys(rows):
@@ -201,11 +203,11 @@ def test_every_route_gives_each_user_only_their_own_markers(monkeypatch):
     # A PDF holds what its HTML holds, and laying out some hundreds of them would take minutes.
     monkeypatch.setattr(pdf, "render", lambda template, context: pdf.standalone(template, context).encode())
     world = World()
-    # The admin's forms are posted once: after the release there is still an unreleased offering to give away.
-    before = world.walk({name: forms for name, forms in world.forms.items() if not name.startswith("admin:")})
+    # The admin is walked once: after the release there is still an unreleased offering for it to give away.
+    before = world.walk(admin=False)
     check(before, BEFORE)
     approve(world.shared, world.other, by=world.unit)
-    walkers = world.walk(world.forms)
+    walkers = world.walk(admin=True)
     check(walkers, AFTER)
 
     # Whoever holds every role shows that the markers can be found, and that every route was really entered.

@@ -182,8 +182,6 @@ class Walker:
             return None
 
     def found(self, markers):
-        """Each marker that any reply held, with the first address that gave it."""
-        hits = (
-            (name, at) for name, marker in markers.items() for at, text in self.texts.items() if marker.search(text)
-        )
-        return dict(reversed(list(hits)))
+        """Each marker that any reply held, with an address that gave it."""
+        first = {text: at for at, text in reversed(self.texts.items())}
+        return {name: at for name, marker in markers.items() for text, at in first.items() if marker.search(text)}

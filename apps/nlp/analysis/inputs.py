@@ -5,13 +5,14 @@ import json
 from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property, lru_cache
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.db.models import F
 
 from apps.accounts.models import Institution, current_institution
 from apps.surveys.models import Class, Teaching, Tutor
+from apps.surveys.responses.store import bulk_insert
 
 from ..engine import shipped
 from ..engine.records import LANGUAGES, Aspect, Person
@@ -46,9 +47,8 @@ def install_defaults() -> None:
                 least_words=rules.least_words,
                 least_characters=rules.least_characters,
             )
-            Rule.objects.bulk_create(
-                Rule(rule_set=rule_set, kind=e.kind, text=e.text, value=e.value) for e in set(rules.entries)
-            )
+            rows = [(uuid4().hex, rule_set.pk.hex, e.kind, e.text, e.value) for e in set(rules.entries)]
+            bulk_insert(Rule, ("id", "rule_set", "kind", "text", "value"), rows)
         if not CodebookEntry.objects.exists():
             CodebookEntry.objects.bulk_create(
                 CodebookEntry(

@@ -258,11 +258,11 @@ class Plan:
                 question, tutor = slots[key].question, slots[key].tutor
                 answers.append((uuid4().hex, row.pk, question.pk.hex, tutor.pk.hex if tutor else None, text))
         fields = ("id", "survey", "class_group", "batch", "tutors", "ratings", "consent", "lone", "fingerprint")
-        _bulk_insert(m.Response, fields, responses)
+        bulk_insert(m.Response, fields, responses)
         for row in rows:
             if heirs := targets[row.place].heirs:
                 batches.hold(heirs, [UUID(row.pk)])
-        _bulk_insert(m.Answer, ("id", "response", "question", "tutor", "text"), answers)
+        bulk_insert(m.Answer, ("id", "response", "question", "tutor", "text"), answers)
 
 
 def first_few(problems: list[str]) -> list[str]:
@@ -271,7 +271,7 @@ def first_few(problems: list[str]) -> list[str]:
     return problems[:3] + rest
 
 
-def _bulk_insert(model: type[TenantModel], names: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> None:
+def bulk_insert(model: type[TenantModel], names: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> None:
     """`rows` hold the named fields, with keys as hexadecimal and JSON as text. Other fields take their defaults.
 
     A model instance for each row would be a third of a large import's time.
