@@ -1,6 +1,5 @@
 """Reports as files: a PDF, a workbook, a term's zip, and a tutor's portfolio and history."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
 from io import RawIOBase
@@ -41,7 +40,7 @@ def pdf_of(report: Report) -> bytes:
     """Rendered on the first request, and kept for as long as the page that it is made from stays the same."""
     language, template = translation.get_language(), "reports/paper.html"
     context = report_parts.context(report.document, current_institution(), beside(report))
-    key = f"{language}:{hashlib.blake2b(pdf.standalone(template, context).encode(), digest_size=16).hexdigest()}"
+    key = f"{language}:{pdf.digest(template, context)}"
     if (kept := report.pdfs.filter(key=key).values_list("content", flat=True).first()) is not None:
         return bytes(kept)
     rendered = pdf.render(template, context)

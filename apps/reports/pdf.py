@@ -1,5 +1,6 @@
 """Pages on paper: as a PDF, or as one HTML file that needs nothing else."""
 
+import hashlib
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
@@ -31,6 +32,15 @@ def standalone(template: str, context: dict[str, Any]) -> str:
     return render_to_string(template, paper | context)
 
 
+def _printed(template: str, context: dict[str, Any]) -> str:
+    return standalone(template, context | {"pdf": True})
+
+
+def digest(template: str, context: dict[str, Any]) -> str:
+    """Of the page that `render` would print, at a small part of its cost."""
+    return hashlib.blake2b(_printed(template, context).encode(), digest_size=16).hexdigest()
+
+
 def render(template: str, context: dict[str, Any]) -> bytes:
     try:
         from weasyprint import HTML
@@ -40,4 +50,4 @@ def render(template: str, context: dict[str, Any]) -> bytes:
 
     # All that a page needs is inside it, so no file or host is ever fetched.
     fetcher = URLFetcher(allowed_protocols={"data"})
-    return HTML(string=standalone(template, context | {"pdf": True}), url_fetcher=fetcher).write_pdf()
+    return HTML(string=_printed(template, context), url_fetcher=fetcher).write_pdf()

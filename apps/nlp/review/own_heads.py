@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 import numpy as np
+from django.db.models import Q
 
 from apps.jobs.registry import Progress
 from apps.surveys.models import Answer, Question
@@ -17,15 +18,15 @@ from ..engine.labels.heads import Heads
 from ..models import Correction, FittedHeads
 from ..sentences import cleared, used
 
+CONSENTING = Q(answer__response__consent=True)
+
 
 def _corrections() -> list[engine.Correction]:
     given = defaultdict(list)
     for correction in Correction.objects.filter(field__in=engine.HEADS):
         given[correction.answer_id].append(correction)
     found = []
-    for sentence in (
-        cleared().filter(answer__in=given, answer__response__consent=True).select_related("answer__question")
-    ):
+    for sentence in cleared().filter(CONSENTING, answer__in=given).select_related("answer__question"):
         answer = sentence.answer
         if labels := {c.field: c.value for c in given[answer.pk] if c.overlaps(sentence.start, sentence.end)}:
             vector, purpose = sentence_rows.vector(sentence.vector), answer.question.purpose
@@ -50,7 +51,7 @@ def _rated() -> list[engine.RatedComment]:
             counts = Counts.of({str(point): 1}, scale.points or 0).best_last(scale.direction).points
             ratings[pk] = (counts.index(1) / (len(counts) - 1), response)
     said: dict[UUID, list[Any]] = defaultdict(list)
-    rows = used().filter(answer__in=ratings).order_by("start")
+    rows = used().filter(CONSENTING, answer__in=ratings).order_by("start")
     for answer, vector, text in rows.values_list("answer", "vector", "masked"):
         said[answer].append((sentence_rows.vector(vector), text))
     return [

@@ -96,8 +96,9 @@ def _modules(cells: Sequence[Cell]) -> list[str]:
     """Each cell's module. A renamed module is still the same one, so it goes by the first of its codes."""
     codes = dict(Module.objects.values_list("pk", "code"))
     same = DisjointSet(codes)
-    for new, old in Module.objects.filter(succeeds__isnull=False).values_list("pk", "succeeds"):
-        same.merge(new, old)
+    for new, earlier in gate.predecessors().items():
+        for old in earlier:
+            same.merge(new, old)
     return [min(codes[key] for key in same.subset(cell.offering.module_id)) for cell in cells]
 
 
