@@ -16,9 +16,9 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts.audit_lines import describe
 from apps.accounts.models import ApiToken, AuditEntry, Institution, Membership, Role
-from apps.nlp.admin import CodebookAdmin, RuleAdmin, RuleSetAdmin
+from apps.nlp.admin import CodebookAdmin, OwnPointAdmin, RuleAdmin, RuleSetAdmin
 from apps.nlp.analysis import staleness
-from apps.nlp.models import CodebookEntry, Rule, RuleSet
+from apps.nlp.models import CodebookEntry, OwnPoint, Rule, RuleSet
 from apps.operations.admin import institution, people
 from apps.surveys import models as m
 from apps.surveys.admin import catalogue, classes, questionnaires
@@ -130,6 +130,11 @@ site = InstitutionSite(
             m.Question: questionnaires.QuestionAdmin,
             m.Survey: questionnaires.SurveyAdmin,
         },
-        _("Language rules"): {RuleSet: RuleSetAdmin, Rule: RuleAdmin, CodebookEntry: CodebookAdmin},
+        _("Language rules"): {
+            RuleSet: RuleSetAdmin,
+            Rule: RuleAdmin,
+            CodebookEntry: CodebookAdmin,
+            OwnPoint: OwnPointAdmin,
+        },
     }
 )

@@ -1,9 +1,9 @@
-"""Rebuild the weights that combine an aspect's evidence, and score them: python -m training.aspects DATA"""
+"""The weights that combine an aspect's evidence."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from itertools import compress
 from pathlib import Path
 
@@ -14,21 +14,23 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import f1_score
 
+from apps.nlp.engine import shipped
 from apps.nlp.engine.aspects.classifier import Background, Evidence, choose
 from apps.nlp.engine.aspects.codebook import default_codebook
 from apps.nlp.engine.records import Aspect, Floats, Vectors
-from apps.nlp.engine.shipped import HEADS
-from training.inputs import data_and_cache, lines
-from training.labels_examples import FOLDER, TRAINING_DIGITS, Example, embed, real, real_sentences, unread, written
+from apps.nlp.engine.text import digest
+from training import points_examples, real
+from training.encoded import embed
+from training.labels_examples import FOLDER, Example, written
 
-TARGET = HEADS / "labels_aspects.npz"
+TARGET = shipped.HEADS / "labels_aspects.npz"
 SEEDS = 5
 EXAMPLES = 200
 # What a labelled sentence counts for in the topics, beside one that the classifier labelled itself.
 LABELLED_WEIGHT = 5
 TOPIC_RIDGE = 5
-
-Embed = Callable[[Sequence[str]], Vectors]
+# How many sentences of each kind the classifier labels for itself.
+POOL = 3000
 
 
 @dataclass(frozen=True)
@@ -49,17 +51,15 @@ def _lemmas(text: str) -> list[str]:
     return [simplemma.lemmatize(word, "en") for word in simplemma.simple_tokenizer(text.lower())]
 
 
-def _embed(texts: Sequence[str], cache: Path | None) -> Vectors:
-    return embed([Example(text, "", "general", "codebook", {}) for text in texts], cache)
+def _embed(texts: Sequence[str]) -> Vectors:
+    return embed([Example((text,), "", "general", {}) for text in texts])
 
 
-def _sample(data: Path, source: str, cache: Path | None) -> Sample:
-    sentences = real_sentences(data)
-    labelled = map(str.split, lines(FOLDER / "real-aspects.txt"))
-    columns = {sentences[key][0]: set(map(int, rest)) for key, *rest in labelled}
-    examples = real(data, source)
-    gold = [[column in columns[row.text] for column in range(len(default_codebook("en")))] for row in examples]
-    return Sample([row.text for row in examples], embed(examples, cache), np.array(gold))
+def _sample(data: Path, *, validation: bool) -> Sample:
+    labelled = list(real.labelled(data, FOLDER / "real-aspects.txt", validation=validation))
+    texts = [real.teachers(data).sub("[tutor]", answer.text[start:end]) for answer, start, end, _ in labelled]
+    columns = list(map(str, range(len(default_codebook("en")))))
+    return Sample(texts, _embed(texts), np.array([np.isin(columns, own) for *_, own in labelled]))
 
 
 def _merged(sample: Sample, groups: Sequence[Sequence[int]]) -> Sample:
@@ -75,8 +75,8 @@ def _taught(codebook: Sequence[Aspect], sample: Sample) -> list[Aspect]:
 
 def _codebooks() -> Iterator[tuple[str, list[Aspect], list[list[int]]]]:
     """Codebooks of several sizes, with the shipped aspects that each of their aspects covers."""
-    shipped = [Aspect(row.name, row.description, row.seeds[:SEEDS]) for row in default_codebook("en")]
-    yield "shipped aspects", shipped, [[column] for column in range(len(shipped))]
+    default = [Aspect(row.name, row.description, row.seeds[:SEEDS]) for row in default_codebook("en")]
+    yield "shipped aspects", default, [[column] for column in range(len(default))]
     rows = json.loads((FOLDER / "other-codebook.json").read_text(encoding="utf-8"))
     other, covers = [Aspect(r["name"], r["description"], tuple(r["seeds"])) for r in rows], [r["covers"] for r in rows]
     for name, part in (("other aspects", slice(None)), ("three aspects", slice(3, 6)), ("one aspect", slice(7, 8))):
@@ -100,19 +100,19 @@ def score(logits: Floats, gold: NDArray[np.bool_]) -> float:
     return float(f1_score(gold.ravel(), np.ravel(said)))
 
 
-def fit_weights(settings: Sequence[tuple[Sample, Sample, Background]], encode: Embed) -> Floats:
+def fit_weights(settings: Sequence[tuple[Sample, Sample, Background]]) -> Floats:
     signs, gold = [], []
     for lender, scored, background in settings:
         for _, codebook, sample in trials(lender, scored):
-            signs.append(sample.evidence(Evidence(codebook, encode, background)).reshape(sample.gold.size, -1))
+            signs.append(sample.evidence(Evidence(codebook, _embed, background)).reshape(sample.gold.size, -1))
             gold.append(sample.gold.ravel())
     model = LogisticRegression(C=1, fit_intercept=False, solver="newton-cholesky")
     return model.fit(np.concatenate(signs), np.concatenate(gold)).coef_[0]
 
 
-def with_topics(plain: Background, weights: Floats, labelled: Sample, pool: Sample, encode: Embed) -> Background:
+def with_topics(plain: Background, weights: Floats, labelled: Sample, pool: Sample) -> Background:
     """Label the pool with the shipped codebook, and regress those chances and the known labels on the vectors."""
-    source = Evidence(_taught(default_codebook("en"), labelled), encode, plain)
+    source = Evidence(_taught(default_codebook("en"), labelled), _embed, plain)
     parts = (pool.part(slice(start, start + 1000)) for start in range(0, len(pool.texts), 1000))
     targets = np.vstack([*(expit(part.evidence(source) @ weights) for part in parts), labelled.gold])
     points = plain.points(np.vstack([pool.vectors, labelled.vectors]))
@@ -121,27 +121,29 @@ def with_topics(plain: Background, weights: Floats, labelled: Sample, pool: Samp
     return replace(plain, topics=model.coef_.T.astype(np.float32))
 
 
-def main() -> None:
-    options = data_and_cache(__doc__)
-    encode = partial(_embed, cache=options.cache)
-    known, unseen = (_sample(options.data, source, options.cache) for source in ("real", "held-out-real"))
-    others = [*written("course"), *unread(options.data, TRAINING_DIGITS)]
-    pool = Sample([row.text for row in others], embed(others, options.cache), np.zeros((len(others), 0), bool))
-    typical = embed([*written("course"), *real(options.data, "real")], options.cache).astype(np.float32)
-    plain = Background(typical.mean(axis=0), typical.std(axis=0), np.zeros((typical.shape[1], 1), np.float32))
+def fit(data: Path) -> None:
+    known, course = _sample(data, validation=False), list(written("course"))
+    unread = sorted(points_examples.real(data, validation=False), key=lambda each: digest(each.text))[:POOL]
+    others = [*course, *unread]
+    pool = Sample([row.text for row in others], embed(others), np.zeros((len(others), 0), bool))
+    typical = np.vstack([embed(course), known.vectors], dtype=np.float32)
+    plain = Background(
+        typical.mean(axis=0), typical.std(axis=0).clip(0.02), np.zeros((typical.shape[1], 1), np.float32)
+    )
     halves = known.part(slice(0, None, 2)), known.part(slice(1, None, 2))
-    first = fit_weights([(*halves, plain)], encode)
+    first = fit_weights([(*halves, plain)])
     settings = []
     for turn, (lender, scored) in enumerate((halves, halves[::-1])):
-        full = with_topics(plain, first, lender, pool, encode)
+        full = with_topics(plain, first, lender, pool)
         # With half of the topics hidden, the weights also learn to serve aspects that no topic covers.
         settings += [(lender, scored, full), (lender, scored, replace(full, topics=full.topics[:, turn::2]))]
-    weights, background = fit_weights(settings, encode), with_topics(plain, first, known, pool, encode)
-    np.savez(TARGET, mean=plain.mean, spread=plain.spread, topics=background.topics, weights=weights)
-    for name, codebook, sample in trials(known, unseen):
-        logits = sample.evidence(Evidence(codebook, encode, background)) @ weights
+    topics = with_topics(plain, first, known, pool).topics
+    np.savez(TARGET, mean=plain.mean, spread=plain.spread, topics=topics, weights=fit_weights(settings))
+
+
+def report(data: Path) -> None:
+    arrays = shipped.arrays("labels_aspects")
+    background = Background(arrays["mean"], arrays["spread"], arrays["topics"])
+    for name, codebook, sample in trials(_sample(data, validation=False), _sample(data, validation=True)):
+        logits = sample.evidence(Evidence(codebook, _embed, background)) @ arrays["weights"]
         print(f"{name}: micro-F1 {score(logits, sample.gold):.2f}")
-
-
-if __name__ == "__main__":
-    main()

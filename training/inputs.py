@@ -20,8 +20,18 @@ def csv_rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def data_and_cache(description: str) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=description)
+def _parser(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder that holds real/ and train/")
-    parser.add_argument("--cache", type=Path, help="a .npz file in which to keep the vectors between runs")
-    return parser.parse_args()
+    return parser
+
+
+def data_folder(description: str) -> Path:
+    return _parser(description).parse_args().data
+
+
+def data_and_folder(description: str) -> tuple[Path, Path]:
+    parser = _parser(description)
+    parser.add_argument("folder", type=Path, help="where the lessons and the tuned weights are kept between steps")
+    options = parser.parse_args()
+    return options.data, options.folder

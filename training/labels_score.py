@@ -1,4 +1,4 @@
-"""Score the shipped heads on sentences they were not trained on: python -m training.labels_score DATA"""
+"""How the shipped sentence heads do on sentences that they were not trained on."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -10,22 +10,28 @@ from sklearn.metrics import f1_score, precision_recall_fscore_support
 from apps.nlp.engine.labels.heads import Heads
 from apps.nlp.engine.records import ALERTS, LANGUAGES, MOODS, Labels
 
-from .inputs import data_and_cache
-from .labels_examples import Example, embed, real, unread, written
+from . import points_examples
+from .encoded import embed
+from .labels_examples import Example, is_held_out, written
 
 Pairs = Sequence[tuple[Example, Labels]]
-# A quarter of the real sentences, none of them labelled or trained on.
-RATE_DIGITS = "4567"
 
 
-def label(examples: Sequence[Example], cache: Path | None = None) -> Pairs:
+def label(examples: Sequence[Example]) -> Pairs:
     texts, purposes = [row.text for row in examples], [row.purpose for row in examples]
-    return list(zip(examples, Heads.shipped().label(embed(examples, cache), texts, purposes), strict=True))
+    return list(zip(examples, Heads.shipped().label(embed(examples), texts, purposes), strict=True))
+
+
+def alert_scores(pairs: Pairs) -> tuple[float, float]:
+    """The share of ordinary sentences that raise no alert, and of the others that raise one."""
+    gold = np.array([any(row.labels[name][0] for name in ALERTS) for row, _ in pairs])
+    said = np.array([bool(labels.alerts) for _, labels in pairs])
+    return float((~said[~gold]).mean()), float(said[gold].mean())
 
 
 def flag_score(pairs: Pairs, name: str) -> tuple[float, float, float, int]:
-    """Precision, recall, F1 and the number of positives. `alerts` asks whether any alert fired."""
-    gold = [any(row.labels[key][0] for key in (ALERTS if name == "alerts" else [name])) for row, _ in pairs]
+    """Precision, recall, F1 and the number of positives."""
+    gold = [row.labels[name][0] for row, _ in pairs]
     said = [bool(getattr(labels, name)) for _, labels in pairs]
     precision, recall, f1, _ = precision_recall_fscore_support(gold, said, average="binary", zero_division=0)
     return precision, recall, f1, sum(gold)
@@ -49,7 +55,7 @@ def _strongest_mood(labels: Labels) -> str:
 
 def _report(title: str, pairs: Pairs) -> None:
     print(f"{title}: {len(pairs)} sentences")
-    for name in ("suggestion", "non_answer", "alerts", "about_staff"):
+    for name in ("suggestion", "non_answer", "about_staff"):
         print("  {}: precision {:.2f}, recall {:.2f}, F1 {:.2f}, {} positives".format(name, *flag_score(pairs, name)))
     three = _macro_f1(pairs, "sentiment", ("positive", "neutral", "negative"), lambda labels: labels.sentiment)
     two = _macro_f1(pairs, "sentiment", ("positive", "negative"), lambda x: ("negative", "positive")[x.positive >= 0.5])
@@ -58,17 +64,13 @@ def _report(title: str, pairs: Pairs) -> None:
     print(f"  moods: macro-F1 {_macro_f1(pairs, 'moods', MOODS, _strongest_mood):.2f}")
 
 
-def main() -> None:
-    options = data_and_cache(__doc__)
-    pairs = label(written("held-out"), options.cache)
+def report(data: Path) -> None:
+    pairs, real = label(list(written("held-out"))), label(list(points_examples.real(data, validation=True)))
     for language in LANGUAGES:
         _report(f"Model-written, {language}", [pair for pair in pairs if pair[0].language == language])
-    _report("Real, en", label(real(options.data, "held-out-real"), options.cache))
-    unseen = [labels for _, labels in label(unread(options.data, RATE_DIGITS), options.cache)]
-    kinds = Counter(name for labels in unseen for name in labels.alerts)
-    rate = 1000 * np.mean([bool(labels.alerts) for labels in unseen])
-    print(f"Alerts on {len(unseen)} real sentences: {rate:.1f} in 1,000 ({dict(kinds)})")
-
-
-if __name__ == "__main__":
-    main()
+    _report("Real, en", real)
+    alerts = label([each for each in written("alerts") if is_held_out(each.text)])
+    for title, own in (("written cases", alerts), ("written comments", pairs), ("real sentences", real)):
+        print("Alerts on {:,} {}: quiet {:.3f}, caught {:.2f}".format(len(own), title, *alert_scores(own)))
+    urgent = Counter(labels.severity or "no alert" for row, labels in alerts if row.labels["urgent"][0])
+    print(f"Severity given to the urgent cases: {dict(urgent)}")

@@ -8,21 +8,23 @@ from functools import cache
 from itertools import groupby
 from pathlib import Path
 
+from apps.nlp.engine.names.masks import MASK
 from apps.nlp.engine.names.ordinary import is_common
 from apps.nlp.engine.text import fold
-from training.inputs import csv_rows, json_rows, lines
+from training import real
+from training.inputs import json_rows, lines
 from training.names_people import (
     familiar,
     greek_person,
     in_greek_letters,
     initials,
-    latin_letter_greek,
     name_list,
     names,
     person,
     stranger,
 )
 from training.names_places import brand, place_list, place_slots, towns
+from training.retyping import careless, slips
 
 EXAMPLES = Path(__file__).parent / "examples/names"
 OTHER, PERSON, UNKNOWN = 0, 1, -1
@@ -80,33 +82,13 @@ class Example:
         return Example(tuple((change(piece), label) for piece, label in self.pieces), self.language, self.source)
 
 
-def _unaccented(text: str) -> str:
-    return re.sub(r"σ\b", "ς", fold(text))
-
-
 def carelessly(example: Example, chance: random.Random) -> Example:
-    """The sentence as a student in a hurry might type it."""
-    ways: list[Callable[[str], str]] = [str.lower, str.lower, _unaccented, lambda text: fold(text).upper()]
-    if example.language == "el":
-        convert = latin_letter_greek(chance)
-        ways += [_unaccented, lambda text: fold(text).upper(), convert, lambda text: convert(text).lower()]
-    return example.retyped(chance.choice(ways))
+    return example.retyped(careless(example.language, chance))
 
 
 def mistyped(example: Example, chance: random.Random) -> Example:
-    """The sentence with slips in some words, so that a word is not a name just because no dictionary has it."""
-
-    def slip(match: re.Match[str]) -> str:
-        word, at = match[0], chance.randrange(1, len(match[0]) - 1)
-        slips = (
-            word[:at] + word[at + 1 :],
-            word[:at] + word[at] + word[at:],
-            word[:at] + word[at + 1] + word[at] + word[at + 2 :],
-            word[:at] + chance.choice(word[1:]) + word[at + 1 :],
-        )
-        return chance.choice(slips) if chance.random() < 0.25 else word
-
-    return example.retyped(lambda text: re.sub(r"[^\W\d_]{4,}", slip, text))
+    """So that a word is not a name just because no dictionary has it."""
+    return example.retyped(slips(0.25, chance))
 
 
 def fragment(example: Example, chance: random.Random) -> Example:
@@ -169,14 +151,32 @@ def filled(language: str, section: str, times: int, chance: random.Random) -> It
             (first, label), *rest = [piece for piece in pieces if piece[0]]
             opening = first if section == "signed" else first[0].upper() + first[1:]
             example = Example(((opening, label), *rest), language, f"{section}-{language}")
-            careless = chance.random() < CARELESS.get(section, 0.15)
-            yield carelessly(example, chance) if turn and careless else example
+            hurried = chance.random() < CARELESS.get(section, 0.15)
+            yield carelessly(example, chance) if turn and hurried else example
 
 
-def held_out(language: str) -> Iterator[Example]:
-    for line in lines(EXAMPLES / f"held-out-{language}.txt"):
+def bracketed(kind: str, language: str) -> Iterator[Example]:
+    """The `typed` or the `held-out` sentences."""
+    for line in lines(EXAMPLES / f"{kind}-{language}.txt"):
         pieces = tuple((part, place % 2) for place, part in enumerate(re.split(r"[\[\]]", line)))
         yield Example(pieces, language, f"written-{language}")
+
+
+def commented(text: str, language: str, chance: random.Random) -> Example:
+    """A written comment, with a teacher in place of each mask."""
+    pieces: list[tuple[str, int]] = []
+    for place, part in enumerate(re.split(rf"({MASK.pattern})", text)):
+        if not place % 2:
+            pieces.append((part, OTHER))
+        elif language != "el":
+            pieces.append((person(language, chance, full=0.2, surname=chance.random() < 0.6), PERSON))
+        else:
+            article = fold("".join(pieces[-1][0].split()[-1:]))
+            slot = GREEK_GRAFTS.get(article, ("nom",))[0]
+            pieces += _slot(
+                slot if slot[:3] in ("nom", "gen", "acc") else "nom", language, False, slots(language), chance
+            )[1:]
+    return Example(tuple(pieces), language, f"comments-{language}")
 
 
 def marked_english(data: Path) -> Iterator[Example]:
@@ -283,15 +283,12 @@ def subtitles(data: Path, language: str) -> Iterator[Example]:
         yield everyday(row["text"], language, f"everyday-{language}")
 
 
-def sentences(path: Path, column: str) -> list[str]:
-    parts = (part.strip() for row in csv_rows(path) for part in re.split(r"(?<=[a-z]{5}[.!?])\s|\n", row[column]))
-    return sorted({part for part in parts if 0 < len(part) < 250})
-
-
 def reviews(data: Path) -> Iterator[Example]:
     """Real course reviews, for their subjects and tools. A word that may be a person is left unlabelled."""
+    texts = (answer.text for answer in real.answers(data) if answer.prompt == "review")
+    parts = {part.strip() for text in texts for part in re.split(r"(?<=[a-z]{5}[.!?])\s|\n", text)}
     listed = name_list("first") | name_list("last")
-    for text in sentences(data / "real/course-reviews.csv", "comment"):
+    for text in sorted(part for part in parts if 0 < len(part) < 250):
         titled = re.search(r"(?i)\b(prof|dr|instructor|ta|lectur|taught|teach)", text)
         pieces: list[tuple[str, int]] = []
         for part in re.split(r"([^\W\d_]+)", text):

@@ -1,13 +1,5 @@
-"""Fits the spelling tables, the lemmatiser and the part-of-speech head.
+"""Fits the spelling tables, the lemmatiser and the part-of-speech head, on Universal Dependencies."""
 
-    python -m training.words FOLDER [--hold-out]
-
-FOLDER holds words-el.jsonl, words-en.jsonl, words-es.jsonl and words-it.jsonl, cut from Universal Dependencies. Each
-line is {"text": ..., "gold": [[form, lemma, UPOS], ...]}. Nothing is random. With --hold-out every tenth sentence is
-left out of the fit and scored instead, which is how the settings here were chosen; run again without it to ship.
-"""
-
-import argparse
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -250,35 +242,19 @@ def fit_tagger(examples: dict[str, list[Example]]) -> dict[str, Array]:
     return arrays
 
 
-def score(examples: Sequence[Example], language: str) -> str:
-    results = [
-        (lemmas.lemma(word, pos, language) == gold[0], pos == gold[1])
-        for example, states in zip(examples, encode(examples), strict=True)
-        for word, pos, gold in zip(
-            example.words(), tagger.tag(example.words(), states, language), example.gold, strict=True
-        )
-        if gold and gold[1] in lemmas.INFLECTED
-    ]
-    return "{}: lemmas {:.3f}, parts of speech {:.3f}".format(language, *np.mean(results, axis=0))
+def rows(data: Path, language: str) -> list[dict[str, Any]]:
+    return json_rows(data / f"train/words-{language}.jsonl")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--hold-out", action="store_true")
-    options = parser.parse_args()
-    rows, held = {}, {}
-    for language in LANGUAGES:
-        every = json_rows(options.folder / f"words-{language}.jsonl")
-        rows[language] = [row for n, row in enumerate(every) if n % 10 or not options.hold_out]
-        held[language] = every[::10]
-    fit_spelling(rows["el"])
-    examples = {language: [align(row, language) for row in rows[language]] for language in LANGUAGES}
-    save("lemmas", {k: v for language in LANGUAGES for k, v in fit_lemmas(examples[language], language).items()})
-    save("tagger", fit_tagger(examples))
-    for language in LANGUAGES if options.hold_out else ():
-        print(score([align(row, language) for row in held[language]], language))
+def _aligned(data: Path) -> dict[str, list[Example]]:
+    return {language: [align(row, language) for row in rows(data, language)] for language in LANGUAGES}
 
 
-if __name__ == "__main__":
-    main()
+def fit_tables(data: Path) -> None:
+    """What needs no encoder. The encoder is tuned on text that these respell."""
+    fit_spelling(rows(data, "el"))
+    save("lemmas", {k: v for language, own in _aligned(data).items() for k, v in fit_lemmas(own, language).items()})
+
+
+def fit_tags(data: Path) -> None:
+    save("tagger", fit_tagger(_aligned(data)))

@@ -1,4 +1,4 @@
-"""Rule sets, their rules, the codebook, and the page on which a sentence is tried."""
+"""Rule sets, their rules, the codebook, own points, and the page on which a sentence is tried."""
 
 from functools import partial
 from typing import Any
@@ -25,9 +25,10 @@ from apps.surveys.models import Question
 from .analysis import trial
 from .analysis.inputs import lines
 from .engine.aspects import codebook
+from .engine.points import library
 from .engine.records import PURPOSES, EngineError
 from .engine.words.pipelines import installed_models
-from .models import CodebookEntry, Rule, RuleSet
+from .models import CodebookEntry, OwnPoint, Rule, RuleSet
 from .review.captions import SENTIMENTS
 
 PARTS_OF_SPEECH = {
@@ -208,3 +209,22 @@ class CodebookAdmin(CatalogueAdmin):
             codebook.parse(data)
         except EngineError as error:
             raise Refusal(str(error)) from None
+
+
+class OwnPointAdmin(CatalogueAdmin):
+    about = _("Things that your students often say and that Gnomi’s library of points lacks.")
+    affects_analysis = True
+    list_display = ("label", "stance", "about_staff")
+    search_fields = ("label",)
+
+    def check_change(self, access: Access, row: OwnPoint, stored: OwnPoint | None) -> None:
+        examples = set(lines(row.examples))
+        if not library.LEAST_EXAMPLES <= len(examples) <= library.MOST_EXAMPLES:
+            message = gettext("Give from %(least)s to %(most)s different examples, one on each line.")
+            raise Refusal(message % {"least": library.LEAST_EXAMPLES, "most": library.MOST_EXAMPLES})
+        if any(len(example) > library.LONGEST_EXAMPLE for example in examples):
+            raise Refusal(
+                gettext("An example may have at most %(most)s characters.") % {"most": library.LONGEST_EXAMPLE}
+            )
+        if not stored and OwnPoint.objects.count() >= library.MOST_OWN:
+            raise Refusal(gettext("An institution may add at most %(most)s points.") % {"most": library.MOST_OWN})

@@ -73,10 +73,11 @@ def approve_text(offerings: Collection[Offering]) -> None:
 
 
 def approved_statement(current: Statement, approved_text: str) -> Statement | None:
-    """A statement with none of the words that wait for approval, since labels are made of its terms."""
+    """A statement with none of the words that wait for approval."""
     if not approved_text:
         return None
     words = set(re.findall(r"\w+", approved_text))
     kept = [place for place, form in enumerate(current.forms) if words.issuperset(re.findall(r"\w+", form))]
-    terms, forms, tags = (tuple(own[place] for place in kept) for own in (current.terms, current.forms, current.tags))
-    return replace(current, text=approved_text, terms=terms, forms=forms, tags=tags)
+    terms, forms = (tuple(own[place] for place in kept) for own in (current.terms, current.forms))
+    points = tuple(replace(match, start=0, end=len(approved_text)) for match in current.points)
+    return replace(current, text=approved_text, terms=terms, forms=forms, points=points)

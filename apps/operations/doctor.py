@@ -136,7 +136,7 @@ def shut_institutions() -> Finding:
 
 def sentence_encoder() -> Finding:
     named = os.environ.get("GNOMI_ENCODER")
-    places = [Path(place) / download.VERSION for place in (named, download.cache_folder()) if place]
+    places = [Path(place) / download.version() for place in (named, download.cache_folder()) if place]
     ready = [p for p in places if all(os.access(p / name, os.R_OK) for name in download.PREPARED)]
     if not ready:
         return _problem(f"It is not prepared for this user. Run `gnomi fetch_encoder`. {download.OFFLINE}")

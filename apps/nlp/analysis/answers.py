@@ -77,7 +77,7 @@ def analyser(current: inputs.Inputs) -> Analyser:
         fitted = FittedHeads.objects.filter(pk=current.heads).first() if current.heads else None
         heads = Heads.from_bytes(bytes(fitted.weights)) if fitted else None
         _last.clear()
-        _last[key] = Analyser(current.rules, current.staff, current.codebook, heads)
+        _last[key] = Analyser(current.rules, current.staff, current.codebook, heads, current.points)
     return _last[key]
 
 

@@ -73,10 +73,11 @@ def _move_sentence(sentence: Sentence, edits: Sequence[Edit], text: str, start: 
     ]
     masked = "" if sentence.failed else masks.mask(text[start:end], findings, sentence.language)
     if masked != sentence.masked:
-        sentence.terms, sentence.forms, sentence.tags, sentence.words = [], [], [], []
+        sentence.masked = masked
+        sentence_rows.forget_words(sentence)
     if sentence.approved_text:
         sentence.approved_text = narrowed(sentence.approved_text, masked)
-    sentence.start, sentence.end, sentence.masked, sentence.reading = start, end, masked, {}
+    sentence.start, sentence.end, sentence.reading = start, end, {}
     sentence.findings = [sentence_rows.finding_data(finding) for finding in findings]
     sentence.save()
 

@@ -1,4 +1,4 @@
-"""What an institution's analysis depends on: its rule sets, roster, codebook and heads."""
+"""What an institution's analysis depends on: its rule sets, roster, codebook, points and heads."""
 
 import hashlib
 import json
@@ -15,9 +15,9 @@ from apps.surveys.models import Class, Teaching, Tutor
 from apps.surveys.responses.store import bulk_insert
 
 from ..engine import shipped
-from ..engine.records import LANGUAGES, Aspect, Person
+from ..engine.records import LANGUAGES, Aspect, Person, Point
 from ..engine.rules import Entry, RuleBook, Rules, default_rules
-from ..models import CodebookEntry, FittedHeads, Rule, RuleSet
+from ..models import CodebookEntry, FittedHeads, OwnPoint, Rule, RuleSet
 
 
 def digest(*parts: object) -> str:
@@ -70,6 +70,7 @@ class Inputs:
     rules: RuleBook
     staff: tuple[Person, ...]
     codebook: tuple[Aspect, ...]
+    points: tuple[Point, ...]
     heads: UUID | None
     # The tutors of each class.
     tutors: dict[UUID, tuple[Person, ...]]
@@ -92,7 +93,7 @@ class Inputs:
         # A word on one language's never-mask list is left alone in all of them.
         spared = [entry.text for rules in self.rules.languages.values() for entry in rules.of("never_mask")]
         settings = (self.rules.keep_languages, self.rules.detector, spared)
-        return digest(repr(self.staff), self.codebook_digest, self.heads, settings, shipped_models())
+        return digest(repr(self.staff), self.codebook_digest, repr(self.points), self.heads, settings, shipped_models())
 
     def stamp(self, class_id: UUID | None, language: str, purpose: str) -> str:
         """What `Answer.analysed` holds for an answer whose analysis is current."""
@@ -108,6 +109,14 @@ def _entries(rows: tuple[tuple[str, str, str, str], ...]) -> dict[str, tuple[Ent
     for language, *entry in sorted(rows):
         entries[language].append(Entry(*entry))
     return {language: tuple(own) for language, own in entries.items()}
+
+
+def own_points() -> tuple[Point, ...]:
+    """Each is known by its key, so that its matches and corrections outlive a new label."""
+    return tuple(
+        Point(row.pk.hex, row.stance, {"en": row.label}, about_staff=row.about_staff, examples=lines(row.examples))
+        for row in OwnPoint.objects.order_by("pk")
+    )
 
 
 def current() -> Inputs:
@@ -139,6 +148,7 @@ def current() -> Inputs:
         rules=RuleBook(rules, tuple(institution.keep_languages), institution.detector),
         staff=tuple(staff.values()),
         codebook=tuple(codebook),
+        points=own_points(),
         heads=FittedHeads.objects.filter(adopted=True).order_by("created_at").values_list("pk", flat=True).last(),
         tutors=tutors,
         colleagues={class_id: ordered[offering] for class_id, offering in offerings.items()},

@@ -2,18 +2,21 @@
 
 import uuid
 from collections.abc import Collection, Iterable
+from dataclasses import astuple
+from sys import intern
 from typing import Any
 
 import numpy as np
 
 from ..engine import records
+from ..engine.encoder.runtime import VECTOR_SIZE, WIDTH
 from ..models import Sentence
 
 # What a run writes, in the order in which two runs are compared.
 RESULTS = (
     *("language", "masked", "findings", "failed", "state", "risk", "dropped", "terms", "forms", "tags", "words"),
     *("sentiment", "confidence", "positive", "suggestion", "about_staff", "emotions", "moods", "alerts", "aspects"),
-    *("approved_text", "reading", "vector"),
+    *("severity", "points", "approved_text", "reading", "vector"),
 )
 
 
@@ -44,9 +47,11 @@ def row(answer_id: uuid.UUID, sentence: records.Sentence, staff_aspects: Collect
         emotions=_rounded(labels.emotions),
         moods=_rounded(labels.moods),
         alerts=_rounded(labels.alerts),
+        severity=labels.severity,
+        points=[list(astuple(match)) for match in sentence.points],
         aspects=sentence.aspects,
         reading=sentence.reading.data,
-        vector=sentence.reading.vector.tobytes(),
+        vector=sentence.reading.vector.tobytes() + sentence.reading.clauses.tobytes(),
     )
 
 
@@ -63,9 +68,20 @@ def findings(stored: Iterable[dict[str, Any]]) -> list[records.Finding]:
     return [records.Finding(**data | {"people": tuple(data["people"])}) for data in stored]
 
 
+def matches(stored: Iterable[Any]) -> tuple[records.Match, ...]:
+    return tuple(records.Match(intern(point), *rest) for point, *rest in stored)
+
+
 def vector(stored: bytes | memoryview) -> records.Vectors:
-    return np.frombuffer(stored, dtype=np.float16)
+    return np.frombuffer(stored, dtype=np.float16)[:VECTOR_SIZE]
 
 
 def reading(sentence: Sentence) -> records.Reading:
-    return records.Reading(sentence.reading, vector(sentence.vector))
+    stored = np.frombuffer(sentence.vector, dtype=np.float16)
+    return records.Reading(sentence.reading, stored[:VECTOR_SIZE], stored[VECTOR_SIZE:].reshape(-1, WIDTH))
+
+
+def forget_words(sentence: Sentence) -> None:
+    """Once more of a sentence is masked, until the analysis that follows. Its points stand, for all of its text."""
+    sentence.terms, sentence.forms, sentence.tags, sentence.words = [], [], [], []
+    sentence.points = [[point, chance, 0, len(sentence.masked)] for point, chance, *_ in sentence.points]

@@ -78,6 +78,9 @@ def correct(sentence: Sentence, corrections: Iterable[Correction]) -> None:
         if correction.field == "sentiment":
             sentence.sentiment, sentence.confidence = correction.value, 1.0
             sentence.positive = {"positive": 1.0, "negative": 0.0}.get(correction.value, 0.5)
+        elif correction.field == "points":
+            clauses = {point: clause for point, _, *clause in sentence.points}
+            sentence.points = [[p, 1.0, *clauses.get(p, (0, len(sentence.masked)))] for p in correction.value]
         elif correction.field != "non_answer":
             setattr(sentence, correction.field, correction.value)
         elif correction.value:

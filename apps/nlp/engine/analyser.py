@@ -9,19 +9,24 @@ import numpy as np
 
 from .aspects.classifier import classify
 from .aspects.codebook import default_codebook
-from .encoder import runtime
-from .first_pass import TAG_OF, Reader, lemmas_of, log_failure, scores_of, spans_of
+from .first_pass import TAG_OF, Reader, encode_masked, lemmas_of, log_failure, scores_of, spans_of
 from .labels.combine import combine
 from .labels.heads import Heads
 from .names import masks
 from .names.finder import NameFinder
-from .records import Answer, Aspect, EngineError, Finding, Person, Reading, Sentence, Token
+from .points import own_points
+from .points.clause_rows import InContext
+from .points.library import library
+from .points.matcher import Matcher
+from .records import Answer, Aspect, EngineError, Finding, Match, Person, Point, Reading, Sentence, Token
 from .rules import RuleBook, default_rule_book, rules_for_other
 from .text import digest
+from .words import clauses
 from .words.cleaner import Cleaner, NonAnswers
 from .words.tidy import in_latin_letters, readable
+from .words.tokens import word_spans
 
-# The reasons for dropping a sentence that also leave it without aspects.
+# The reasons for dropping a sentence that also leave it without aspects and points.
 EMPTY = ("no_words", "non_answer", "says_nothing")
 # Stands in until the heads have read the batch, and stays on a sentence that could not be masked.
 UNREAD = combine([], [])
@@ -38,7 +43,10 @@ class Step:
 
 
 class Analyser:
-    """The whole pipeline under one rule book, roster, codebook and set of heads. None means the shipped default."""
+    """The whole pipeline under one rule book, roster, codebook and set of heads. None means the shipped default.
+
+    `points` are an institution's own, which `library` has beside the shipped ones.
+    """
 
     def __init__(
         self,
@@ -46,10 +54,13 @@ class Analyser:
         staff: Sequence[Person] = (),
         codebook: Sequence[Aspect] | None = None,
         heads: Heads | None = None,
+        points: Sequence[Point] = (),
     ) -> None:
         self._rules = rules or default_rule_book()
         self._codebook = tuple(default_codebook("en") if codebook is None else codebook)
         self._heads = heads or Heads.shipped()
+        self.library = library(points)
+        self._matcher = Matcher(own_points.weights(points), self._heads.points)
         self._reader = Reader(self._rules)
         self._finder = NameFinder(self._rules, staff)
         self._non_answers = NonAnswers(self._rules)
@@ -73,6 +84,7 @@ class Analyser:
             sentences, purposes = zip(*pairs, strict=True)
             _encode_masked(sentences)
             self._label(sentences, purposes)
+            self._match(answers, results)
         return results
 
     def trace(self, text: str, purpose: str = "general", tutors: Sequence[Person] = ()) -> list[Step]:
@@ -118,7 +130,7 @@ class Analyser:
             raise
         except Exception as error:  # Whatever went wrong, the sentence must not come out unmasked.
             log_failure(error)
-            blank = Reading(reading.data | {"encoded": ""}, np.zeros_like(reading.vector))
+            blank = Reading(reading.data | {"encoded": ""}, np.zeros_like(reading.vector), reading.clauses[:0])
             return Sentence(start, end, language, "", [], tokens, [], [], "masking_failed", blank, UNREAD, failed=True)
         kept = cleaner.terms(text, tokens, findings, latin)
         forms, terms, tags = [term[1] for term in kept], [term[2] for term in kept], [term[3] for term in kept]
@@ -162,11 +174,29 @@ class Analyser:
             sentence.labels = labels
             sentence.aspects = [] if sentence.dropped.startswith(EMPTY) else named
 
+    def _match(self, answers: Sequence[Answer], results: Sequence[Sequence[Sentence]]) -> None:
+        sentences, contexts = [], []
+        for answer, found in zip(answers, results, strict=True):
+            before = None
+            for sentence in found:
+                reading = sentence.reading
+                if not (sentence.failed or sentence.dropped.startswith(EMPTY)):
+                    sentences.append(sentence)
+                    contexts.append(InContext(reading.vector, reading.clauses, answer.purpose, before))
+                before = reading.vector
+        for sentence, made in zip(sentences, self._matcher.match(contexts), strict=True):
+            if made:
+                text, reading = sentence.masked, sentence.reading
+                words = word_spans(text, sentence.language) if sentence.findings else list(spans_of(reading))
+                spans = clauses.spans(text, words)
+                sentence.points = [Match(point, chance, *spans[clause]) for point, chance, clause in made]
+                sentence.labels.about_staff |= any(self.library[each.point].about_staff for each in made)
+
 
 def _encode_masked(sentences: Sequence[Sentence]) -> None:
     """Encode again only the sentences whose masked text is not what their vector embeds."""
     stale = [sentence for sentence in sentences if sentence.reading.data["encoded"] != digest(sentence.masked)]
     if stale:
-        vectors = runtime.load().embed([readable(sentence.masked, sentence.language) for sentence in stale])
-        for sentence, vector in zip(stale, vectors, strict=True):
-            sentence.reading = Reading(sentence.reading.data | {"encoded": digest(sentence.masked)}, vector)
+        for sentence, encoded in zip(stale, encode_masked([(s.masked, s.language) for s in stale]), strict=True):
+            data = sentence.reading.data | {"encoded": digest(sentence.masked)}
+            sentence.reading = Reading(data, encoded.vector, encoded.clauses)

@@ -48,6 +48,7 @@ def _answer(answer: Answer, sentences: Sequence[Sentence]) -> dict[str, Any]:
         "tokens": [token for part in parts for token in part["tokens"]],
         **_labels(combine([sentence.labels for sentence in read], [sentence.masked for sentence in read])),
         "aspects": list(dict.fromkeys(aspect for sentence in sentences for aspect in sentence.aspects)),
+        "points": list(dict.fromkeys(match.point for sentence in sentences for match in sentence.points)),
         "flagged": any(sentence.flagged for sentence in sentences),
         "sentences": parts,
     }
@@ -62,6 +63,7 @@ def _sentence(sentence: Sentence) -> dict[str, Any]:
         "tokens": [{"text": token.text, "lemma": token.lemma, "pos": token.pos} for token in sentence.tokens],
         **_labels(sentence.labels),
         "aspects": sentence.aspects,
+        "points": [asdict(match) for match in sentence.points],
         "flagged": sentence.flagged,
         "terms": sentence.terms,
         "findings": [asdict(finding) for finding in sentence.findings],
@@ -70,5 +72,5 @@ def _sentence(sentence: Sentence) -> dict[str, Any]:
 
 
 def _labels(labels: Labels) -> dict[str, Any]:
-    names = ("sentiment", "positive", "suggestion", "emotions", "moods", "about_staff", "alerts")
+    names = ("sentiment", "positive", "suggestion", "emotions", "moods", "about_staff", "alerts", "severity")
     return {name: getattr(labels, name) for name in names}

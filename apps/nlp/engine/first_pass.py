@@ -16,6 +16,7 @@ import logging
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
@@ -24,13 +25,13 @@ from .names import head as name_head
 from .records import Answer, EngineError, Reading, Span
 from .rules import RuleBook
 from .text import digest, shared_start
-from .words import languages, pipelines, tagger, word_tables
+from .words import clauses, languages, pipelines, tagger, word_tables
 from .words.splitter import split
 from .words.tidy import tidy
 from .words.tokens import word_spans
 
-# Raise this when the splitter, the tokeniser, the detection or the layout of `data` changes.
-FORMAT = 2
+# Raise this when the splitter, the tokeniser, the clauses, the detection or the layout of `data` changes.
+FORMAT = 3
 # Word states are held for this many characters at a time, which is about 100 MB.
 CHARACTERS_AT_ONCE = 60_000
 LEAST_SCORE = 0.001
@@ -48,7 +49,7 @@ class Reader:
         self._detector = rules.detector
         self._models = {language: each.model for language, each in rules.languages.items() if each.model}
         self.versions = {
-            "encoder": download.VERSION,
+            "encoder": download.version(),
             "words": f"{FORMAT}-{word_tables.version()}",
             "names": name_head.version(),
             "detector": rules.detector,
@@ -73,9 +74,7 @@ class Reader:
             stamp = self._stamp(answer, language)
             for start, end in spans:
                 reading = fresh[answer.text[start:end], language]
-                yield Reading(
-                    {"stamp": stamp, "at": [start, end, language, len(spans)], **reading.data}, reading.vector
-                )
+                yield replace(reading, data={"stamp": stamp, "at": [start, end, language, len(spans)], **reading.data})
 
         return [earlier or list(place(answer)) for answer, earlier in zip(answers, readings, strict=True)]
 
@@ -94,10 +93,12 @@ class Reader:
         language = keys[0][1]
         texts = [text for text, _ in keys]
         spans = [word_spans(text, language) for text in texts]
-        tidied, moved = zip(*(tidy(*pair, language) for pair in zip(texts, spans, strict=True)), strict=True)
+        tidied, moved, cuts = zip(
+            *(for_encoder(*pair, language) for pair in zip(texts, spans, strict=True)), strict=True
+        )
         model = self._models.get(language)
         opinions = pipelines.load(model, language).tag(tidied, moved) if model else None
-        for number, (vector, states) in enumerate(runtime.load().encode(tidied, moved)):
+        for number, (vector, states, parts) in enumerate(runtime.load().encode(tidied, moved, cuts)):
             text, words = texts[number], spans[number]
             tags = tagger.tag([tidied[number][start:end] for start, end in moved[number]], states, language)
             data: dict[str, Any] = {"words": [edge for span in words for edge in span], "encoded": digest(text)}
@@ -106,7 +107,19 @@ class Reader:
                 tags = [given if given in LETTER_OF else own for given, own in zip(opinion.tags, tags, strict=True)]
                 data |= _model_data(text, words, opinion)
             data["tags"] = "".join(map(LETTER_OF.__getitem__, tags))
-            yield keys[number], Reading(data | _name_data(text, words, states, language), vector)
+            yield keys[number], Reading(data | _name_data(text, words, states, language), vector, parts)
+
+
+def for_encoder(text: str, words: Sequence[Span], language: str) -> tuple[str, list[Span], list[int]]:
+    """The respelt sentence, where its words now are, and where each clause after the first starts."""
+    tidied, moved = tidy(text, words, language)
+    return tidied, moved, [moved[first][0] for first in clauses.first_words(text, words)]
+
+
+def encode_masked(keys: Sequence[Key]) -> list[runtime.Encoded]:
+    """Encode sentences, each given with its language, whose words need no states."""
+    prepared = [for_encoder(text, word_spans(text, language), language) for text, language in keys]
+    return runtime.load().encode([each[0] for each in prepared], [()] * len(keys), [each[2] for each in prepared])
 
 
 def _batches(keys: set[Key]) -> Iterator[list[Key]]:

@@ -1,6 +1,6 @@
 """What goes into the engine and what comes out of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -14,6 +14,8 @@ EMOTIONS = ("joy", "anger", "fear", "sadness")
 MOODS = ("worried", "sad", "amused", "satisfied", "indignant")
 GIVES_AUTHOR_AWAY = "self_identification"
 ALERTS = ("abuse", "discrimination", "harassment", "distress", GIVES_AUTHOR_AWAY)
+SEVERITIES = ("mild", "serious", "urgent")
+STANCES = ("keep", "change", "note")
 
 Vectors = NDArray[np.float16]
 Floats = NDArray[np.floating[Any]]
@@ -73,7 +75,10 @@ class Override:
 
 @dataclass(slots=True)
 class Labels:
-    """What the sentence heads read. `positive` is the chance of positive against negative, neutral set aside."""
+    """What the sentence heads read. `positive` is the chance of positive against negative, neutral set aside.
+
+    `severity` is that of the gravest alert, and empty if there is none.
+    """
 
     sentiment: str
     confidence: float
@@ -84,17 +89,51 @@ class Labels:
     non_answer: bool
     about_staff: bool
     alerts: dict[str, float]
+    severity: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """One statement with one side, `keep` or `change`. `labels` has its wording in one language or more.
+
+    Whoever makes it makes its `broader` point too. An `overall` point judges the whole and gives nothing to act on.
+    An institution's own point is learnt from its labels and `examples`.
+    """
+
+    id: str
+    stance: str
+    labels: Mapping[str, str]
+    aspect: str = ""
+    about_staff: bool = False
+    broader: str = ""
+    overall: bool = False
+    examples: tuple[str, ...] = ()
+
+    def label(self, language: str) -> str:
+        return self.labels.get(language) or self.labels.get("en") or next(iter(self.labels.values()))
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """The chance that a sentence makes a point, and the clause of its masked text that does."""
+
+    point: str
+    chance: float
+    start: int
+    end: int
 
 
 @dataclass(slots=True)
 class Reading:
     """The costly results for one sentence, which a later run reuses so that it encodes nothing again.
 
-    `data` is plain JSON that only the engine reads. `vector` embeds the masked sentence.
+    `data` is plain JSON that only the engine reads. `vector` embeds the masked sentence, and `clauses` has a row for
+    each of its clauses, or none if it has only one.
     """
 
     data: dict[str, Any]
     vector: Vectors
+    clauses: Vectors
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +179,7 @@ class Sentence:
     aspects: list[str] = field(default_factory=list)
     failed: bool = False
     tags: list[str] = field(default_factory=list)
+    points: list[Match] = field(default_factory=list)
 
     @property
     def flagged(self) -> bool:
@@ -178,15 +218,15 @@ class Statement:
     positive: float
     suggestion: bool
     aspects: tuple[str, ...] = ()
-    tags: tuple[str, ...] = ()
+    points: tuple[Match, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Theme:
-    """Statements on one matter, as positions in the summariser's input, the most typical first.
+    """Statements that say one thing, as positions in the summariser's input, the plainest first.
 
-    `sources` are the members whose words make up the label. `sentiment` is positive, negative, neutral or mixed.
-    `stance` is keep, change or note.
+    Either they make a `point`, to keep or change, or they are a note under the words of its `sources`, which are
+    members. `sentiment` is positive, negative, neutral or mixed.
     """
 
     label: str
@@ -195,11 +235,12 @@ class Theme:
     students: int
     sentiment: str
     stance: str
+    point: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """Themes, the largest first, and the positions of the statements to quote, in the order to show them."""
+    """Themes, those to act on and the largest first, and the positions of the statements to quote, in order."""
 
     themes: tuple[Theme, ...]
     quotes: tuple[int, ...]

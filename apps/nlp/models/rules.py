@@ -83,6 +83,39 @@ class CodebookEntry(TenantModel):
         return self.name
 
 
+class OwnPoint(TenantModel):
+    """A point that the shipped library lacks."""
+
+    class Stance(models.TextChoices):
+        KEEP = "keep", _("What to keep")
+        CHANGE = "change", _("What to change")
+
+    label = peoples_text(
+        models.CharField(
+            _("statement"), max_length=200, help_text=_("One plain statement, such as “The car park is always full”.")
+        ),
+        Place.RULES,
+        distinct=True,
+    )
+    stance = models.CharField(_("listed under"), max_length=10, choices=Stance)
+    examples = peoples_text(
+        models.TextField(
+            _("example sentences"), help_text=_("At least three ways in which students say it, one on each line.")
+        ),
+        Place.RULES,
+    )
+    about_staff = models.BooleanField(_("about teaching staff"), default=False)
+
+    class Meta:
+        verbose_name = _("own point")
+        verbose_name_plural = _("own points")
+        ordering = ["label"]
+        constraints = [models.UniqueConstraint(fields=["label", "institution"], name="one_point_a_label")]
+
+    def __str__(self) -> str:
+        return self.label
+
+
 class FittedHeads(TenantModel):
     """A refit of the sentence heads on the institution's own labels. The latest adopted one is in use."""
 

@@ -51,9 +51,13 @@ class Sentence(TenantModel):
     emotions = models.JSONField(default=dict)
     moods = models.JSONField(default=dict)
     alerts = models.JSONField(default=dict)
+    severity = models.CharField(max_length=10, blank=True)
+    # [point, chance, start, end] for each point that it makes, with the clause's place in `masked`.
+    points = models.JSONField(default=list)
     aspects = peoples_text(models.JSONField(default=list), Place.RULES)
 
-    # What the engine reuses on a re-run. `reading` derives from the unmasked text; `vector` (float16) from the masked.
+    # What the engine reuses on a re-run. `reading` derives from the unmasked text; `vector` from the masked.
+    # That holds the sentence's vector and then its clauses', in float16.
     reading = peoples_text(models.JSONField(default=dict), Place.COMMENTS, Erase.APART)
     vector = peoples_text(models.BinaryField(), Place.COMMENTS, Erase.APART)
 

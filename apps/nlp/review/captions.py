@@ -49,6 +49,7 @@ HEADS = {
     "sentiment": gettext_lazy("Tone"),
     "suggestion": gettext_lazy("Suggestion"),
     "non_answer": gettext_lazy("Non-answer"),
+    "points": gettext_lazy("Points made"),
 }
 
 

@@ -82,9 +82,8 @@ def _mask(sentence: Sentence, text: str, before: list[dict[str, object]], decisi
     )
     sentence.findings = [sentence_rows.finding_data(finding) for finding in findings]
     sentence.masked = masks.mask(own, findings, sentence.language)
-    # These may hold the word that is now masked. The analysis that follows fills them in again.
-    sentence.terms, sentence.forms, sentence.tags, sentence.words = [], [], [], []
-    sentence.save(update_fields=["findings", "masked", "terms", "forms", "tags", "words"])
+    sentence_rows.forget_words(sentence)
+    sentence.save(update_fields=["findings", "masked", "terms", "forms", "tags", "words", "points"])
 
 
 def _settle(sentences: Collection[Sentence], shown: dict[uuid.UUID, str], *, reanalyse: bool) -> None:
@@ -140,7 +139,7 @@ def undo(access: Access, *, step: uuid.UUID) -> list[Decision]:
 
 @transaction.atomic
 def correct(access: Access, *, sentence: Sentence, labels: dict[str, object]) -> None:
-    """Put labels right. `labels` may hold sentiment, suggestion, non_answer, about_staff and aspects."""
+    """Put labels right. `labels` may hold sentiment, suggestion, non_answer, about_staff, aspects and points."""
     _lock(access, {sentence.answer_id})
     where = {"answer_id": sentence.answer_id, "start": sentence.start, "end": sentence.end}
     Correction.objects.filter(field__in=labels, **where).delete()
@@ -149,7 +148,16 @@ def correct(access: Access, *, sentence: Sentence, labels: dict[str, object]) ->
     )
     states.correct(sentence, corrections)
     sentence.save(
-        update_fields=["sentiment", "confidence", "positive", "suggestion", "about_staff", "aspects", "dropped"]
+        update_fields=[
+            "sentiment",
+            "confidence",
+            "positive",
+            "suggestion",
+            "about_staff",
+            "aspects",
+            "points",
+            "dropped",
+        ]
     )
     if labels.get("about_staff"):
         note_redaction()

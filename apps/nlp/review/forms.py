@@ -2,13 +2,15 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from apps.surveys.models import Offering, Programme, Term, Tutor
 
-from ..analysis import states
-from ..models import CodebookEntry, Rule, Sentence
+from ..analysis import inputs, states
+from ..engine.points.library import library
+from ..engine.text import fold
+from ..models import CodebookEntry, OwnPoint, Rule, Sentence
 from . import captions
 
 
@@ -50,9 +52,32 @@ class Labels(forms.Form):
     non_answer = forms.BooleanField(label=_("Non-answer"), required=False)
     about_staff = forms.BooleanField(label=_("About teaching staff"), required=False)
     aspects = forms.MultipleChoiceField(label=_("Aspects"), required=False, widget=forms.CheckboxSelectMultiple)
+    points = forms.MultipleChoiceField(label=_("Points made"), required=False, widget=forms.CheckboxSelectMultiple)
+    another = forms.ChoiceField(label=_("Another point that it makes"), required=False)
 
     def __init__(self, data: Any, sentence: Sentence) -> None:
         initial = {name: getattr(sentence, name) for name in ("sentiment", "suggestion", "about_staff", "aspects")}
+        self._library = library(inputs.own_points())
+        initial["points"] = [point for point, *_rest in sentence.points if point in self._library]
         super().__init__(data, initial=initial | {"non_answer": sentence.dropped.startswith(states.NON_ANSWERS)})
         names = CodebookEntry.objects.values_list("name", flat=True)
         self.fields["aspects"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
+        labels = {point.id: point.label(get_language()[:2]) for point in self._library.values()}
+        sides = [
+            (
+                caption,
+                sorted(((p, labels[p]) for p in labels if self._library[p].stance == stance), key=lambda x: fold(x[1])),
+            )
+            for stance, caption in OwnPoint.Stance.choices
+        ]
+        self.fields["points"].choices = [(point, labels[point]) for point in initial["points"]]  # type: ignore[attr-defined]
+        self.fields["another"].choices = [("", "—"), *sides]  # type: ignore[attr-defined]
+
+    def corrected(self) -> dict[str, object]:
+        """The labels that were changed. A sentence that is said to make a point about staff is about staff."""
+        changed = {name: self.cleaned_data[name] for name in self.changed_data}
+        if another := changed.pop("another", ""):
+            changed["points"] = list(dict.fromkeys([*self.cleaned_data["points"], another]))
+            if self._library[another].about_staff and not self.cleaned_data["about_staff"]:
+                changed["about_staff"] = True
+        return changed

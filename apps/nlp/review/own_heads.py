@@ -12,10 +12,12 @@ from apps.jobs.registry import Progress
 from apps.surveys.models import Answer, Question
 from apps.surveys.ratings import Counts
 
-from ..analysis import sentence_rows
+from ..analysis import inputs, sentence_rows
 from ..engine.labels import refit as engine
 from ..engine.labels.heads import Heads
-from ..models import Correction, FittedHeads
+from ..engine.points import corrections as point_corrections
+from ..engine.points.clause_rows import InContext
+from ..models import Correction, FittedHeads, Sentence
 from ..sentences import cleared, used
 
 CONSENTING = Q(answer__response__consent=True)
@@ -31,6 +33,24 @@ def _corrections() -> list[engine.Correction]:
         if labels := {c.field: c.value for c in given[answer.pk] if c.overlaps(sentence.start, sentence.end)}:
             vector, purpose = sentence_rows.vector(sentence.vector), answer.question.purpose
             found.append(engine.Correction(vector, sentence.masked, purpose, answer.response_id.hex, **labels))
+    return found
+
+
+def _corrected_points() -> list[point_corrections.Corrected]:
+    given = defaultdict(list)
+    for correction in Correction.objects.filter(CONSENTING, field="points"):
+        given[correction.answer_id].append(correction)
+    found, last = [], None
+    for sentence in (
+        Sentence.objects.filter(answer__in=given).select_related("answer__question").order_by("answer", "start")
+    ):
+        answer, reading = sentence.answer, sentence_rows.reading(sentence)
+        before = sentence_rows.vector(last.vector) if last and last.answer_id == answer.pk else None
+        own = [each.value for each in given[answer.pk] if each.overlaps(sentence.start, sentence.end)]
+        if own and sentence.state == Sentence.State.CLEAR:
+            seen = InContext(reading.vector, reading.clauses, answer.question.purpose, before)
+            found.append(point_corrections.Corrected(seen, sentence.masked, own[-1], answer.response_id.hex))
+        last = sentence
     return found
 
 
@@ -66,7 +86,9 @@ def refit(progress: Progress) -> None:
     in_use = FittedHeads.objects.filter(adopted=True).order_by("created_at").last()
     heads = Heads.from_bytes(bytes(in_use.weights)) if in_use else Heads.shipped()
     progress(0, 1)
-    result = engine.refit(heads, _corrections(), _rated())
+    labels = engine.refit(heads, _corrections(), _rated())
+    points = point_corrections.refit(labels.heads, inputs.own_points(), _corrected_points())
+    result = engine.Refit(points.heads, labels.scores | points.scores)
     progress(1, 1)
     FittedHeads.objects.create(
         weights=result.heads.to_bytes() if result.adopt else b"",

@@ -158,8 +158,7 @@ def labels(request: TenantRequest, pk: UUID) -> HttpResponse:
     form = Labels(request.POST or None, sentence)
     if not form.is_valid():
         return render(request, "nlp/review/labels.html", {"sentence": sentence, "form": form})
-    if form.changed_data:
-        changed = {name: form.cleaned_data[name] for name in form.changed_data}
+    if changed := form.corrected():
         decisions.correct(request.access, sentence=sentence, labels=changed)
     if request.POST.get("rule") and form.cleaned_data["non_answer"]:
         text, purpose = sentence.masked, sentence.answer.question.purpose

@@ -7,6 +7,7 @@ from typing import Any
 
 from apps.nlp.engine.records import SENTIMENTS, Statement, Summary, Theme
 from apps.nlp.engine.summaries.setsum import aspect_summary
+from apps.nlp.engine.summaries.shared_points import shared_points
 from apps.nlp.engine.summaries.summarise import summarise
 from apps.nlp.engine.text import digest
 from apps.surveys.naming import GAP
@@ -20,9 +21,6 @@ FEWEST_TO_SUMMARISE = 8
 HIGHLIGHTS = 5
 # How many of a theme's sentences a document keeps when it does not hold every comment.
 EXAMPLES = 30
-
-# The purpose of one question, or of the question that each sentence answers.
-Purposes = str | tuple[str, ...]
 
 
 def _said(lines: Iterable[Line]) -> list[Statement]:
@@ -81,7 +79,7 @@ class Composer:
     def __init__(self, options: Options) -> None:
         self.options = options
         self._texts: dict[object, tuple[Document, list[str]]] = {}
-        self._summaries: dict[tuple[Purposes, tuple[Line, ...]], Summary] = {}
+        self._summaries: dict[tuple[Line, ...], Summary] = {}
         self._extracts: dict[tuple[Line, ...], list[int]] = {}
         self._apart: dict[Line, Line] = {}
 
@@ -130,17 +128,24 @@ class Composer:
             for tutor in sorted(by_question[question.key]) or [""]
         ]
         sections = [self._section(*part, material, sentences, every_comment) for part in parts]
-        said = [(q.purpose, line) for q, _, comments in parts for one in comments for line in one.lines if line.used]
-        used, purposes = [line for _, line in said], tuple(purpose for purpose, _ in said)
+        used = [line for *_, comments in parts for comment in comments for line in comment.lines if line.used]
         summarised = _students(used) >= FEWEST_TO_SUMMARISE
-        themes = self._across(sections, used, purposes, sentences, every_comment) if summarised else []
+        # Over all questions together, so that a student who says a thing twice counts once.
+        points = shared_points(_said(used), self.options.points, self.options.language) if summarised else []
+        keep, change = (
+            [
+                _theme(theme, used, sentences, every_comment)
+                for theme in [t for t in points if t.stance == stance][:HIGHLIGHTS]
+            ]
+            for stance in ("keep", "change")
+        )
         aspects = self._aspects(used, sentences) if summarised else []
         text: Document = {
             "counted": "students" if material.told_apart else "comments",
             "commenters": _students(used),
             "summarised": summarised,
-            "keep": [theme for theme in themes if theme["stance"] == "keep"][:HIGHLIGHTS],
-            "change": [theme for theme in themes if theme["stance"] == "change"][:HIGHLIGHTS],
+            "keep": keep,
+            "change": change,
             "sentiment": _split(used),
             "aspects": aspects,
             "sections": sections,
@@ -167,7 +172,7 @@ class Composer:
         shown = [c for c in comments if every_comment or (mode == "comments" and any(line.used for line in c.lines))]
         listed = [refs for c in shown if (refs := [sentences.ref(line) for line in c.lines if line.statement])]
         if mode == "summary":
-            summary = self._summary(used, asked.purpose)
+            summary = self._summary(used)
         else:
             distinct = {statement.text: position for position, statement in enumerate(_said(used))}
             summary = Summary((), tuple(distinct.values())[:10])
@@ -193,29 +198,18 @@ class Composer:
             "written": None,
         }
 
-    def _summary(self, used: Sequence[Line], purpose: Purposes) -> Summary:
-        key = (purpose, tuple(used))
+    def _summary(self, used: Sequence[Line]) -> Summary:
+        key = tuple(used)
         if key not in self._summaries:
             self._summaries[key] = summarise(
                 _said(used),
                 method=self.options.method,
-                quotes=max(5, min(10, len(used) // 8)),
+                count=max(5, min(10, len(used) // 8)),
                 per_cluster=self.options.per_cluster,
-                purpose=purpose,
+                points=self.options.points,
                 language=self.options.language,
             )
         return self._summaries[key]
-
-    def _across(
-        self, sections: list[Document], used: list[Line], purposes: Purposes, sentences: Sentences, every_comment: bool
-    ) -> list[Document]:
-        """The leading themes of all questions together, in which a student who says a thing twice counts once."""
-        answered = [section for section in sections if section["mode"] != "none"]
-        if len(answered) == 1:
-            return answered[0]["themes"]
-        themes = self._summary(used, purposes).themes
-        leading = [t for stance in ("keep", "change") for t in [t for t in themes if t.stance == stance][:HIGHLIGHTS]]
-        return [_theme(theme, used, sentences, every_comment) for theme in leading]
 
     def _aspects(self, used: list[Line], sentences: Sentences) -> list[Document]:
         members = defaultdict(list)
@@ -243,6 +237,7 @@ def _theme(theme: Theme, used: Sequence[Line], sentences: Sentences, every_comme
     limit = None if every_comment else EXAMPLES
     return {
         "label": theme.label,
+        "point": theme.point or None,
         "students": theme.students,
         "sentiment": theme.sentiment,
         "stance": theme.stance,

@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet
 
 from apps.accounts.models import current_institution
 from apps.nlp.analysis import inputs, sentence_rows
+from apps.nlp.engine.points.library import library
 from apps.nlp.engine.records import Statement
 from apps.nlp.engine.summaries.similarity import EMBEDDING
 from apps.nlp.models import RuleSet, Sentence
@@ -43,7 +44,9 @@ def options() -> Options:
         "heads": inputs.shipped_models() + ("+refitted" if current.heads else ""),
         "threshold": institution.threshold,
     }
-    return Options(institution.language, institution.method, institution.quotes_per_theme, record)
+    return Options(
+        institution.language, institution.method, institution.quotes_per_theme, record, library(current.points)
+    )
 
 
 def questions_by_survey(cells: Iterable[Cell]) -> dict[UUID, list[Question]]:
@@ -115,8 +118,10 @@ def comments(cells: Q, *, as_approved: bool = False) -> list[Placed]:
 
 
 def _statements(cells: QuerySet[Cell], as_approved: bool) -> Iterator[tuple[UUID, Statement | None]]:
-    words, labels = ("terms", "forms", "tags", "aspects"), ("language", "sentiment", "positive", "suggestion")
-    rows = cleared(cells).values("pk", "answer__response", "masked", "approved_text", "vector", *words, *labels)
+    words, labels = ("terms", "forms", "aspects"), ("language", "sentiment", "positive", "suggestion")
+    rows = cleared(cells).values(
+        "pk", "answer__response", "masked", "approved_text", "vector", "points", *words, *labels
+    )
     for row in rows.iterator(2000):
         # A university's year holds millions of words but few different ones, and summaries read half of each vector.
         fields: dict[str, Any] = {name: tuple(map(intern, row[name])) for name in words}
@@ -124,6 +129,7 @@ def _statements(cells: QuerySet[Cell], as_approved: bool) -> Iterator[tuple[UUID
             text=row["masked"],
             author=row["answer__response"].int >> 66,
             vector=sentence_rows.vector(row["vector"])[-EMBEDDING:].copy(),
+            points=sentence_rows.matches(row["points"]),
             **fields | {name: row[name] for name in labels},
         )
         awaits = as_approved and row["approved_text"] is not None

@@ -28,7 +28,13 @@ Answered = tuple[int, str, records.Answer]
 
 
 def document_of(
-    source: Source, *, title: str, method: str, language: str | None, progress: Callable[[int, int], None]
+    source: Source,
+    *,
+    title: str,
+    method: str,
+    language: str | None,
+    points: Sequence[records.Point] = (),
+    progress: Callable[[int, int], None],
 ) -> Document:
     """`language` is the report's. Without one, it is the language that most comments are in."""
     questions = {question.key: _asked(question) for question in source.questions}
@@ -51,7 +57,9 @@ def document_of(
     too_few = responses < SMALLEST_CELL
     language = language or _commonest_language(answers)
 
-    analyser = Analyser(staff=[staff[name] for name in sorted(staff)], codebook=default_codebook(language))
+    analyser = Analyser(
+        staff=[staff[name] for name in sorted(staff)], codebook=default_codebook(language), points=points
+    )
     comments: list[Comment] = []
     tied = {question.key: question.tutor for question in source.questions}
     for start in range(0, len(answers), CHUNK):
@@ -65,7 +73,9 @@ def document_of(
     tallies = (
         [] if too_few else [Tally(questions[key].key, responses, counts, tied[key]) for key, counts in ratings.items()]
     )
-    options = Options(language, method, record={"threshold": SMALLEST_CELL, **analyser.versions})
+    options = Options(
+        language, method, record={"threshold": SMALLEST_CELL, **analyser.versions}, points=analyser.library
+    )
     top = heading("file", "unit", title, reviewed=False, too_few=too_few)
     material = Material(list(questions.values()), responses, tallies, comments, told_apart=told_apart(sources))
     document = Composer(options).compose(top, material if too_few else concealed(material), every_comment=False)[0]

@@ -41,12 +41,13 @@ def redact(document: Document, texts: Sequence[str | None]) -> bool:
         return [ref for ref in refs if sentences[ref]]
 
     def themes(before: list[Document]) -> list[Document]:
-        """A theme goes with its label, which stands only while sentences that remain hold each of its words."""
+        """A point stands while several sentences make it. Any other label, while those that remain hold its words."""
         standing = []
         for theme in before:
             refs, sources = remaining(theme["refs"]), [ref for ref in theme["label_refs"] if ref not in touched]
             lost = (_stems([theme["label"]]) & gone) - _stems(sentences[ref]["text"] for ref in (*refs, *sources))
-            if sources and (not lost or touched.isdisjoint([*theme["refs"], *theme["label_refs"]])):
+            worded = sources and (not lost or touched.isdisjoint([*theme["refs"], *theme["label_refs"]]))
+            if len(refs) > 1 if theme.get("point") else worded:
                 standing.append(theme | {"refs": refs, "label_refs": sources})
         return standing
 

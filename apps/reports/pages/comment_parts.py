@@ -34,10 +34,10 @@ def split(counts: Mapping[str, int], width: int = 600) -> Document:
 
 
 def themes(document: Document, listed: list[Document], name: str) -> list[Document]:
-    """Each with its address in the table of comments, and a typical sentence that is short enough to quote."""
+    """Each with its address in the table of comments, and a sentence to quote. A point's first is its plainest."""
     shown = []
     for place, theme in enumerate(listed):
-        members = sentences(document, theme["refs"][:8])
+        members = sentences(document, theme["refs"][: 1 if theme.get("point") else 8])
         example = next((member for member in members if len(member["text"]) in QUOTABLE), members[0])
         shown.append(theme | {"address": f"{name}-{place}", "example": example})
     return shown

@@ -13,6 +13,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 from .. import shipped
 from ..encoder import runtime
 from ..records import Aspect, Floats, Vectors
+from ..vectors import unit
 from .seeds import SeedMatcher, stems
 
 # How much shared words count beside the vector, and how strongly the regression is shrunk.
@@ -29,10 +30,6 @@ MOST_PER_SENTENCE = 3
 FIRST = 0.2
 FURTHER = 0.3
 _BATCH = 1024
-
-
-def _unit(rows: Floats) -> Floats:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
 
 
 def _seeds(aspect: Aspect) -> list[str]:
@@ -61,7 +58,7 @@ class Background:
     topics: Floats
 
     def points(self, vectors: Vectors) -> Floats:
-        return _unit((np.asarray(vectors, np.float32) - self.mean) / self.spread)
+        return unit((np.asarray(vectors, np.float32) - self.mean) / self.spread)
 
     def raised(self, points: Floats) -> Floats:
         return np.maximum(points @ self.topics, 0)
@@ -89,7 +86,7 @@ class Evidence:
         self._columns = {word: column for column, word in enumerate(sorted(seen))}
         self._rarity = np.array([np.log(1 + len(texts) / seen[word]) for word in self._columns], np.float32)
         self._unseen = float(np.log(1 + len(texts)))
-        self._centres = _unit(belongs.T @ points)
+        self._centres = unit(belongs.T @ points)
         likeness = (belongs.T @ background.raised(points) * self._bareness[:, None]) ** 2
         # How much of each aspect lies in a topic, and how much of each topic falls to an aspect.
         self._made_of = (likeness / (likeness.sum(axis=1, keepdims=True) + _FAMILIAR)).T

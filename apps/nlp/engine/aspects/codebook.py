@@ -2,7 +2,7 @@
 
 import json
 
-from .. import shipped
+from .. import json_fields, shipped
 from ..records import LANGUAGES, Aspect, EngineError
 from ..text import fold
 
@@ -35,40 +35,18 @@ def default_codebook(language: str) -> list[Aspect]:
     ]
 
 
-def _text(value: object, what: str, longest: int) -> str:
-    if not isinstance(value, str) or any("\ud800" <= letter <= "\udfff" or letter == "\0" for letter in value):
-        raise EngineError(f"{what} must be text.")
-    if len(value) > longest:
-        raise EngineError(f"{what} is longer than {longest:,} characters.")
-    return " ".join(value.split())
-
-
-def _texts(values: object, what: str, most: int, longest: int) -> tuple[str, ...]:
-    if not isinstance(values, list):
-        raise EngineError(f"{what} must be a list of texts.")
-    if len(values) > most:
-        raise EngineError(f"{what} number more than {most:,}.")
-    return tuple(dict.fromkeys(text for value in values if (text := _text(value, f"{what}: each", longest))))
-
-
 def _aspect(entry: object, number: int) -> Aspect:
     where = f"Aspect {number} of the codebook"
-    if not isinstance(entry, dict):
-        raise EngineError(f'{where} must be an object such as {{"name": "Workload"}}.')
-    if unknown := [key for key in entry if key not in _FIELDS]:
-        raise EngineError(f"{where} has the unknown field {str(unknown[0])[:40]!r}. Use {', '.join(_FIELDS)}.")
-    given = {key: value for key, value in entry.items() if value is not None}
-    name = _text(given.get("name", ""), f"{where}: its name", LONGEST_NAME)
+    given = json_fields.given(entry, where, _FIELDS, '{"name": "Workload"}')
+    name = json_fields.text(given.get("name", ""), f"{where}: its name", LONGEST_NAME)
     if not name:
         raise EngineError(f"{where} has no name.")
-    if not isinstance(given.get("about_staff", False), bool):
-        raise EngineError(f"{where}: about_staff must be true or false.")
     return Aspect(
         name=name,
-        description=_text(given.get("description", ""), f"{where}: its description", LONGEST_TEXT),
-        seeds=_texts(given.get("seeds", []), f"{where}: its seeds", MOST_SEEDS, LONGEST_NAME),
-        examples=_texts(given.get("examples", []), f"{where}: its examples", MOST_EXAMPLES, LONGEST_TEXT),
-        about_staff=given.get("about_staff", False),
+        description=json_fields.text(given.get("description", ""), f"{where}: its description", LONGEST_TEXT),
+        seeds=json_fields.texts(given.get("seeds", []), f"{where}: its seeds", MOST_SEEDS, LONGEST_NAME),
+        examples=json_fields.texts(given.get("examples", []), f"{where}: its examples", MOST_EXAMPLES, LONGEST_TEXT),
+        about_staff=json_fields.flag(given.get("about_staff", False), f"{where}: about_staff"),
     )
 
 

@@ -4,29 +4,38 @@ import hashlib
 import os
 import shutil
 import sys
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from ..records import EngineError
+from ..records import EngineError, Floats
+from ..shipped import HEADS
 from .pieces import COMMON, COMMON_IDS, WHOLE
 from .pieces import prepare as prepare_pieces
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
-# The heads were fitted to these very weights, so no others will do.
+# Gnomi's tuning is a change to these very weights, so no others will do.
 SOURCES = {
     "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
     "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
 }
-VERSION = f"minilm-{REVISION[:8]}-int8-1"
+TUNING = HEADS / "encoder.npz"
 PREPARED = ("encoder.onnx", "pieces.npy", "positions.npy", WHOLE, COMMON, COMMON_IDS)
 OFFLINE = (
     "On a server with no internet, run `gnomi fetch_encoder --to FOLDER` on another machine, "
     "copy the folder over and name it in GNOMI_ENCODER."
 )
+
+
+@cache
+def version() -> str:
+    """Changes with the base model, the tuning and the graph's layout, whose number is raised by hand."""
+    with TUNING.open("rb") as file:
+        return f"minilm-{REVISION[:8]}-{hashlib.file_digest(file, 'sha256').hexdigest()[:8]}-int8-2"
 
 
 def cache_folder() -> Path:
@@ -36,18 +45,18 @@ def cache_folder() -> Path:
 def prepared() -> Path:
     """The folder of the prepared encoder. The first call on a machine makes it."""
     source = Path(os.environ["GNOMI_ENCODER"]) if os.environ.get("GNOMI_ENCODER") else None
-    if source and _complete(source / VERSION):
-        return source / VERSION
+    if source and _complete(source / version()):
+        return source / version()
     if source and not all((source / name).is_file() for name in SOURCES):
         raise EngineError(f"GNOMI_ENCODER names {source}, which does not hold the encoder. {OFFLINE}")
-    target = cache_folder() / VERSION
+    target = cache_folder() / version()
     if _complete(target):
         return target
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
             if not _complete(target):
-                _prepare({name: source / name if source else _download(name) for name in SOURCES}, target)
+                _prepare({name: source / name if source else base_file(name) for name in SOURCES}, target)
     except OSError as error:
         raise EngineError(f"The encoder could not be prepared in {target.parent}: {error.strerror}.") from error
     return target
@@ -57,7 +66,7 @@ def copy_to(folder: Path) -> None:
     """Fill a folder that GNOMI_ENCODER can name."""
     source = prepared()
     try:
-        shutil.copytree(source, folder / VERSION, dirs_exist_ok=True)
+        shutil.copytree(source, folder / version(), dirs_exist_ok=True)
     except OSError as error:
         raise EngineError(f"The encoder could not be copied to {folder}. Check its permissions and space.") from error
 
@@ -66,7 +75,7 @@ def _complete(folder: Path) -> bool:
     return all((folder / name).is_file() for name in PREPARED)
 
 
-def _download(name: str) -> Path:
+def base_file(name: str) -> Path:
     from huggingface_hub import hf_hub_download
 
     print(f"Fetching the encoder's {name} (480 MB in all, once)...", file=sys.stderr, flush=True)
@@ -91,8 +100,14 @@ def _prepare(sources: dict[str, Path], target: Path) -> None:
     partial = target.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
-    with safe_open(sources["model.safetensors"], "np") as weights:
-        tensor = weights.get_tensor
+    with safe_open(sources["model.safetensors"], "np") as weights, np.load(TUNING) as changes:
+        based = set(weights.keys())
+
+        def tensor(name: str) -> Floats:
+            """The base model's weights, plus the whole steps by which tuning moved them."""
+            base = weights.get_tensor(name) if name in based else np.float32(0)
+            return base + changes[name] * changes[f"{name}.step"] if name in changes else base
+
         (partial / "encoder.onnx").write_bytes(build(tensor))
         np.save(partial / "pieces.npy", tensor("embeddings.word_embeddings.weight").astype(np.float16))
         segment = tensor("embeddings.token_type_embeddings.weight")[0]

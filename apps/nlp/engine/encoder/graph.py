@@ -79,16 +79,20 @@ class _Graph:
 
 
 def build(tensor: Callable[[str], Array]) -> bytes:
-    """The serialised graph: summed embeddings of equally long texts in, the states of `OUTPUT_LAYERS` out."""
+    """The serialised graph: summed embeddings of equally long texts in, each piece's states and opinion out."""
     graph = _Graph(tensor)
     states = graph.norm("embeddings", "embeddings")
     for number in range(1, OUTPUT_LAYERS[-1] + 1):
         states = graph.layer(states, number)
+    opinion = graph.node(
+        "Add", graph.product(graph.quantise(states), "opinion"), graph.constant(tensor("opinion.bias"))
+    )
+    graph.node("Gelu", opinion, output="opinion", domain=FUSED)
 
     def port(name: str) -> Any:
         return helper.make_tensor_value_info(name, TensorProto.FLOAT, ["texts", "pieces", WIDTH])
 
-    outputs = [port(f"layer{number}") for number in OUTPUT_LAYERS]
+    outputs = [port(f"layer{number}") for number in OUTPUT_LAYERS] + [port("opinion")]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "encoder", [port("embeddings")], outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],

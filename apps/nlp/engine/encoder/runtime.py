@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,20 +33,37 @@ States = NDArray[np.float32]
 
 
 class Encoded(NamedTuple):
-    """`vector` is the mean of layers 9 and 12. `states` has a row per word: its pieces' mean in layers 3, 6 and 9."""
+    """`vector` is a text's opinion, which the heads were tuned on, and then its meaning, the sentence embedding.
+
+    `states` has a row per word: its pieces' mean in layers 3, 6 and 9. `clauses` has each clause's opinion, if the text
+    was cut.
+    """
 
     vector: Vectors
     states: States
+    clauses: Vectors
+
+
+class Layout(NamedTuple):
+    """A text's pieces, with the first and the last but one of each word and each clause."""
+
+    pieces: list[int]
+    words: list[Span]
+    clauses: list[Span]
 
 
 class _Window(NamedTuple):
-    """Part of a text. It answers for `pieces[own]`, and the rest is context. `shares` is words by own pieces."""
+    """Part of a text. It answers for `pieces[own]`, and the rest is context.
+
+    `shares` is words by own pieces, and `clauses` is clauses by own pieces.
+    """
 
     text: int
     pieces: list[int]
     own: slice
     first_word: int
     shares: NDArray[np.float32]
+    clauses: NDArray[np.float32]
 
 
 def threads() -> int:
@@ -80,7 +98,7 @@ class Encoder:
             ) from error
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """A row for each text: mean-pooled layers 9 and 12. The last 384 columns are the sentence embedding."""
+        """The vector of each text."""
         distinct = {text: row for row, text in enumerate(dict.fromkeys(texts))}
         vectors = np.empty((len(distinct), VECTOR_SIZE), np.float16)
         batch = list(distinct)
@@ -89,58 +107,79 @@ class Encoder:
             vectors[start : start + len(part)] = [result.vector for result in self.encode(part, [()] * len(part))]
         return vectors[[distinct[text] for text in texts]]
 
-    def encode(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> list[Encoded]:
-        """Each text's vector, and the states of its words, which must be in order. States take 4.6 kB a word."""
-        windows = [
-            window
-            for number, (text, words) in enumerate(zip(texts, spans, strict=True))
-            for window in self._windows(number, text, words)
-        ]
+    def encode(
+        self, texts: Sequence[str], spans: Sequence[Sequence[Span]], cuts: Sequence[Sequence[int]] | None = None
+    ) -> list[Encoded]:
+        """`spans` has each text's words, in order, and `cuts` where each of its clauses after the first starts.
+
+        States take 4.6 kB a word.
+        """
+        texts_cuts = zip(texts, spans, cuts or [()] * len(texts), strict=True)
+        layouts = [lay_out(self._pieces, *parts) for parts in texts_cuts]
+        windows = [window for number, layout in enumerate(layouts) for window in _windows(number, layout)]
         with ThreadPoolExecutor(threads()) as pool:
             read = {id(window): sums for batch in pool.map(self._run, _batches(windows)) for window, sums in batch}
         totals = np.zeros((len(texts), VECTOR_SIZE), np.float32)
         sizes = np.zeros((len(texts), 1), np.float32)
         states = [np.zeros((len(words), STATE_SIZE), np.float32) for words in spans]
+        clauses = [np.zeros((len(layout.clauses), WIDTH), np.float32) for layout in layouts]
         for window in windows:
-            total, words = read.pop(id(window))
+            total, words, opinions = read.pop(id(window))
             totals[window.text] += total
             sizes[window.text] += len(window.pieces)
             states[window.text][window.first_word : window.first_word + len(words)] += words
-        return [Encoded(*pair) for pair in zip((totals / sizes).astype(np.float16), states, strict=True)]
+            clauses[window.text] += opinions
+        vectors = (totals / sizes).astype(np.float16)
+        return [Encoded(*pair, own.astype(np.float16)) for *pair, own in zip(vectors, states, clauses, strict=True)]
 
-    def _windows(self, number: int, text: str, words: Sequence[Span]) -> Iterator[_Window]:
-        pieces: list[int] = []
-        starts: list[int] = []
-        ends: list[int] = []
-        for match in CHUNK.finditer(text):
-            found, offsets = self._pieces.of(match[0])
-            pieces += found
-            if words and found:
-                origin = match.start()
-                starts += [origin + offset for offset in (0, *offsets[:-1])]
-                ends += [origin + offset for offset in offsets]
-        firsts = [bisect_right(ends, start) for start, _ in words]
-        lasts = [bisect_left(starts, end) for _, end in words]
-        own_start = 0
-        for start in range(0, max(1, len(pieces) - OVERLAP), WINDOW - OVERLAP):
-            end = min(start + WINDOW, len(pieces))
-            own_end = end if end == len(pieces) else end - OVERLAP // 2
-            inside = range(bisect_right(lasts, own_start), bisect_left(firsts, own_end))
-            shares = np.zeros((len(inside), own_end - own_start), np.float32)
-            for row, word in enumerate(inside):
-                first, last = firsts[word], lasts[word]
-                shares[row, max(0, first - own_start) : last - own_start] = 1 / max(1, last - first)
-            own = slice(1 + own_start - start, 1 + own_end - start)
-            yield _Window(number, [START, *pieces[start:end], END], own, inside.start, shares)
-            own_start = own_end
-
-    def _run(self, windows: list[_Window]) -> list[tuple[_Window, tuple[States, States]]]:
+    def _run(self, windows: list[_Window]) -> list[tuple[_Window, tuple[States, States, States]]]:
         pieces = np.array([window.pieces for window in windows])
         embeddings = self._embeddings[pieces] + self._positions[: pieces.shape[1]]
-        *lower, top = self._session.run(None, {"embeddings": embeddings})
-        totals = np.hstack([lower[-1].sum(axis=1), top.sum(axis=1)])
+        *lower, top, opinion = self._session.run(None, {"embeddings": embeddings})
+        totals = np.hstack([opinion.sum(axis=1), top.sum(axis=1)])
         states = np.concatenate(lower, axis=2)
-        return [(window, (totals[row], window.shares @ states[row, window.own])) for row, window in enumerate(windows)]
+        return [
+            (window, (totals[row], window.shares @ states[row, window.own], window.clauses @ opinion[row, window.own]))
+            for row, window in enumerate(windows)
+        ]
+
+
+def lay_out(cutter: Pieces, text: str, words: Sequence[Span], cuts: Sequence[int]) -> Layout:
+    pieces: list[int] = []
+    starts: list[int] = []
+    ends: list[int] = []
+    for match in CHUNK.finditer(text):
+        found, offsets = cutter.of(match[0])
+        pieces += found
+        if (words or cuts) and found:
+            origin = match.start()
+            starts += [origin + offset for offset in (0, *offsets[:-1])]
+            ends += [origin + offset for offset in offsets]
+    edges = [0, *(bisect_left(starts, cut) for cut in cuts), len(pieces)] if cuts else []
+    placed = [(bisect_right(ends, start), bisect_left(starts, end)) for start, end in words]
+    return Layout(pieces, placed, list(pairwise(edges)))
+
+
+def _windows(number: int, layout: Layout) -> Iterator[_Window]:
+    pieces = layout.pieces
+    firsts, lasts = [first for first, _ in layout.words], [last for _, last in layout.words]
+    own_start = 0
+    for start in range(0, max(1, len(pieces) - OVERLAP), WINDOW - OVERLAP):
+        end = min(start + WINDOW, len(pieces))
+        own_end = end if end == len(pieces) else end - OVERLAP // 2
+        inside = slice(bisect_right(lasts, own_start), bisect_left(firsts, own_end))
+        shares, clauses = (_shares(runs, own_start, own_end) for runs in (layout.words[inside], layout.clauses))
+        own = slice(1 + own_start - start, 1 + own_end - start)
+        yield _Window(number, [START, *pieces[start:end], END], own, inside.start, shares, clauses)
+        own_start = own_end
+
+
+def _shares(runs: Sequence[Span], start: int, end: int) -> NDArray[np.float32]:
+    """What each piece from `start` to `end` adds to the mean of each run of pieces."""
+    shares = np.zeros((len(runs), end - start), np.float32)
+    for row, (first, last) in enumerate(runs):
+        shares[row, max(0, first - start) : max(0, last - start)] = 1 / max(1, last - first)
+    return shares
 
 
 def _batches(windows: list[_Window]) -> Iterator[list[_Window]]:

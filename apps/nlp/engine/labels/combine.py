@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..records import ALERTS, EMOTIONS, MOODS, Labels
+from ..records import ALERTS, EMOTIONS, MOODS, SEVERITIES, Labels
 
 # What a sentence with no opinion counts for, beside one that has one.
 _NEUTRAL_WEIGHT = 0.3
@@ -51,4 +51,5 @@ def combine(labels: Sequence[Labels], texts: Sequence[str]) -> Labels:
         non_answer=all(row.non_answer for row in labels),
         about_staff=any(row.about_staff for row in labels),
         alerts={name: max(row.alerts.get(name, 0.0) for row in labels) for name in fired},
+        severity=max((row.severity for row in labels), key=("", *SEVERITIES).index),
     )

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ..records import Floats
-from .features import COLUMNS, WIDTH
+from ..records import PURPOSES, Floats
+from .features import WIDTH
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Freedom:
     """How far each kind of weight may move: the standard deviation of its Gaussian prior."""
 
     vector: float
-    cues: float
+    purposes: float
     words: float
     bias: float = 10.0
 
@@ -75,7 +75,7 @@ class Head:
         split, columns = inputs.dense.shape[1], self.weights.shape[1]
         seen = np.unique(inputs.sparse.indices)
         compact = Inputs(inputs.dense, inputs.sparse[:, seen])
-        spread = np.where(seen < len(COLUMNS), freedom.cues, freedom.words)
+        spread = np.where(seen < len(PURPOSES), freedom.purposes, freedom.words)
         scale = np.concatenate([np.full(split, freedom.vector), spread, [freedom.bias]])[:, None]
         anchor = self.logits(inputs) if aside is None else np.where(aside, -np.inf, self.logits(inputs))
 

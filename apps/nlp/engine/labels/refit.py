@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ _TESTED_SHARE = 1 / 3
 # A rating is of the whole course and a comment may be about one part, so it is weaker evidence than a correction.
 _RATING_WEIGHT = 0.3
 # Narrow, so that a few corrections teach their own words and change little else.
-_FREEDOM = Freedom(vector=0.03, cues=0.3, words=2.0, bias=0.2)
+_FREEDOM = Freedom(vector=0.03, purposes=0.3, words=2.0, bias=0.2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,11 +123,21 @@ def _agreeing(rating: float) -> tuple[bool, ...]:
     return tuple(name in ("neutral", "positive" if rating > 0.6 else "negative") for name in SENTIMENTS)
 
 
-def _split(items: Sequence[_Item]) -> tuple[list[_Item], list[_Item]]:
-    """Split by author, or by text without one, so that a label stays on its side as more arrive."""
-    trained: list[_Item] = []
-    tested: list[_Item] = []
-    for item in sorted(items, key=lambda item: (item.key, item.allowed, item.purpose)):
+class _Labelled(Protocol):
+    @property
+    def key(self) -> str: ...
+    @property
+    def author(self) -> str: ...
+
+
+L = TypeVar("L", bound=_Labelled)
+
+
+def held_out(items: Sequence[L]) -> tuple[list[L], list[L]]:
+    """Those to train on and those to test on. By author, or by text without one, so that a label stays on its side."""
+    trained: list[L] = []
+    tested: list[L] = []
+    for item in items:
         lot = int(digest(item.author) if item.author else item.key, 16) / 16**16
         (tested if lot < _TESTED_SHARE else trained).append(item)
     seen = {item.key for item in trained}
@@ -166,7 +177,7 @@ def _score(heads: Heads, name: str, inputs: Inputs, items: Sequence[_Item]) -> f
 
 
 def _refit_head(heads: Heads, name: str, items: Sequence[_Item]) -> tuple[Heads, Score] | None:
-    trained, tested = _split(items)
+    trained, tested = held_out(sorted(items, key=lambda item: (item.key, item.allowed, item.purpose)))
     if len(items) < LEAST_LABELS or min(len(trained), len(tested)) < LEAST_TESTED:
         return None
     # Labels that all say the same would reward a head that says it of everything.

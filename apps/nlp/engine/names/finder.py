@@ -11,6 +11,7 @@ from typing import Literal
 from ..records import Finding, Person, Token
 from ..rules import RuleBook
 from .candidates import Word, read_words
+from .hashtags import hashtags
 from .head import is_listed_name, is_listed_place
 from .masks import join, merge
 from .name_keys import WORD, is_greek, plain, plain_set
@@ -77,8 +78,8 @@ class NameFinder:
         `scores` holds the head's score of each token, and `entities` the spans that a spaCy pipeline took for people.
         `tutors` teach the writer's class, and `colleagues` any class of its module.
         """
-        found = list(contacts(text))
         own, nearby = class_roster(tuple(tutors)), class_roster(tuple(colleagues))
+        found = [*contacts(text), *hashtags(text, language, (own, nearby), self._staff)]
         if not (entities or max(scores, default=0) >= FAINT or self._may_hold_name(text, language, own, nearby)):
             return merge(found)
         words = read_words(text, tokens, scores)
@@ -251,6 +252,7 @@ def _titled(words: Sequence[Word], place: int, language: str) -> Finding | None:
     if len(word.plain) == 1:
         # An initial, but not the rest of κ.α. or "a professor's".
         named = word.text.isupper() and not title.text.isupper() and word.title in HONORIFICS | ROLES
+        named |= word.score >= MASK
     elif word.title in HONORIFICS or _is_honorific(words, place - 1, word.gap):
         named = word.capital or word.score >= HINT or not is_ordinary(word.text, language)
     elif word.title in ROLES:
@@ -284,7 +286,7 @@ def _least_score(word: Word, language: str) -> float:
 
 def _guessed(word: Word, language: str, entities: Sequence[Sequence[int]]) -> Finding | None:
     title = word.plain in TITLES and (word.plain not in UNSURE or word.score < SURE)
-    if word.protected or len(word.plain) < 2 or title:
+    if word.protected or title or (len(word.plain) < 2 and word.score < UNAIDED):
         return None
     if any(start < word.end and word.start < end for start, end, *_ in entities):
         finding = _finding(word, "name", "pipeline", max(word.score, 0.5), "a person to the spaCy pipeline")
@@ -310,7 +312,8 @@ def _continues(word: Word, name: Word, gap: str, language: str) -> bool:
     if word.plain in TITLES and word.score < SURE:
         return False
     if len(word.plain) == 1:
-        return word.text.isupper() and (word.score >= HINT or "." in gap or word.plain not in FUNCTION_WORDS)
+        initial = word.text.isupper() and (word.score >= HINT or "." in gap or word.plain not in FUNCTION_WORDS)
+        return initial or (word.score >= MASK and "." in gap)
     if word.plain in PARTICLES:
         return word.capital or word.score >= LIKELY
     if word.plain in FUNCTION_WORDS:

@@ -25,7 +25,7 @@ def statement(sentence: Sentence, author: int) -> Statement:
         labels.positive,
         labels.suggestion,
         tuple(sentence.aspects),
-        tuple(sentence.tags),
+        tuple(sentence.points),
     )
 
 
@@ -40,8 +40,9 @@ def statements(analyser: Analyser, answers: Sequence[Answer]) -> list[Statement]
     ]
 
 
-def summarise_lines(stream: IO[bytes], *, method: str, quotes: int, per_cluster: int) -> Iterator[dict[str, Any]]:
-    analyser = Analyser()
+def summarise_lines(
+    analyser: Analyser, stream: IO[bytes], *, method: str, quotes: int, per_cluster: int
+) -> Iterator[dict[str, Any]]:
     for number, data in json_lines.objects(stream):
         texts = data.get("answers")
         if not isinstance(texts, list) or len(texts) > MOST_ANSWERS:
@@ -51,7 +52,7 @@ def summarise_lines(stream: IO[bytes], *, method: str, quotes: int, per_cluster:
         answers = [Answer(json_lines.text(text, number, "each answer"), purpose, language, tutors) for text in texts]
         found = statements(analyser, answers)
         summary = summarise(
-            found, method=method, quotes=quotes, per_cluster=per_cluster, purpose=purpose, language=language
+            found, method=method, count=quotes, per_cluster=per_cluster, language=language, points=analyser.library
         )
         yield {
             "quotes": [{"answer": found[quote].author, "text": found[quote].text} for quote in summary.quotes],
@@ -62,6 +63,7 @@ def summarise_lines(stream: IO[bytes], *, method: str, quotes: int, per_cluster:
                     "students": theme.students,
                     "sentiment": theme.sentiment,
                     "stance": theme.stance,
+                    "point": theme.point or None,
                 }
                 for theme in summary.themes
             ],

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .corpus import Corpus, spread
-from .similarity import jaccard, lemma_sets
+from .similarity import jaccard, word_sets
 from .textrank import textrank
 from .walktrap import walktrap
 
@@ -26,10 +26,10 @@ def select(clusters: Sequence[Sequence[int]], scores: Sequence[float], per_clust
 
 
 def group_and_quote(corpus: Corpus, per_cluster: int) -> tuple[list[list[int]], list[int]]:
-    """Clusters of points, the best first in each, and the points that the method selects."""
-    lemmas = lemma_sets(corpus.points)
+    """Clusters of sentences, the best first in each, and the sentences that the method selects."""
+    lemmas = word_sets(sentence.terms for sentence in corpus.sentences)
     # A repeated sentence is a node each time: repetition is what TextRank rewards.
-    nodes = np.repeat(np.arange(len(corpus.points)), [len(copies) for copies in corpus.copies])
+    nodes = np.repeat(np.arange(len(corpus.sentences)), [len(copies) for copies in corpus.copies])
     nodes = nodes[spread(len(nodes), LIMIT)]
     sample = lemmas[nodes]
     similarity = jaccard(sample, sample)
@@ -41,11 +41,11 @@ def group_and_quote(corpus: Corpus, per_cluster: int) -> tuple[list[list[int]], 
     quotes = nodes[select(clusters, scores, per_cluster)].tolist()
 
     groups = [nodes[sorted(cluster, key=lambda node: -scores[node])].tolist() for cluster in clusters]
-    group_of = {point: group for group in groups for point in group}
-    rest = [point for point in range(len(corpus.points)) if point not in group_of]
+    group_of = {sentence: group for group in groups for sentence in group}
+    rest = [sentence for sentence in range(len(corpus.sentences)) if sentence not in group_of]
     for start in range(0, len(rest), BLOCK):
         block = rest[start : start + BLOCK]
-        for point, row in zip(block, jaccard(lemmas[block], sample), strict=True):
+        for sentence, row in zip(block, jaccard(lemmas[block], sample), strict=True):
             if row.any():
-                group_of[int(nodes[row.argmax()])].append(point)
+                group_of[int(nodes[row.argmax()])].append(sentence)
     return groups, quotes

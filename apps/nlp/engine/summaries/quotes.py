@@ -1,85 +1,59 @@
-"""Choose quotations that cover the themes in proportion to the students behind them."""
+"""Choose the quotations that speak for the most students."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from ..records import Statement
-from .corpus import Corpus, wording
+from ..records import Theme
+from .corpus import Corpus, spread
 from .similarity import Space
-from .stance import Side, opinion
-from .wordlists import LEANING, among
+from .themes import awkwardness
 
-CANDIDATES = 40
-RANK_COST = 0.1
-BACKS = 0.15
-# A theme's second quote must wait for themes a quarter of its size to have their first.
-REPEAT = 3
-# An opinion teaches more than a remark.
-NOTE = 0.75
+# So many sentences stand for all, beside each theme's first.
+SAMPLE = 400
+# Under this, two sentences are no more alike than any two comments on a course.
+UNRELATED = 0.2
+# What a student counts for whose sentence only judges the whole.
+OVERALL = 0.3
 
 
-def best_first(corpus: Corpus, side: Side, backers: Collection[int], space: Space, language: str | None) -> Side:
-    """Of a theme's most typical sentences, put first those that bear out its label and read well."""
-    points = side.points[:CANDIDATES]
-    points += [point for point in side.points[CANDIDATES:] if point in backers][:CANDIDATES]
-    merit = space.between(np.array(points), np.array(points)).mean(axis=1)
-    merit += [_fitness(corpus.points[point], side.stance, language) + BACKS * (point in backers) for point in points]
-    ranked = [points[place] for place in np.argsort(-merit.round(4), kind="stable")]
-    return replace(side, points=list(dict.fromkeys(ranked + side.points)))
+def choose(
+    corpus: Corpus, space: Space, themes: Sequence[Theme], overall: Collection[str], count: int, language: str | None
+) -> list[int]:
+    """Positions of statements, those of themes first and in their order.
 
-
-def choose(sides: Sequence[Side], space: Space, count: int) -> list[int]:
-    """Points to quote, grouped by theme in the order given. A sentence that echoes an earlier quote gives way."""
-    chosen: list[int] = []
-    for index, seats in sorted(Counter(apportion(sides, count)).items()):
-        points = sides[index].points[: max(CANDIDATES, seats)]
-        cost = RANK_COST * np.arange(len(points))
-        for _ in range(seats):
-            echo = (space.meaning[points] @ space.meaning[chosen].T).max(axis=1, initial=0)
-            best = int(np.argmin((cost + echo**2).round(4)))
-            chosen.append(points[best])
-            cost[best] = np.inf
-    return chosen
-
-
-def readable_first(corpus: Corpus, sides: Sequence[Side], language: str | None) -> list[Side]:
-    """Order remarks that are in no theme, where nothing else tells them apart."""
-    return sorted(sides, key=lambda s: (-s.students, -_fitness(corpus.points[s.points[0]], s.stance, language)))
-
-
-def apportion(sides: Sequence[Side], count: int) -> list[int]:
-    """The side behind each quote. Complaints get their share even when they are spread over small themes."""
-    seats: list[int] = []
-    held = [0] * len(sides)
-    claims = [side.students * (NOTE if side.stance == "note" else 1) for side in sides]
-
-    def fill(indices: Sequence[int], number: int) -> None:
-        for _ in range(number):
-            if free := [index for index in indices if held[index] < len(sides[index].points)]:
-                best = max(free, key=lambda index: claims[index] / (1 + REPEAT * held[index]))
-                held[best] += 1
-                seats.append(best)
-
-    count = min(count, sum(len(side.points) for side in sides))
-    total = sum(side.students for side in sides)
-    for stance in ("change", "keep"):
-        indices = [index for index, side in enumerate(sides) if side.stance == stance]
-        share = sum(sides[index].students for index in indices) / total
-        fill(indices, min(int(share * count + 0.25), count // 3, count - len(seats)))
-    fill(range(len(sides)), count - len(seats))
-    return seats
-
-
-def _fitness(statement: Statement, stance: str, language: str | None) -> float:
-    """Zero for a sentence of moderate length that stands alone and gives its opinion, and less for any other."""
-    words = wording(statement.text).split() or [""]
-    penalty = 0.05 * max(0, 9 - len(words)) + 0.015 * max(0, len(words) - 28)
-    penalty += 0.2 * among(words[0], LEANING, statement.language)
-    penalty += 0.1 * statement.text.isupper() + 0.2 * (
-        statement.text.endswith((":", ",")) or statement.text[0] in ").,;:"
+    A theme is quoted by its first sentence, which speaks for all its members. Any sentence also speaks, in part, for
+    those like it. Complaints get their share of the quotes even when they are spread over small themes.
+    """
+    sentence_of = {position: at for at, copies in enumerate(corpus.copies) for position in copies}
+    firsts = [sentence_of[theme.members[0]] for theme in themes]
+    chosen_from = np.union1d(spread(len(corpus.sentences), max(SAMPLE, count)), firsts).astype(np.intp)
+    place = {at: row for row, at in enumerate(chosen_from.tolist())}
+    sentences = [corpus.sentences[at] for at in place]
+    cover = ((space.between(chosen_from, chosen_from) - UNRELATED) / (1 - UNRELATED)).clip(0)
+    np.fill_diagonal(cover, 1)
+    for theme, first in zip(themes, firsts, strict=True):
+        cover[place[first], [place[at] for member in theme.members if (at := sentence_of[member]) in place]] = 1
+    # A student counts once, however many sentences they wrote.
+    written = Counter(statement.author for statement in corpus.statements)
+    weights = np.array(
+        [sum(sorted(1 / written[corpus.statements[p].author] for p in corpus.copies[at])) for at in place]
     )
-    penalty += 0.1 * (opinion(statement) != stance)
-    return -penalty - 0.1 * (language is not None and statement.language != language)
+    weights *= [OVERALL if s.points and all(match.point in overall for match in s.points) else 1 for s in sentences]
+    merit = np.array([max(0.1, 1 - awkwardness(sentence, language)) for sentence in sentences])
+    merit[[place[first] for first in firsts]] = 1
+    complaints = np.array([sentence.sentiment == "negative" or sentence.suggestion for sentence in sentences])
+    owed = min(int(count * np.average(complaints, weights=weights) + 0.25), count // 3)
+
+    rows: list[int] = []
+    covered = np.zeros(len(place), np.float32)
+    for turn in range(min(count, len(place))):
+        gains = ((cover - covered).clip(0) @ weights * merit).round(4)
+        if owed - complaints[rows].sum() >= count - turn:
+            gains[~complaints] = -1
+        gains[rows] = -2
+        rows.append(int(gains.argmax()))
+        covered = np.maximum(covered, cover[rows[-1]])
+    quoted = sorted(chosen_from[rows].tolist(), key=lambda at: firsts.index(at) if at in firsts else len(firsts))
+    return [themes[firsts.index(at)].members[0] if at in firsts else corpus.copies[at][0] for at in quoted]

@@ -26,7 +26,7 @@ class Ranking:
     @classmethod
     def of(cls, statements: Sequence[Statement]) -> "Ranking":
         corpus = Corpus.of(statements)
-        positions = [corpus.copies[point][0] for point in spread(len(corpus.points), LIMIT)]
+        positions = [corpus.copies[at][0] for at in spread(len(corpus.sentences), LIMIT)]
         sample = [statements[position] for position in positions]
         vectors = embeddings(sample)
         cosine = vectors @ vectors.T

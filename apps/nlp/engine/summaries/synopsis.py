@@ -1,9 +1,9 @@
 """A few sentences composed from the themes and how many students raised each. No model writes them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
-from .stance import STANCES
+from ..records import STANCES
 
 NAMED = {"keep": 3, "change": 3, "note": 2}
 # Naming a theme this much smaller than the largest would make it look as weighty.
@@ -15,7 +15,7 @@ PHRASES: dict[str, dict[str, tuple[str, ...]]] = {
     "en": {
         "nobody": ("There are no comments to summarise.",),
         "commented": ("One student commented.", "{n} students commented."),
-        "scattered": ("No matter was raised by more than one of them.",),
+        "scattered": ("No point was found that several of them share.",),
         "keep": ("Praise centred on {themes}.",),
         "change": ("Complaints and requests centred on {themes}.",),
         "suggestion": ("Suggestions centred on {themes}.",),
@@ -30,7 +30,7 @@ PHRASES: dict[str, dict[str, tuple[str, ...]]] = {
     "el": {
         "nobody": ("Δεν υπάρχουν σχόλια για σύνοψη.",),
         "commented": ("Σχολίασε ένας φοιτητής.", "Σχολίασαν {n} φοιτητές."),
-        "scattered": ("Κανένα θέμα δεν αναφέρθηκε περισσότερες από μία φορές.",),
+        "scattered": ("Δεν εντοπίστηκε κάποια κοινή παρατήρηση.",),
         "keep": (
             "Τα θετικά σχόλια αφορούσαν κυρίως το θέμα {themes}.",
             "Τα θετικά σχόλια αφορούσαν κυρίως τα θέματα {themes}.",
@@ -54,7 +54,7 @@ PHRASES: dict[str, dict[str, tuple[str, ...]]] = {
     "es": {
         "nobody": ("No hay comentarios que resumir.",),
         "commented": ("Comentó un estudiante.", "Comentaron {n} estudiantes."),
-        "scattered": ("Ningún tema se mencionó más de una vez.",),
+        "scattered": ("No se ha encontrado ninguna observación compartida.",),
         "keep": ("Los elogios se centraron en {themes}.",),
         "change": ("Las quejas y peticiones se centraron en {themes}.",),
         "suggestion": ("Las sugerencias se centraron en {themes}.",),
@@ -69,7 +69,7 @@ PHRASES: dict[str, dict[str, tuple[str, ...]]] = {
     "it": {
         "nobody": ("Non ci sono commenti da riassumere.",),
         "commented": ("Ha commentato uno studente.", "Hanno commentato {n} studenti."),
-        "scattered": ("Nessun tema è stato sollevato più di una volta.",),
+        "scattered": ("Non è stata trovata alcuna osservazione condivisa.",),
         "keep": ("Gli apprezzamenti riguardano soprattutto {themes}.",),
         "change": ("Le critiche e le richieste riguardano soprattutto {themes}.",),
         "suggestion": ("I suggerimenti riguardano soprattutto {themes}.",),
@@ -93,15 +93,14 @@ class Counted(Protocol):
     def stance(self) -> str: ...
 
 
-def compose(themes: Iterable[Counted], *, students: int, purpose: str, language: str, unit: str = "students") -> str:
+def compose(themes: Sequence[Counted], *, students: int, purpose: str, language: str, unit: str = "students") -> str:
     """`students` is how many commented or, if `unit` says so, how many comments there are.
 
-    What the question asked for comes first.
+    What the question asked for comes first, and the themes of each stance keep their order.
     """
     if not students:
         return _say(language, "nobody")
-    ranked = sorted((theme for theme in themes if theme.label), key=lambda theme: -theme.students)
-    ranked = [theme for theme in ranked if theme.students >= NEGLIGIBLE * ranked[0].students]
+    ranked = [theme for theme in themes if theme.students >= NEGLIGIBLE * themes[0].students]
     sentences = [_say(language, "commented" if unit == "students" else "were", students)]
     for stance in ("change", "keep", "note") if purpose in ("negative", "suggestion") else STANCES:
         if named := [theme for theme in ranked if theme.stance == stance][: NAMED[stance]]:

@@ -9,14 +9,12 @@ import numpy as np
 from ..encoder import runtime
 from ..labels.heads import Heads
 from ..records import Floats, Labels
-from ..summaries.similarity import unit
-from ..summaries.wordlists import NEGATIONS
 from ..text import fold
+from ..vectors import unit
 from ..words.tagger import SHARED, tag
-from .marker_words import ADDITIONS, BREAKS, COMPLAINT, GRAMMAR, OPPOSITES, PRAISE, REPORTING, REQUESTS
+from .marker_words import ADDITIONS, BREAKS, COMPLAINT, GRAMMAR, NEGATIONS, OPPOSITES, PRAISE, REPORTING, REQUESTS
 
 _WORD = re.compile(r"\w+(?:['’]t\b)?")
-_NEGATIONS = frozenset().union(*NEGATIONS.values())
 _FRAME = (GRAMMAR, REPORTING, BREAKS, REQUESTS, PRAISE, COMPLAINT)
 _NEGATION_REACH = 4
 
@@ -74,7 +72,7 @@ def read(sentence: str) -> list[Clause]:
             if _is_content(words[at])
         )
         valence = -1 if request else _valence(folded, labels)
-        clauses.append(Clause(meaning, content, not _NEGATIONS.isdisjoint(folded), request, valence))
+        clauses.append(Clause(meaning, content, not NEGATIONS.isdisjoint(folded), request, valence))
     return clauses
 
 
@@ -84,7 +82,7 @@ def _embedded(rows: np.ndarray) -> Floats:
 
 def _is_content(word: re.Match[str]) -> bool:
     folded = fold(word[0])
-    return folded not in _NEGATIONS and not any(folded in words for words in _FRAME)
+    return folded not in NEGATIONS and not any(folded in words for words in _FRAME)
 
 
 def _split(words: Sequence[re.Match[str]]) -> Iterator[range]:
@@ -100,7 +98,7 @@ def _split(words: Sequence[re.Match[str]]) -> Iterator[range]:
 
 
 def _sign(words: Sequence[str], position: int) -> int:
-    return 1 if _NEGATIONS.isdisjoint(words[max(0, position - _NEGATION_REACH) : position]) else -1
+    return 1 if NEGATIONS.isdisjoint(words[max(0, position - _NEGATION_REACH) : position]) else -1
 
 
 def _valence(words: Sequence[str], labels: Labels) -> float:

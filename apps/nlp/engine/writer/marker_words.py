@@ -117,3 +117,12 @@ OPPOSITES = {
         Words("old outdated obsolet* παλι* παρωχημ* ξεπερασμ* antigu* anticuad* vecchi*"),
     ),
 }
+NEGATIONS = frozenset(
+    fold(
+        "no not never without nor neither nothing none nobody hardly barely cannot don't doesn't didn't isn't wasn't "
+        "weren't aren't won't wouldn't couldn't can't shouldn't haven't hasn't hadn't dont doesnt didnt isnt wasnt "
+        "cant δεν δε μη μην όχι χωρίς καθόλου ποτέ ούτε κανένα καμία κανείς κανένας τίποτα "
+        "nunca sin jamás ni nada nadie ningún ninguna tampoco "
+        "non mai senza né niente nulla nessuno nessun nessuna neanche nemmeno"
+    ).split()
+)

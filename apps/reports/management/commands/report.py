@@ -8,6 +8,7 @@ from django.utils import translation
 from apps.accounts.models import Institution
 from apps.jobs.commands import FileCommand
 from apps.nlp.engine.records import LANGUAGES
+from apps.nlp.management import own_points
 from apps.reports import pdf
 from apps.reports.documents import from_file
 from apps.reports.pages import report_parts
@@ -25,9 +26,11 @@ class Command(FileCommand):
         parser.add_argument("--mapping", type=Path, metavar="FILE", help="says how to read the columns")
         parser.add_argument("--language", choices=LANGUAGES, help="the report's (default: that of most comments)")
         parser.add_argument("--title", help="default: the file's name")
+        own_points.add_option(parser)
 
     def run(self, **options: Any) -> None:
         path, out = options["file"], options["out"]
+        points = own_points.read(options["points"])
         source = read([path], Mapping.load(options["mapping"]) if options["mapping"] else None)
         ignored = {column.name: column.reason for sheet in source.sheets for column in sheet.having("ignored")}
         for name, reason in ignored.items():
@@ -40,6 +43,7 @@ class Command(FileCommand):
             title=options["title"] or path.stem,
             method=options["method"],
             language=options["language"],
+            points=points,
             progress=lambda done, total: self.say(f"Analysed {done:,} of {total:,} answers"),
         )
         for reason, rows in source.tally.left_out.items():

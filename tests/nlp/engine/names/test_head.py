@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from apps.nlp.engine.analyser import Analyser
 from apps.nlp.engine.records import LANGUAGES, Answer, Person
-from training.names_examples import OTHER, PERSON, held_out
+from training.names_examples import OTHER, PERSON, bracketed
 
 SURNAMES = {
     "el": sorted({*el_GR.Provider.last_names}),
@@ -93,7 +93,7 @@ def test_no_rostered_surname_survives_in_any_case_accent_or_inflection(analyser,
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_people_on_no_roster_are_masked_and_other_words_are_kept(analyser, language):
     named, other = [], []
-    for example in held_out(language):
+    for example in bracketed("held-out", language):
         left = set(re.findall(r"\w+", masked(analyser, example.text, language)))
         for piece, label in example.pieces:
             words = re.findall(r"\w{3,}", piece)

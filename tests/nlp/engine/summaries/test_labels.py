@@ -1,8 +1,8 @@
 import pytest
+from apps.nlp.engine.summaries.stance import Side
 
 from apps.nlp.engine.summaries import labels
 from apps.nlp.engine.summaries.corpus import Corpus
-from apps.nlp.engine.summaries.stance import Side
 from apps.nlp.engine.summaries.summarise import summarise
 from tests.nlp.engine.summaries.statements import analysed
 

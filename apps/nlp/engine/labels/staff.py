@@ -1,0 +1,24 @@
+"""Words for a teacher. A privacy rule rests on knowing what is about staff, so one of these settles it."""
+
+import re
+
+from ..names.masks import MASKS
+from ..text import fold
+
+# A star matches any ending, and an underscore the gap between two words.
+_WORDS = (
+    "professor* prof profs teacher* instructor* lecturer* tutor tutors ta tas grader* teaching_assistant* "
+    "teaching_staff dr mr mrs demonstrator* faculty he_s he_is he_was he_does he_did he_has he_had he_would he_also "
+    "he_really he_just he_always he_never he_made he_makes he_will he_can she his him her hes shes himself herself "
+    "καθηγητ* καθηγήτρ* διδάσκων διδάσκοντ* διδάσκουσ* δάσκαλ* εκπαιδευτής εκπαιδευτή εκπαιδεύτρ* σεπ σύμβουλ* βοηθός "
+    "βοηθοί βοηθούς εισηγητ* εισηγήτρ* κύριος κυρία επιβλέπ* μεταδοτικ* kathig* kathhg* ka8hg* ka8ig* didaskon* "
+    "didaskwn didaskous* daskal* symvoul* sumvoul* simvoul* voithos voithoi eisigit* eishght* kyrios kurios kirios "
+    "kyria kuria kiria metadotik* profesor* profe profes docent* maestro maestra maestros tutora tutores ayudante* "
+    "catedrátic* insegnant* assistente assistenti esercitator* lui lei ella"
+)
+_PEOPLE = "|".join(re.escape(fold(masks[kind])) for masks in MASKS.values() for kind in ("tutor", "name"))
+_STAFF = re.compile(rf"{_PEOPLE}|\b(?:{'|'.join(fold(_WORDS).split())})\b".replace("*", r"\w*").replace("_", r"\W+"))
+
+
+def mentions_staff(text: str) -> bool:
+    return bool(_STAFF.search(fold(text)))

@@ -1,0 +1,1 @@
+"""Points: the library of statements that students make, and the matcher that finds them."""

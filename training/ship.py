@@ -1,0 +1,119 @@
+"""Turn the tuned weights into the arrays that ship, and calibrate them: python -m training.ship DATA FOLDER"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+
+from apps.nlp.engine import shipped
+from apps.nlp.engine.encoder.runtime import STATE_SIZE, WIDTH
+from apps.nlp.engine.labels.features import BUCKETS
+from apps.nlp.engine.labels.heads import CLASSES, FLAGS, Heads
+from apps.nlp.engine.labels.linear import Head, softmax
+from apps.nlp.engine.points.clause_rows import ClauseRows
+from apps.nlp.engine.points.matcher import Matcher
+from apps.nlp.engine.records import ALERTS, LANGUAGES, PURPOSES, SENTIMENTS, Floats
+from apps.nlp.engine.text import digest
+
+from . import points_examples
+from .encoded import embed, in_context
+from .inputs import data_and_folder
+from .labels_examples import Example
+
+# A miss of staff or of an alert exposes somebody, and a false one does not. So those err towards yes.
+THRESHOLDS = {"suggestion": 0.5, "non_answer": 0.5, "about_staff": 0.1, "urgent": 0.3} | dict.fromkeys(ALERTS, 0.3)
+ORDINARY = 3000
+
+Weights = Mapping[str, Floats]
+
+
+def _save(name: str, arrays: Weights) -> None:
+    np.savez_compressed(shipped.HEADS / f"{name}.npz", allow_pickle=False, **arrays)
+    shipped.arrays.cache_clear()
+
+
+def _halved(arrays: Weights) -> Weights:
+    return {name: array.astype(np.float16) for name, array in arrays.items()}
+
+
+def names(tuned: Weights) -> Weights:
+    return {
+        "states": tuned["word.weight"].T[:STATE_SIZE],
+        "signs": tuned["word.weight"].T[STATE_SIZE:],
+        "word_bias": tuned["word.bias"],
+        "window": tuned["window.weight"].T,
+        "window_bias": tuned["window.bias"],
+        "out": tuned["name.weight"][0],
+        "out_bias": tuned["name.bias"],
+    }
+
+
+def points(tuned: Weights, sharpness: float = 1.0, shift: float = 0.0) -> Weights:
+    clause, before, purposes = np.split(tuned["clause.weight"].T, [WIDTH, 2 * WIDTH])
+    return {
+        "clause": clause,
+        "before": before,
+        "purposes": purposes + tuned["clause.bias"],
+        "points": tuned["points.weight"].T * sharpness,
+        "bias": tuned["points.bias"] * sharpness + shift,
+    }
+
+
+def points_calibration(examples: Sequence[Example]) -> Floats:
+    """Platt scaling: the sharpness and the shift under which the matcher's chances best fit these sentences."""
+    matcher, rows = Matcher(), ClauseRows.of(in_context(examples))
+    gold = points_examples.gold(examples, matcher.points)
+    logits = rows.rows @ matcher.columns
+
+    def cost(setting: Floats) -> float:
+        odds = np.add.reduceat(np.exp(logits.astype(float) * setting[0] + setting[1]), rows.starts)
+        return np.log1p(odds).sum() - np.log(odds[gold]).sum()
+
+    return minimize(cost, [1, 0], method="Nelder-Mead", options={"xatol": 0.002}).x
+
+
+def ordinary() -> Weights:
+    """What an institution's own points and corrections are fitted beside."""
+    written = [each for language in LANGUAGES for each in points_examples.written(language, validation=False)]
+    sample = sorted(written, key=lambda each: digest(each.text))[:ORDINARY]
+    return {"vectors": embed(sample), "purposes": np.array([PURPOSES.index(each.purpose) for each in sample], np.uint8)}
+
+
+def labels(tuned: Weights, examples: Sequence[Example]) -> Heads:
+    """The heads on standardised vectors, as refitting needs them, with the sentiment's confidence calibrated."""
+    vectors = embed(examples).astype(np.float32)
+    mean, scale = vectors.mean(axis=0), vectors.std(axis=0).clip(0.02)
+    on_vector, bias = tuned["labels.weight"].T, tuned["labels.bias"]
+    rows = [on_vector * scale[:, None], tuned["purposes"], np.zeros((BUCKETS, len(bias))), bias + mean @ on_vector]
+    blocks = np.hsplit(np.vstack(rows, dtype=np.float32), np.cumsum(list(CLASSES.values()))[:-1])
+    heads = {
+        name: Head(np.diff(block) if name in FLAGS else block) for name, block in zip(CLASSES, blocks, strict=True)
+    }
+    result = Heads(mean, scale, heads, THRESHOLDS)
+    logits = heads["sentiment"].logits(
+        result.inputs(vectors, *zip(*((e.text, e.purpose) for e in examples), strict=True))
+    )
+    right = np.arange(len(examples)), [SENTIMENTS.index(each.labels["sentiment"][0]) for each in examples]
+    sharpness = minimize(lambda x: -np.log(softmax(logits.astype(float) * x)[right]).sum(), [1], method="Nelder-Mead").x
+    heads["sentiment"] = Head(heads["sentiment"].weights * np.float32(sharpness[0]))
+    return result
+
+
+def ship(data: Path, folder: Path) -> None:
+    with np.load(folder / "tuned.npz") as stored:
+        encoder, tuned = (
+            {name.removeprefix(part): stored[name] for name in stored if name.startswith(part)}
+            for part in ("encoder/", "heads/")
+        )
+    _save("encoder", encoder)
+    _save("names", _halved(names(tuned)))
+    _save("points", _halved(points(tuned)))
+    validation = list(points_examples.real(data, validation=True))
+    _save("points", _halved(points(tuned, *points_calibration(validation))))
+    _save("points_ordinary", ordinary())
+    (shipped.HEADS / "labels.npz").write_bytes(labels(tuned, validation).to_bytes())
+
+
+if __name__ == "__main__":
+    ship(*data_and_folder(__doc__))
