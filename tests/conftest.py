@@ -63,7 +63,13 @@ def _encode_each_text_once(request, encoded_before):
     run = Encoder._run
 
     def key(window):
-        return tuple(window.pieces), window.own.start, window.own.stop, window.shares.tobytes()
+        return (
+            tuple(window.pieces),
+            window.own.start,
+            window.own.stop,
+            window.shares.tobytes(),
+            window.clauses.tobytes(),
+        )
 
     def remembering(encoder, windows):
         if new := [window for window in windows if key(window) not in encoded_before]:

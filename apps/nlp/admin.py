@@ -27,6 +27,7 @@ from .analysis.inputs import lines
 from .engine.aspects import codebook
 from .engine.points import library
 from .engine.records import PURPOSES, EngineError
+from .engine.text import fold
 from .engine.words.pipelines import installed_models
 from .models import CodebookEntry, OwnPoint, Rule, RuleSet
 from .review.captions import SENTIMENTS
@@ -218,6 +219,8 @@ class OwnPointAdmin(CatalogueAdmin):
     search_fields = ("label",)
 
     def check_change(self, access: Access, row: OwnPoint, stored: OwnPoint | None) -> None:
+        if fold(row.label) in map(fold, OwnPoint.objects.exclude(pk=row.pk).values_list("label", flat=True)):
+            raise Refusal(gettext("There is already a point with this statement."))
         examples = set(lines(row.examples))
         if not library.LEAST_EXAMPLES <= len(examples) <= library.MOST_EXAMPLES:
             message = gettext("Give from %(least)s to %(most)s different examples, one on each line.")

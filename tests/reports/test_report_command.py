@@ -4,6 +4,7 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
+from tests.nlp.engine.points.parking import PARKING, SAYING_SO
 from tests.pdfs import pdf_text
 from tests.reports.scenes import CHANGE, GOOD
 
@@ -52,8 +53,11 @@ def test_under_five_responses_only_counts_are_shown(report, tmp_path):
     assert "video" not in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
 
 
-def test_identical_comments_are_quoted_once(report):
-    (section, _) = report([(1 + i % 5, GOOD[0], CHANGE[i % 10]) for i in range(12)])["sections"]
+def test_identical_comments_are_quoted_once_and_a_file_of_points_adds_to_the_library(report, tmp_path):
+    (tmp_path / "points.json").write_text(json.dumps([PARKING]))
+    table = [(1 + i % 5, GOOD[0], SAYING_SO[i % 2]) for i in range(12)]
+    section, change = report(table, "--points", tmp_path / "points.json")["sections"]
+    assert (PARKING["label"], 12) in [(theme["label"], theme["students"]) for theme in change["themes"]]
     assert ([q["text"] for q in section["quotes"]], section["themes"][0]["students"]) == ([GOOD[0]], 12)
 
 

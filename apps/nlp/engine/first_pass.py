@@ -118,8 +118,10 @@ def for_encoder(text: str, words: Sequence[Span], language: str) -> tuple[str, l
 
 def encode_masked(keys: Sequence[Key]) -> list[runtime.Encoded]:
     """Encode sentences, each given with its language, whose words need no states."""
-    prepared = [for_encoder(text, word_spans(text, language), language) for text, language in keys]
-    return runtime.load().encode([each[0] for each in prepared], [()] * len(keys), [each[2] for each in prepared])
+    prepared = {(text, language): for_encoder(text, word_spans(text, language), language) for text, language in keys}
+    texts, cuts = [each[0] for each in prepared.values()], [each[2] for each in prepared.values()]
+    encoded = dict(zip(prepared, runtime.load().encode(texts, [()] * len(texts), cuts), strict=True))
+    return [encoded[key] for key in keys]
 
 
 def _batches(keys: set[Key]) -> Iterator[list[Key]]:

@@ -1,6 +1,7 @@
 """Analysers for tests. A codebook of one aspect is quick to encode."""
 
 from dataclasses import replace
+from functools import cache
 
 from apps.nlp.engine.analyser import Analyser
 from apps.nlp.engine.records import Answer, Aspect
@@ -14,6 +15,12 @@ def analyser(*entries, language="en", staff=(), keep_languages=(), detector="lin
     languages = dict(default_rule_book().languages)
     languages[language] = replace(languages[language], entries=(*languages[language].entries, *entries), **settings)
     return Analyser(RuleBook(languages, keep_languages, detector), staff, CODEBOOK)
+
+
+@cache
+def shared():
+    """With the default rules, for the tests that change nothing."""
+    return analyser()
 
 
 def only(analyser, text, **answer):

@@ -10,16 +10,16 @@ from apps.nlp.engine import first_pass
 from apps.nlp.engine.encoder import runtime
 from apps.nlp.engine.names import head
 from apps.nlp.engine.names.finder import NameFinder
-from apps.nlp.engine.records import Answer, EngineError, Override, Person, Reading
+from apps.nlp.engine.records import Answer, EngineError, Override, Person
 from apps.nlp.engine.rules import Entry
 from apps.nlp.engine.words import languages, tagger
-from tests.nlp.engine.analysers import analyser, only
+from tests.nlp.engine.analysers import analyser, only, shared
 
 TUTOR = Person("7", "Irene Zorbell")
 ANSWERS = [
     Answer("Dr. Zorbell explained well. The exam was too long.", tutors=(TUTOR,)),
     Answer("Η ύλη ήταν τεράστια.\nΤίποτα άλλο", "negative"),
-    Answer("Las prácticas fueron útiles"),
+    Answer("Las prácticas fueron útiles, pero el aula es muy fría"),
     Answer(""),
     Answer("The exam was too long."),
 ]
@@ -27,7 +27,7 @@ ANSWERS = [
 
 @pytest.fixture(scope="module")
 def default():
-    return analyser()
+    return shared()
 
 
 @pytest.fixture
@@ -39,13 +39,16 @@ def encoded(monkeypatch):
 
 
 def plain(results):
-    return [[(replace(s, reading=None), s.reading.data, s.reading.vector.tobytes()) for s in each] for each in results]
+    def read(reading):
+        return reading.data, reading.vector.tobytes(), reading.clauses.tobytes()
+
+    return [[(replace(s, reading=None), read(s.reading)) for s in each] for each in results]
 
 
 def stored(answers, results):
     """The answers with their readings, as they come back from a database."""
     return [
-        replace(answer, readings=[Reading(json.loads(json.dumps(s.reading.data)), s.reading.vector) for s in sentences])
+        replace(answer, readings=[replace(s.reading, data=json.loads(json.dumps(s.reading.data))) for s in sentences])
         for answer, sentences in zip(answers, results, strict=True)
     ]
 
@@ -100,7 +103,7 @@ def test_an_override_encodes_only_its_sentence_and_can_be_undone(default, encode
         lambda answer: replace(answer, language="it"),
         lambda answer: replace(answer, readings=answer.readings[:1]),
         lambda answer: replace(answer, readings=answer.readings[::-1]),
-        lambda answer: replace(answer, readings=[Reading({}, each.vector) for each in answer.readings]),
+        lambda answer: replace(answer, readings=[replace(each, data={}) for each in answer.readings]),
     ],
 )
 def test_readings_that_no_longer_fit_are_not_used(default, spoil):

@@ -62,6 +62,7 @@ class NameFinder:
             for entry in language_rules.of("never_mask"):
                 if phrase := tuple(map(plain, WORD.findall(entry.text))):
                     self._never[phrase[0]].add(phrase)
+        self._never_joined = ["".join(phrase) for phrases in self._never.values() for phrase in phrases]
 
     def find(
         self,
@@ -79,7 +80,7 @@ class NameFinder:
         `tutors` teach the writer's class, and `colleagues` any class of its module.
         """
         own, nearby = class_roster(tuple(tutors)), class_roster(tuple(colleagues))
-        found = [*contacts(text), *hashtags(text, language, (own, nearby), self._staff)]
+        found = [*contacts(text), *hashtags(text, language, (own, nearby), self._staff, self._never_joined)]
         if not (entities or max(scores, default=0) >= FAINT or self._may_hold_name(text, language, own, nearby)):
             return merge(found)
         words = read_words(text, tokens, scores)

@@ -26,7 +26,7 @@ def _carelessness(text: str) -> tuple[bool, bool]:
 
 def hash_order(statement: Statement) -> tuple[object, ...]:
     # One text can be read in two ways, under another question or in another language.
-    reading = statement.language, statement.sentiment, statement.positive, statement.terms
+    reading = statement.language, statement.sentiment, statement.positive, statement.suggestion, statement.terms
     return digest(statement.text), reading, repr(statement.points), statement.vector[-16:].tobytes()
 
 

@@ -11,6 +11,8 @@ LEAST_WORDS = 3
 # Each clause's vector is stored, so a sentence that never ends gets longer clauses and not more of them.
 MOST_CLAUSES = 12
 _PAUSE = re.compile(r"[,;:(·–—…]|\s-|-\s|\.\.|[.!?)]\s")
+# However it is typed, "è" folds to "e" (and).
+_ITALIAN_IS = re.compile(r"[èé]|e['’\u0300\u0301]", re.IGNORECASE)
 _CONJUNCTIONS = frozenset(
     fold(
         "and but because although though while whereas so however yet except plus also "
@@ -27,9 +29,8 @@ def first_words(text: str, words: Sequence[Span]) -> list[int]:
     for place in range(least, len(words) - least + 1):
         if place - found[-1] >= least:
             start, end = words[place]
-            word = text[start:end]
-            # Italian "è" (is) folds to "e" (and).
-            if _PAUSE.search(text, words[place - 1][1], start) or (word != "è" and fold(word) in _CONJUNCTIONS):
+            joins = fold(text[start:end]) in _CONJUNCTIONS and not _ITALIAN_IS.match(text, start)
+            if joins or _PAUSE.search(text, words[place - 1][1], start):
                 found.append(place)
     return found[1:]
 

@@ -47,6 +47,16 @@ def test_every_word_of_a_long_text_is_read_once(repeats):
     assert np.argmax([cosine(long.states[-1], state) for state in short.states]) == 4
 
 
+@pytest.mark.parametrize("repeats", [1, 30])
+def test_each_clause_has_a_row_and_cutting_changes_nothing_else(repeats):
+    praise, blame = "the lab was good, " * repeats, "the exam was awful, " * repeats
+    whole, cut = runtime.load().encode([praise + blame] * 2, [(), ()], [(), [len(praise)]])
+    assert (whole.clauses.shape, cut.clauses.shape) == ((0, runtime.WIDTH), (2, runtime.WIDTH))
+    assert np.array_equal(whole.vector, cut.vector)
+    alone = runtime.load().embed([praise, blame])[:, : runtime.WIDTH]
+    assert [np.argmax([cosine(clause, each) for each in alone]) for clause in cut.clauses] == [0, 1]
+
+
 @pytest.mark.slow
 def test_the_small_vocabulary_gives_the_same_pieces_as_the_whole():
     pieces = Pieces(download.prepared())

@@ -38,3 +38,9 @@ def test_flags_carry_over_but_a_non_answer_needs_every_sentence():
     whole = combine([first, second], ["a", "b"])
     assert (whole.suggestion, whole.about_staff, whole.non_answer) == (True, True, False)
     assert whole.alerts == {"abuse": 0.7, "distress": 0.3}
+
+
+def test_a_text_is_as_severe_as_its_gravest_sentence():
+    sentences = [replace(PLAIN, severity=severity) for severity in ("mild", "urgent", "serious", "")]
+    assert combine(sentences, ["a"] * 4).severity == "urgent"
+    assert combine([PLAIN, PLAIN], ["a"] * 2).severity == ""

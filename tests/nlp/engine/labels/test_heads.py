@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from apps.nlp.engine.encoder import runtime
-from apps.nlp.engine.labels.heads import FORMAT, Heads
+from apps.nlp.engine.labels.heads import FLAGS, FORMAT, Heads
 from apps.nlp.engine.records import ALERTS, EMOTIONS, MOODS, PURPOSES, EngineError
 
 
@@ -78,6 +78,8 @@ def test_a_word_for_a_teacher_sets_about_staff_whatever_the_head_says():
         ("El profesor me acosa y me toca.", "harassment"),
         ("Penso spesso al suicidio.", "distress"),
         ("I am the only Norwegian in this class.", "self_identification"),
+        ("Being blind, I could not read the slides", "self_identification"),
+        ("I'm the Erasmus student from Finland", "self_identification"),
     ],
 )
 @pytest.mark.parametrize("purpose", PURPOSES)
@@ -90,6 +92,41 @@ def test_alerts_fire_under_any_question(text, alert, purpose):
 )
 def test_harsh_criticism_is_no_alert(text):
     assert label(text).alerts == {}
+
+
+@pytest.mark.parametrize(
+    "text", ["I would not do anything differently", "My bad", "he took his time to explain the material to me"]
+)
+def test_an_innocent_turn_of_phrase_is_no_alert(text):
+    assert label(text).alerts == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("The tutor is a stupid bastard.", "mild"),
+        ("Κάνει ρατσιστικά αστεία για τους ξένους.", "serious"),
+        ("I want to kill myself.", "urgent"),
+    ],
+)
+def test_an_alert_has_a_severity(text, severity):
+    assert label(text).severity == severity
+
+
+@pytest.mark.parametrize(
+    ("fired", "severity"),
+    [
+        ("urgent", ""),
+        ("abuse self_identification", "mild"),
+        ("self_identification urgent", "mild"),
+        ("abuse harassment", "serious"),
+        ("distress", "serious"),
+        ("abuse urgent", "urgent"),
+    ],
+)
+def test_severity_is_that_of_the_gravest_alert_and_urgency_alone_is_none(fired, severity):
+    heads = replace(Heads.shipped(), thresholds={name: 0.0 if name in fired.split() else 2.0 for name in FLAGS})
+    assert label("Fine.", heads=heads).severity == severity
 
 
 def test_neither_an_alert_nor_a_long_sentence_is_ever_a_non_answer():

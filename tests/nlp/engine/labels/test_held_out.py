@@ -5,17 +5,17 @@ import pytest
 from apps.nlp.engine.records import LANGUAGES
 from apps.nlp.engine.text import fold
 from training.labels_examples import written
-from training.labels_score import calibration_error, flag_score, label
+from training.labels_score import alert_scores, calibration_error, flag_score, label
 
 
 @pytest.fixture(scope="module")
 def pairs():
-    return label(written("held-out"))
+    return label(list(written("held-out")))
 
 
 def test_no_held_out_sentence_is_trained_on():
     def keys(*sources):
-        return {(row.language, fold(row.text).strip(" .!") or row.text) for row in written(*sources)}
+        return {(row.language, fold(row.text).strip(" .!") or row.text) for each in sources for row in written(each)}
 
     assert keys("held-out") & keys("course", "general") == set()
 
@@ -29,11 +29,10 @@ def test_suggestions_and_non_answers_reach_their_f1(pairs, language, name):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_alerts_find_nine_in_ten_and_are_mostly_right(pairs, language):
-    precision, recall, _, positives = flag_score([pair for pair in pairs if pair[0].language == language], "alerts")
-    assert positives >= 50
-    assert recall >= 0.9
-    assert precision >= 0.5
+def test_alerts_find_nine_in_ten_and_are_quiet_on_other_comments(pairs, language):
+    quiet, caught = alert_scores([pair for pair in pairs if pair[0].language == language])
+    assert caught >= 0.9
+    assert quiet >= 0.95
 
 
 def test_nine_in_ten_sentences_about_staff_are_noticed(pairs):

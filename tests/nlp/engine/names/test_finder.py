@@ -232,3 +232,44 @@ def test_shorthand_is_not_taken_for_initials_and_a_place_needs_a_sure_score():
     assert find("HW", scores={"HW": 0.9}) == []
     assert masked("JK", scores={"JK": 0.9}) == "[name]"
     assert find("we flew to Portugal", scores={"Portugal": 0.5}) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "scores", "expected"),
+    [
+        ("en", "ask dr o today", {"o": 0.9}, "ask dr [name] today"),
+        ("en", "ask h. o. today", {"h": 0.9, "o": 0.3}, "ask [name]. today"),
+        ("en", "ask H.O. today", {"H.O.": 0.9}, "ask [name]. today"),
+        ("el", "ρώτα τον Γ.Π. σήμερα", {"Γ": 0.9, "Π": 0.05}, "ρώτα τον [name]. σήμερα"),
+        ("en", "is the prof a doctor", {"a": 0.05}, "is the prof a doctor"),
+        ("en", "I got a B today", {"B": 0.3}, "I got a B today"),
+    ],
+)
+def test_a_letter_is_an_initial_only_if_the_head_reads_it_as_one(language, text, scores, expected):
+    assert masked(text, language, scores=scores) == expected
+
+
+@pytest.mark.parametrize("who", ["tutors", "colleagues", "staff"])
+@pytest.mark.parametrize("tag", ["teamkowalczyk", "KowalczykRocks", "WeLoveKowalczyk2024", "thanks_kowalczyk"])
+def test_a_hashtag_that_holds_a_tutors_name_is_masked_whole(who, tag):
+    (finding,) = find(f"fun #{tag}!", **{who: people("Ann Kowalczyk")})
+    assert (finding.start, finding.end, finding.people) == (5, 5 + len(tag), ("Ann Kowalczyk",))
+
+
+@pytest.mark.parametrize(
+    ("tutor", "language", "text"), [("Bo Lee", "en", "#DrLeeRocks"), ("Νίκος Ζορμπαλάκης", "el", "#ομαδαζορμπαλακη")]
+)
+def test_a_short_or_inflected_name_of_the_class_tutor_is_found_in_a_hashtag(tutor, language, text):
+    assert masked(text, language, tutors=people(tutor)) == "#[tutor]"
+
+
+def test_a_hashtag_that_holds_another_name_is_masked_and_waits_for_review():
+    assert masked("#ThanksGonzalez") == "#[name]"
+    assert [finding.doubtful for finding in find("#ThanksGonzalez")] == [True]
+
+
+@pytest.mark.parametrize(
+    "text", ["#marketing", "#bestcourseever", "#examseason", "#StudentLife", "#nosleep", "#TaylorSeries", "C# is #1"]
+)
+def test_an_ordinary_hashtag_stays(text):
+    assert find(text, tutors=people("Mark Lee")) == []

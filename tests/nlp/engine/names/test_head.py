@@ -117,3 +117,18 @@ def test_people_on_no_roster_are_masked_and_other_words_are_kept(analyser, langu
 def test_subjects_and_ordinary_words_stay_even_when_other_staff_share_them(language, text):
     staff = (Person("1", "Ελπίδα Νικολάου"), Person("2", "Pilar Bianchi"))
     assert masked(Analyser(staff=staff), text, language) == text
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "name"),
+    [
+        ("en", "H.O. explains everything well", "H.O"),
+        ("el", "Ο Γ.Π. εξηγεί πολύ καλά", "Γ.Π"),
+        ("en", "thanks to dr o for the help", " o "),
+        ("en", "We all call it the Okafor effect", "Okafor"),
+        ("es", "Muy bueno toledo, aunque algo desordenado", "toledo"),
+    ],
+)
+def test_initials_and_names_that_look_like_something_else_are_masked_alone(analyser, language, text, name):
+    assert re.sub(r"\[\w+]", name.strip(), result := masked(analyser, text, language)) == text
+    assert name not in result

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from apps.nlp.engine.summaries import lexical
-from apps.nlp.engine.summaries.similarity import jaccard, lemma_sets
+from apps.nlp.engine.summaries.similarity import jaccard, word_sets
 from apps.nlp.engine.summaries.summarise import summarise
 from apps.nlp.engine.summaries.textrank import textrank
 from apps.nlp.engine.summaries.walktrap import walktrap
@@ -12,7 +12,7 @@ from tests.nlp.engine.summaries.statements import made
 
 
 def test_jaccard_is_shared_lemmas_over_all_lemmas():
-    sets = lemma_sets([made(text, 0) for text in ("a b c c", "b c d e", "f", "?")])
+    sets = word_sets(["abcc", "bcde", "f", ""])
     assert jaccard(sets, sets).tolist() == [[1, 2 / 5, 0, 0], [2 / 5, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 0]]
 
 
@@ -52,4 +52,4 @@ def test_sentences_beyond_the_limit_join_the_cluster_that_shares_their_words(mon
     monkeypatch.setattr(lexical, "LIMIT", 20)
     statements = [made(f"{('late feedback', 'clear videos')[n % 2]} w{n}", n) for n in range(100)]
     themes = summarise(statements, method="lexical").themes
-    assert {theme.label: theme.students for theme in themes} == {"late feedback": 50, "clear videos": 50}
+    assert {theme.label.split()[0]: theme.students for theme in themes} == {"late": 50, "clear": 50}

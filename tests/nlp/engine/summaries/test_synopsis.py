@@ -8,7 +8,7 @@ def theme(label, students, stance):
     return Theme(label, (), (), students, "neutral", stance)
 
 
-THEMES = [theme("videos", 9, "keep"), theme("late feedback", 4, "change"), theme("{pace}", 12, "keep")]
+THEMES = [theme("{pace}", 12, "keep"), theme("videos", 9, "keep"), theme("late feedback", 4, "change")]
 
 
 def test_praise_and_complaints_are_told_apart_with_their_counts():
@@ -30,7 +30,7 @@ def test_what_the_question_asked_for_comes_first_and_greek_agrees_in_number():
     [
         (0, "en", "There are no comments to summarise."),
         (1, "it", "Ha commentato uno studente."),
-        (3, "es", "Comentaron 3 estudiantes. Ningún tema se mencionó más de una vez."),
+        (3, "es", "Comentaron 3 estudiantes. No se ha encontrado ninguna observación compartida."),
     ],
 )
 def test_without_themes_the_synopsis_says_so(students, language, text):
@@ -38,8 +38,16 @@ def test_without_themes_the_synopsis_says_so(students, language, text):
 
 
 def test_only_the_largest_themes_are_named():
-    text = compose([theme(f"t{n}", n, "keep") for n in range(2, 30)], students=99, purpose="positive", language="en")
+    text = compose(
+        [theme(f"t{n}", n, "keep") for n in range(29, 1, -1)], students=99, purpose="positive", language="en"
+    )
     assert text.endswith("“t29” (29 students), “t28” (28) and “t27” (27).")
+
+
+def test_overall_praise_stays_behind_what_can_be_acted_on():
+    themes = [theme("videos", 2, "keep"), theme("great", 40, "keep")]
+    text = compose(themes, students=50, purpose="positive", language="en")
+    assert text.endswith("“videos” (2 students) and “great” (40).")
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
