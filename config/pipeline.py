@@ -4,19 +4,26 @@ from datetime import timedelta
 
 from apps.jobs import queue
 from apps.jobs.registry import Progress, handler, scheduled
+from apps.nlp.analysis import upgrade
 from apps.nlp.analysis.answers import plan_analysis
-from apps.nlp.backlog import ANALYSE
+from apps.nlp.backlog import ANALYSE, REFIT
+from apps.nlp.review.own_heads import plan_relearning
 from apps.reports import announcements, job_kinds
 from apps.reports.documents import benchmarks, class_reports, programme_reports
 from apps.surveys import cells
 
 
-@handler(queue.REFRESH, after=(ANALYSE, job_kinds.BUILD, job_kinds.ARCHIVE))
+@handler(queue.REFRESH, after=(REFIT, ANALYSE, job_kinds.BUILD, job_kinds.ARCHIVE))
 def refresh(progress: Progress) -> None:
     """Queue the first stage that is out of date. Each of its jobs asks for another refresh as it ends."""
     cells.recut_to_threshold()
     if announcements.due().exists():
         queue.enqueue(job_kinds.ANNOUNCE)
+    upgrade.analyse_unapproved_again()
+    # The heads come first, or every answer would be analysed twice.
+    if plan_relearning():
+        queue.enqueue(queue.REFRESH)
+        return
     # An offering is built as soon as its own answers are analysed, whatever else waits.
     if any([class_reports.plan(), plan_analysis()]):
         queue.enqueue(queue.REFRESH)

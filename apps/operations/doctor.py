@@ -138,6 +138,8 @@ def sentence_encoder() -> Finding:
     named = os.environ.get("GNOMI_ENCODER")
     places = [Path(place) / download.version() for place in (named, download.cache_folder()) if place]
     ready = [p for p in places if all(os.access(p / name, os.R_OK) for name in download.PREPARED)]
+    if named and not (places[0].exists() or download.holds_base(Path(named))):
+        return _problem(download.unusable(Path(named)))
     if not ready:
         return _problem(f"It is not prepared for this user. Run `gnomi fetch_encoder`. {download.OFFLINE}")
     try:

@@ -11,7 +11,7 @@ from django.utils.translation import ngettext
 
 from apps.jobs import queue
 from apps.nlp import backlog
-from apps.nlp.analysis import staleness
+from apps.nlp.analysis import staleness, upgrade
 from apps.surveys import gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Answer, Cell, Offering, Teaching
@@ -93,17 +93,23 @@ def partly_closed() -> QuerySet[Report]:
 def _blockers(offerings: QuerySet[Offering]) -> dict[UUID, dict[str, str]]:
     blockers: dict[UUID, dict[str, str]] = defaultdict(dict)
     failures = backlog.failures() | {UUID(item): error for item, error in queue.failed_items(BUILD).items()}
-    for pk in {*backlog.for_analysis(offerings), *stamps.outdated_offerings(offerings)}:
-        if pk in failures:
+    waiting = set(backlog.for_analysis(offerings))
+    answers = Answer.objects.filter(**{f"{backlog.OFFERING}__in": offerings})
+    stale = {pk for pk in staleness.stale_offerings(answers) if pk}
+    behind = upgrade.offerings_behind(offerings.filter(pk__in=stale))
+    left = set(offerings.filter(pk__in=behind - waiting).exclude(approved_at=None).values_list("pk", flat=True))
+    for pk in {*waiting, *behind, *stamps.outdated_offerings(offerings)}:
+        if pk in left:
+            blockers[pk]["upgraded"] = _("It was analysed before Gnomi was upgraded.")
+        elif pk in failures:
             blockers[pk]["failed"] = _("Its analysis failed: %(error)s") % {"error": failures[pk]}
         else:
             blockers[pk]["working"] = _("Its reports are being prepared.")
     for subject in Writing.objects.filter(state=Writing.State.WAITING).values_list("subject", flat=True):
         if ":" not in subject:
             blockers[UUID(subject)]["working"] = _("Its reports are being prepared.")
-    for stale in staleness.stale_offerings(Answer.objects.filter(**{f"{backlog.OFFERING}__in": offerings})):
-        if stale:
-            blockers[stale]["stale"] = _("The rules or the tutor list changed after it was analysed.")
+    for pk in stale - behind:
+        blockers[pk]["stale"] = _("The rules or the tutor list changed after it was analysed.")
     for pk, count in backlog.for_review(offerings).items():
         words = ngettext("%(count)d sentence waits for review.", "%(count)d sentences wait for review.", count)
         blockers[pk]["review"] = words % {"count": count}

@@ -74,6 +74,17 @@ def test_each_missing_thing_is_named_with_its_remedy(tmp_path, closed_port):
     assert list((tmp_path / "data").iterdir()) == []
 
 
+def test_an_encoder_folder_from_before_an_upgrade_is_called_so(tmp_path, monkeypatch):
+    (earlier := tmp_path / "minilm-e8f8c211-int8-1").mkdir()
+    (earlier / "encoder.onnx").touch()
+    monkeypatch.setenv("GNOMI_ENCODER", str(tmp_path))
+    monkeypatch.setattr(doctor.download, "cache_folder", lambda: tmp_path / "cache")
+    grade, text = doctor.sentence_encoder()
+    assert grade == doctor.Grade.PROBLEM
+    assert "another version of Gnomi" in text
+    assert "gnomi fetch_encoder --to" in text
+
+
 def test_models_that_an_institution_names_must_be_there(institution):
     institution.language_model = "gone"
     institution.save()

@@ -19,14 +19,62 @@ from django.db import connection
 call_command("migrate", verbosity=0)
 
 
+def reviewed(unit, tutor):
+    """Decisions in an offering that stays open, heads learnt from one that is released, and a frozen model."""
+    import random
+
+    from apps.nlp.review.deciding import correct, decide, decide_spans
+    from apps.nlp.studies import reuse, starting
+
+    from apps.jobs import queue
+    from apps.nlp import staleness
+    from apps.nlp.models import FittedHeads, Sentence
+    from apps.surveys import models as m
+    from tests import factories as f
+    from tests.reports.scenes import CHANGE, GOOD, talkative, work
+
+    said = ["The robot was fun.", "The drone was fun.", "The lecturer is a stupid idiot and I hope he dies."]
+    f.respond(f.class_group(f.offering("OPEN"), tutor), [*talkative(), *({4: text} for text in said)])
+    weekly = [f"{text[:-1]} in week {week}." for text in (*GOOD, *CHANGE[:9]) for week in (2, 5, 9)]
+    f.respond(f.class_group(f.offering("LEARNT"), tutor), [{4: text} for text in weekly])
+    chance, words = random.Random(0), ["unfair", "harsh", "awful", "long", "fine", "superb", "helpful", "lively"]
+    frames = ["The final exam was {} and {}, and the grading was {}.", "The lab was {} and {}, and the experiment {}."]
+    survey = m.Survey.objects.create(questionnaire=f.questionnaire(), term=f.term(), audience="parents")
+    for number in range(70):
+        response = m.Response.objects.create(survey=survey, consent=True)
+        text = frames[number % 2].format(*chance.sample(words, 3))
+        m.Answer.objects.create(response=response, question=f.questionnaire().questions.get(number=4), text=text)
+    queue.enqueue(queue.REFRESH)
+    work()
+
+    robot, drone, rude = (Sentence.objects.get(answer__text=text) for text in said)
+    decide_spans(unit, spans=[(robot, 4, 9)], action="mask")
+    decide(unit, sentences=[drone], action="withhold", reason="misfiled")
+    decide(unit, sentences=[rude], action="clear")
+    for row in Sentence.objects.filter(answer__text__in=weekly):
+        good = row.answer.text.startswith(tuple(text[:-1] for text in GOOD))
+        correct(unit, sentence=row, labels={"sentiment": "neutral" if good else "negative"})
+    queue.enqueue("refit")
+    work()
+    staleness.rerun()
+    work()
+    # A megabyte that no later version can use.
+    assert FittedHeads.objects.filter(adopted=True).update(weights=b"") == 1
+
+    options = {"surveys": [str(survey.pk)], "language": "en", "most_topics": 2, "seed": 0}
+    study = starting.start_study(unit, name="Parents", options=options)
+    work()
+    reuse.freeze(unit, study.audiences.get(), "Parents")
+
+
 def fill():
+    from apps.reports.models.actions import Action
     from apps.surveys.importing.records import Place
     from apps.surveys.importing.submitting import submit
 
     from apps.accounts.access import access_for
     from apps.accounts.models import within
     from apps.reports import reading
-    from apps.reports.models import Action
     from apps.surveys import models as m
     from tests import factories as f
     from tests.reports.scenes import CHANGE, GOOD, approve, work
@@ -97,7 +145,10 @@ def fill():
                 audience="students",
                 responses=[row],
             )
-        approve(*m.Offering.objects.exclude(module__code__in=["TWICE", "OTHER"]), by=unit)
+        worded = [["Remarks"], ["I liked hope a lot."], *([text] for text in GOOD[:5])]
+        send("WORDED", worded, f.tutor("Grace Hope"))
+        reviewed(unit, tutors[5])
+        approve(*m.Offering.objects.exclude(module__code__in=["TWICE", "OTHER", "OPEN"]), by=unit)
         work()
 
         seen = {}

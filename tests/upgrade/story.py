@@ -5,10 +5,15 @@ import json
 from apps.accounts.access import access_for
 from apps.accounts.models import Institution, User, within
 from apps.jobs import queue
+from apps.nlp.analysis import inputs, staleness
+from apps.nlp.models import Correction, FittedHeads, Sentence
+from apps.nlp.review.decisions import decide
 from apps.reports import approval, readiness
 from apps.reports.access import is_released, open_report, visible_reports
 from apps.reports.models import Report
 from apps.reports.pages.report_parts import beside
+from apps.studies import runs
+from apps.studies.models import FrozenModel
 from apps.surveys import models as m
 from apps.surveys.responses import batches
 from tests import factories as f
@@ -39,6 +44,43 @@ def _class_means(code):
     return {report.document["class"]: report.document["ratings"]["questions"][0]["mean"] for report in issued}
 
 
+def _issued(unit):
+    issued = visible_reports(unit).filter(state=Report.State.ISSUED).values_list("pk", flat=True)
+    return {pk.hex: open_report(unit, pk).document for pk in issued}
+
+
+def _of(code):
+    return Sentence.objects.filter(answer__response__class_group__offering__module__code=code)
+
+
+def _unasked(unit):
+    """What the worker does by itself after the upgrade."""
+    told = {"issued": [_issued(unit)]}
+    queue.enqueue(queue.REFRESH)
+    work()
+    told["issued"].append(_issued(unit))
+    told["left"] = {
+        one.offering.module.code: list(one.blockers) for one in readiness.standings(m.Offering.objects.all())
+    }
+    told["open"] = {row.masked: row.state for row in _of("OPEN")}
+    draft = Report.objects.get(offering__module__code="OPEN", audience="tutor").document
+    told["points"] = [theme["point"] for theme in (*draft["keep"], *draft["change"])]
+    fitted = FittedHeads.objects.order_by("created_at")
+    told["heads"] = [[one.pk == inputs.heads_in_use(), one.scores["sentiment"]["trained_on"]] for one in fitted]
+    plain = Report.objects.get(is_released(), offering__module__code="PLAIN", audience="director", scope="module")
+    pdf = f.client(unit.user).get(f.url("report_pdf", plain.pk), SERVER_NAME="localhost")
+    told["pdf"] = pdf.getvalue()[:4].decode()
+    return told
+
+
+def _frozen(unit):
+    frozen = FrozenModel.objects.get()
+    study = runs.start_study(unit, name="Again", options={}, frozen=frozen)
+    work()
+    studies = (type(study).objects.get(name="Parents"), study)
+    return [[topic["answers"] for topic in one.audiences.get().topics] for one in studies]
+
+
 def story(before):
     with open(before, encoding="utf-8") as file:
         before = json.load(file)
@@ -51,8 +93,12 @@ def story(before):
         told["action"] = document(readers["director"].user, "actions")["actions"][0]["before"].value
         told["order"] = order_of(f"{PHYSICAL['answers']} WHERE x.text LIKE 'The lab number%'")
 
-        queue.enqueue(queue.REFRESH)
+        told |= _unasked(unit) | {"frozen": _frozen(unit)}
+        staleness.rerun(unit.user)
         work()
+        decide(unit, sentences=Sentence.objects.filter(state="flagged"), action="clear")
+        work()
+        told["corrected"] = [Correction.objects.count(), _of("LEARNT").filter(confidence=1).count()]
         standings = readiness.standings(m.Offering.objects.exclude(approved_at=None))
         told["to_approve"] = sorted(one.offering.module.code for one in standings if one.has_drafts)
         told["ready"] = sorted(one.offering.module.code for one in standings if one.status == "ready")

@@ -57,9 +57,46 @@ def test_ordinary_reports_open_unchanged_for_the_same_readers(opened):
         assert set(after["seen"][name]) <= set(keys)
 
 
+def test_released_reports_stay_as_they_are_but_for_a_tutors_name_that_was_readable(opened):
+    was, now = opened[1]["issued"]
+    assert was.keys() == now.keys()
+    assert any(one["scope"] == "programme" and one["keep"] for one in now.values())
+    changed = [key for key in was if was[key] != now[key]]
+    assert changed
+    assert all("liked hope" in json.dumps(was[key]) for key in changed)
+    assert "liked hope" not in json.dumps(now)
+    assert opened[1]["pdf"] == "%PDF"
+
+
+def test_what_was_not_approved_is_analysed_again_unasked_and_keeps_its_decisions(opened):
+    after = opened[1]
+    assert (after["left"]["PLAIN"], after["left"]["ZERO"]) == (["upgraded"], [])
+    assert set(after["left"]["OPEN"]) <= {"review"}
+    assert after["points"]
+    assert all(after["points"])
+    decided = {
+        "The [name] was fun.": "clear",
+        "The drone was fun.": "withheld",
+        "The lecturer is a stupid idiot and I hope he dies.": "clear",
+    }
+    assert decided.items() <= after["open"].items()
+
+
+def test_the_heads_are_learnt_again_from_the_same_corrections(opened):
+    (earlier, labels), relearnt = opened[1]["heads"]
+    assert (earlier, relearnt) == (False, [True, labels])
+    assert opened[1]["corrected"] == [57, 57]
+
+
+def test_a_frozen_model_counts_the_same_answers_alike(opened):
+    first, again = opened[1]["frozen"]
+    assert len(first) == 2
+    assert again == pytest.approx(first, abs=2)
+
+
 def test_only_reports_that_differ_wait_for_a_new_approval(opened):
-    assert not {"SENT", "ZERO"} & set(opened[1]["to_approve"])
-    assert "SHARED" in opened[1]["to_approve"]
+    assert "ZERO" not in opened[1]["to_approve"]
+    assert {"PLAIN", "SHARED"} <= set(opened[1]["to_approve"])
     assert (opened[1]["ready"], opened[1]["blocked"]) == (["SHARED"], [])
 
 

@@ -20,10 +20,9 @@ from .. import backlog
 from ..backlog import ANALYSE, NO_MODULE, OFFERING
 from ..engine import records
 from ..engine.analyser import Analyser
-from ..engine.labels.heads import Heads
-from ..models import Correction, Decision, FittedHeads, Sentence
+from ..models import Correction, Decision, Sentence
 from ..sentences import approved_answers, keep_approved, note_redaction, text_for_readers
-from . import erased_spans, inputs, sentence_rows, states
+from . import erased_spans, inputs, sentence_rows, states, upgrade
 
 CHUNK = 1000
 J = TypeVar("J", Decision, Correction)
@@ -74,8 +73,7 @@ def analyser(current: inputs.Inputs) -> Analyser:
     """Building one encodes the codebook and indexes the roster, so a worker keeps the one it used last."""
     key = inputs.digest(current_institution().pk, current.shared, current.rule_digests)
     if key not in _last:
-        fitted = FittedHeads.objects.filter(pk=current.heads).first() if current.heads else None
-        heads = Heads.from_bytes(bytes(fitted.weights)) if fitted else None
+        heads = inputs.load_heads(current.heads)
         _last.clear()
         _last[key] = Analyser(current.rules, current.staff, current.codebook, heads, current.points)
     return _last[key]
@@ -90,6 +88,7 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
     before: dict[UUID, list[Sentence]] = defaultdict(list)
     for sentence in Sentence.objects.filter(answer__in=chunk).order_by("start"):
         before[sentence.answer_id].append(sentence)
+    confirmed = {pk: upgrade.confirmed_masks(before[pk]) for pk in chunk}
 
     results = analyser(current).analyse(
         [
@@ -97,7 +96,7 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
                 text=answer.text,
                 purpose=answer.purpose,
                 tutors=current.tutors.get(answer.class_id, ()) if answer.class_id else (),
-                overrides=states.overrides(decisions[answer.pk]),
+                overrides=states.overrides([*decisions[answer.pk], *confirmed[answer.pk]]),
                 readings=[sentence_rows.reading(sentence) for sentence in before[answer.pk] if sentence.reading],
                 colleagues=current.colleagues.get(answer.class_id, ()) if answer.class_id else (),
             )
@@ -134,6 +133,7 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
         offerings = Offering.objects.filter(pk__in={answer.offering_id for answer in untouched})
         cells.lock_all(offerings)
         changed = _store([(before[a.pk], after[a.pk]) for a in untouched], approved_answers(chunk))
+        Decision.objects.bulk_create(mask for answer in untouched for mask in confirmed[answer.pk])
         _stamp(untouched, after, current)
         if any(row.alerts for answer in untouched if answer.pk in changed for row in after[answer.pk]):
             queue.enqueue(backlog.NOTIFY, urgent=True)

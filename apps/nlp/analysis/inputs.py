@@ -14,7 +14,10 @@ from apps.accounts.models import Institution, current_institution
 from apps.surveys.models import Class, Teaching, Tutor
 from apps.surveys.responses.store import bulk_insert
 
-from ..engine import shipped
+from ..engine import first_pass, shipped
+from ..engine.encoder import download
+from ..engine.labels.heads import Heads
+from ..engine.points.library import shipped_points
 from ..engine.records import LANGUAGES, Aspect, Person, Point
 from ..engine.rules import Entry, RuleBook, Rules, default_rules
 from ..models import CodebookEntry, FittedHeads, OwnPoint, Rule, RuleSet
@@ -60,9 +63,21 @@ def install_defaults() -> None:
 
 @cache
 def shipped_models() -> str:
-    """A digest of the heads that ship with Gnomi, so that an upgrade of them marks analyses as stale."""
-    heads = sorted(shipped.HEADS.iterdir())
-    return digest([hashlib.blake2b(file.read_bytes()).hexdigest() for file in heads])
+    """A digest of all that ships with Gnomi and decides an analysis. A point's wording does not."""
+    files = sorted([*shipped.HEADS.glob("*.npz"), *(shipped.DATA / "names").glob("*.txt")])
+    contents = [hashlib.blake2b(file.read_bytes()).hexdigest() for file in files]
+    points = [(point.id, point.broader, point.about_staff) for point in shipped_points()]
+    return digest(download.version(), first_pass.FORMAT, contents, points)
+
+
+def heads_in_use() -> UUID | None:
+    adopted = FittedHeads.objects.filter(adopted=True, fitted_on=shipped_models())
+    return adopted.order_by("created_at").values_list("pk", flat=True).last()
+
+
+def load_heads(key: UUID | None) -> Heads:
+    fitted = FittedHeads.objects.filter(pk=key).first() if key else None
+    return Heads.from_bytes(bytes(fitted.weights)) if fitted else Heads.shipped()
 
 
 @dataclass(frozen=True)
@@ -149,7 +164,7 @@ def current() -> Inputs:
         staff=tuple(staff.values()),
         codebook=tuple(codebook),
         points=own_points(),
-        heads=FittedHeads.objects.filter(adopted=True).order_by("created_at").values_list("pk", flat=True).last(),
+        heads=heads_in_use(),
         tutors=tutors,
         colleagues={class_id: ordered[offering] for class_id, offering in offerings.items()},
     )

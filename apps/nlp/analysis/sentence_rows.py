@@ -11,12 +11,13 @@ import numpy as np
 from ..engine import records
 from ..engine.encoder.runtime import VECTOR_SIZE, WIDTH
 from ..models import Sentence
+from .inputs import shipped_models
 
 # What a run writes, in the order in which two runs are compared.
 RESULTS = (
     *("language", "masked", "findings", "failed", "state", "risk", "dropped", "terms", "forms", "tags", "words"),
     *("sentiment", "confidence", "positive", "suggestion", "about_staff", "emotions", "moods", "alerts", "aspects"),
-    *("severity", "points", "approved_text", "reading", "vector"),
+    *("severity", "points", "approved_text", "reading", "vector", "analysed_with"),
 )
 
 
@@ -52,7 +53,12 @@ def row(answer_id: uuid.UUID, sentence: records.Sentence, staff_aspects: Collect
         aspects=sentence.aspects,
         reading=sentence.reading.data,
         vector=sentence.reading.vector.tobytes() + sentence.reading.clauses.tobytes(),
+        analysed_with=shipped_models(),
     )
+
+
+def by_earlier_models(sentence: Sentence) -> bool:
+    return sentence.analysed_with != shipped_models()
 
 
 def _rounded(scores: dict[str, float]) -> dict[str, float]:

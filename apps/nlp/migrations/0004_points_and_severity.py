@@ -14,6 +14,16 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name='fittedheads',
+            name='fitted_on',
+            field=models.CharField(blank=True, max_length=16),
+        ),
+        migrations.AddField(
+            model_name='sentence',
+            name='analysed_with',
+            field=models.CharField(blank=True, max_length=16),
+        ),
+        migrations.AddField(
             model_name='sentence',
             name='points',
             field=models.JSONField(default=list),

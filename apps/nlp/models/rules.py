@@ -117,9 +117,13 @@ class OwnPoint(TenantModel):
 
 
 class FittedHeads(TenantModel):
-    """A refit of the sentence heads on the institution's own labels. The latest adopted one is in use."""
+    """A refit of the sentence heads on the institution's own labels.
+
+    The latest adopted one that was fitted on the present shipped models is in use.
+    """
 
     created_at = models.DateTimeField(auto_now_add=True)
+    fitted_on = models.CharField(max_length=16, blank=True)
     weights = models.BinaryField()
     scores = models.JSONField(default=dict)
     adopted = models.BooleanField(default=False)

@@ -60,6 +60,8 @@ class Sentence(TenantModel):
     # That holds the sentence's vector and then its clauses', in float16.
     reading = peoples_text(models.JSONField(default=dict), Place.COMMENTS, Erase.APART)
     vector = peoples_text(models.BinaryField(), Place.COMMENTS, Erase.APART)
+    # The shipped models that analysed it. Its vector and points mean nothing to any others.
+    analysed_with = models.CharField(max_length=16, blank=True)
 
     class Meta:
         indexes = [

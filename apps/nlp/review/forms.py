@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.surveys.models import Offering, Programme, Term, Tutor
 
-from ..analysis import inputs, states
+from ..analysis import inputs, sentence_rows, states
 from ..engine.points.library import library
 from ..engine.text import fold
 from ..models import CodebookEntry, OwnPoint, Rule, Sentence
@@ -72,6 +72,9 @@ class Labels(forms.Form):
         ]
         self.fields["points"].choices = [(point, labels[point]) for point in initial["points"]]  # type: ignore[attr-defined]
         self.fields["another"].choices = [("", "—"), *sides]  # type: ignore[attr-defined]
+        # A correction lists all the points that a sentence makes, so it must start from those that Gnomi finds.
+        if sentence_rows.by_earlier_models(sentence):
+            del self.fields["points"], self.fields["another"]
 
     def corrected(self) -> dict[str, object]:
         """The labels that were changed. A sentence that is said to make a point about staff is about staff."""

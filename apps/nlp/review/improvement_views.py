@@ -20,7 +20,7 @@ from ..analysis import inputs, staleness
 from ..engine.text import fold
 from ..models import CodebookEntry, Correction, FittedHeads
 from ..sentences import used
-from . import captions, new_rules, queue, vocabulary
+from . import captions, new_rules, own_heads, queue, vocabulary
 from .forms import LemmaRule, Seeds, Share
 
 SEED_SAMPLE = 10_000
@@ -102,6 +102,8 @@ def learning(request: TenantRequest) -> HttpResponse:
         "usable": corrections.filter(answer__response__consent=True).count(),
         "job": Job.objects.filter(kind=backlog.REFIT).order_by("created_at").last(),
         "refits": FittedHeads.objects.defer("weights").order_by("-created_at")[:10],
+        "models": inputs.shipped_models(),
+        "to_relearn": own_heads.to_relearn(),
         "stale": bool(staleness.stale_offerings()),
     }
     return render(request, "nlp/review/learning.html", context)

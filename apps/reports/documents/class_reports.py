@@ -11,6 +11,7 @@ from django.db.models import Count, Q
 from apps.jobs import queue
 from apps.jobs.registry import Progress
 from apps.nlp import backlog
+from apps.nlp.analysis import upgrade
 from apps.nlp.sentences import redaction_count
 from apps.surveys import cells as cutting
 from apps.surveys import naming
@@ -84,11 +85,15 @@ def plan() -> bool:
     offerings = Offering.objects.all()
     due = stamps.outdated_offerings(offerings) - set(backlog.for_analysis(offerings))
     due -= set(map(UUID, queue.failed_items(BUILD)))
+    due -= upgrade.offerings_behind(offerings.filter(pk__in=due))
     sizes = dict(Response.objects.values_list("class_group__offering").annotate(Count("pk"))) if due else {}
     return queue.enqueue_items(BUILD, ((pk.hex, 20 + sizes.get(pk, 0)) for pk in sorted(due)), limit=JOB_WEIGHT)
 
 
 def build(progress: Progress, items: Sequence[str]) -> None:
+    # The job may have been queued before an upgrade.
+    behind = upgrade.offerings_behind(Offering.objects.filter(pk__in=items))
+    items = [item for item in items if UUID(item) not in behind]
     offerings = Offering.objects.filter(pk__in=items)
     before, redactions, options = stamps.of_offerings(offerings), redaction_count(), from_cells.options()
     # A draft is kept only where it differs from the issued version, so that must first lose what was hidden since.

@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet
 
 from apps.accounts.models import current_institution
 from apps.nlp.analysis import inputs, sentence_rows
+from apps.nlp.engine.encoder import download
 from apps.nlp.engine.points.library import library
 from apps.nlp.engine.records import Statement
 from apps.nlp.engine.summaries.similarity import EMBEDDING
@@ -34,13 +35,11 @@ class Placed:
 
 
 def options() -> Options:
-    from apps.nlp.engine.encoder.download import MODEL, REVISION
-
     institution, current = current_institution(), inputs.current()
     record = {
         "rule_sets": dict(RuleSet.objects.values_list("language", "version")),
         "codebook": current.codebook_digest,
-        "encoder": f"{MODEL}@{REVISION[:8]}",
+        "encoder": download.version(),
         "heads": inputs.shipped_models() + ("+refitted" if current.heads else ""),
         "threshold": institution.threshold,
     }

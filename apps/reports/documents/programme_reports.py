@@ -6,7 +6,7 @@ as they are built.
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 from uuid import UUID
@@ -18,6 +18,7 @@ from django.utils import timezone
 from apps.accounts.models import current_institution
 from apps.jobs import queue
 from apps.jobs.registry import Progress
+from apps.nlp.analysis import upgrade
 from apps.nlp.analysis.inputs import digest
 from apps.nlp.sentences import redaction_count
 from apps.surveys import enrolment, gate
@@ -52,8 +53,11 @@ class Subject(NamedTuple):
         return of_term.filter(module__in=Module.objects.filter(programmes=UUID(self.programme)))
 
     def cells(self, *, comments: bool = False) -> Q:
-        shown = Q(withdrawn_at=None) if self.audience == Audience.UNIT else gate.released(comments=comments)
-        return shown & Q(offering__in=self.offerings())
+        return _shown(self.audience, comments=comments) & Q(offering__in=self.offerings())
+
+
+def _shown(audience: str, *, comments: bool) -> Q:
+    return Q(withdrawn_at=None) if audience == Audience.UNIT else gate.released(comments=comments)
 
 
 def current_stamps(offerings: QuerySet[Offering]) -> dict[str, str]:
@@ -75,9 +79,24 @@ def current_stamps(offerings: QuerySet[Offering]) -> dict[str, str]:
     return {subject: digest(FORMAT, sorted(set(marks)), writings[subject]) for subject, marks in parts.items()}
 
 
+def _behind(subjects: Iterable[str]) -> set[str]:
+    """The subjects in these ones' terms that have comments which earlier models analysed."""
+    cells = upgrade.cells_behind().filter(offering__term__in={subject.split(":")[1] for subject in subjects})
+    found = set()
+    for audience in (Audience.UNIT, Audience.DIRECTOR):
+        places = cells.filter(_shown(audience, comments=True)).values_list(
+            "offering__term", "offering__module__programmes"
+        )
+        for term, programme in places.distinct():
+            keys = (INSTITUTION, programme.hex) if programme else (INSTITUTION,)
+            found |= {str(Subject(audience, term.hex, key)) for key in keys}
+    return found
+
+
 def plan() -> None:
     resting = Build.objects.filter(rest_until__gt=timezone.now()).values_list("subject", flat=True)
     due = set(stamps.outdated(current_stamps(Offering.objects.all()))) - {*resting, *queue.failed_items(BUILD_TOTALS)}
+    due -= _behind(due)
     # The institution's report takes longest, so it starts first and other workers do the programmes beside it.
     widest_first = sorted(due, key=lambda subject: (not subject.endswith(INSTITUTION), subject))
     queue.enqueue_items(BUILD_TOTALS, ((subject, 1) for subject in widest_first), limit=1)
@@ -92,7 +111,7 @@ def build(progress: Progress, items: Sequence[str]) -> None:
 def _build(subject: Subject) -> None:
     started, redactions = time.monotonic(), redaction_count()
     stamp = current_stamps(subject.offerings()).get(str(subject))
-    if stamp is None or not stamps.outdated({str(subject): stamp}):
+    if stamp is None or not stamps.outdated({str(subject): stamp}) or str(subject) in _behind([str(subject)]):
         return
     term = Term.objects.select_related("year").get(pk=subject.term)
     programme = None if subject.programme == INSTITUTION else Programme.objects.get(pk=subject.programme)

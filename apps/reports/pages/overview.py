@@ -19,7 +19,7 @@ from apps.accounts.models import Role
 from apps.jobs import queue
 from apps.jobs.models import Job
 from apps.nlp import backlog
-from apps.nlp.analysis import staleness
+from apps.nlp.analysis import staleness, upgrade
 from apps.nlp.analysis.states import ALERT
 from apps.nlp.models import Sentence
 from apps.nlp.review.queue import reviewable
@@ -61,6 +61,8 @@ def to_do(access: Access) -> dict[str, Any]:
     standings = readiness.standings(gate.managed_offerings(access).filter(unapproved))
     ready = [standing.offering for standing in standings if standing.status == "ready"]
     undated = [s.offering for s in standings if s.shown and not s.offering.closed_until]
+    stale = staleness.stale_offerings(gate.unmasked_answers(access))
+    approved = gate.managed_offerings(access).filter(pk__in=stale - {None}).exclude(approved_at=None)
     return {
         **flagged.aggregate(sentences=Count("pk"), alerts=Count("pk", filter=Q(risk__gte=ALERT))),
         "to_repeat": batches.to_repeat(access).count(),
@@ -69,7 +71,8 @@ def to_do(access: Access) -> dict[str, Any]:
         "ready_term": ready[0].term_id if ready else None,
         "undated": len(undated),
         "undated_term": undated[0].term_id if undated else None,
-        "stale": len(staleness.stale_offerings(gate.unmasked_answers(access))),
+        "stale": len(stale),
+        "upgraded": bool(upgrade.offerings_behind(approved)),
     }
 
 

@@ -111,6 +111,7 @@ def board(request: TenantRequest, pk: UUID | None = None) -> HttpResponse:
         "page": Paginator(shown, 200).get_page(request.GET.get("page")),
         "ready": counts["ready"],
         "stale": sum("stale" in standing.blockers for standing in everything),
+        "upgraded": sum("upgraded" in standing.blockers for standing in everything),
         "working": sum("working" in standing.blockers for standing in everything),
         "own": term.offerings.filter(pk__in=gate.taught(request.user)).exists(),
         "archivable": approval.archivable(request.access, term.year).count(),

@@ -78,6 +78,7 @@ def analyse():
             suggestion=False,
             about_staff=False,
             aspects=[aspect],
+            analysed_with=inputs.shipped_models(),
         )
         answer.language = "en"
         answer.analysed = current.stamp(answer.response.class_group_id, "en", answer.question.purpose)

@@ -47,8 +47,8 @@ def prepared() -> Path:
     source = Path(os.environ["GNOMI_ENCODER"]) if os.environ.get("GNOMI_ENCODER") else None
     if source and _complete(source / version()):
         return source / version()
-    if source and not all((source / name).is_file() for name in SOURCES):
-        raise EngineError(f"GNOMI_ENCODER names {source}, which does not hold the encoder. {OFFLINE}")
+    if source and not holds_base(source):
+        raise EngineError(unusable(source))
     target = cache_folder() / version()
     if _complete(target):
         return target
@@ -60,6 +60,20 @@ def prepared() -> Path:
     except OSError as error:
         raise EngineError(f"The encoder could not be prepared in {target.parent}: {error.strerror}.") from error
     return target
+
+
+def holds_base(folder: Path) -> bool:
+    return all((folder / name).is_file() for name in SOURCES)
+
+
+def unusable(named: Path) -> str:
+    """What to tell someone whose GNOMI_ENCODER holds neither this version's encoder nor the base model."""
+    if any(named.glob("*/encoder.onnx")) and not (named / version()).exists():
+        return (
+            f"GNOMI_ENCODER names {named}, which holds the encoder of another version of Gnomi. On a machine with "
+            "internet and this version, run `gnomi fetch_encoder --to FOLDER`, and copy what it writes there."
+        )
+    return f"GNOMI_ENCODER names {named}, which does not hold the encoder. {OFFLINE}"
 
 
 def copy_to(folder: Path) -> None:
@@ -76,8 +90,10 @@ def _complete(folder: Path) -> bool:
 
 
 def base_file(name: str) -> Path:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
+    if isinstance(cached := try_to_load_from_cache(MODEL, name, revision=REVISION), str):
+        return Path(cached)
     print(f"Fetching the encoder's {name} (480 MB in all, once)...", file=sys.stderr, flush=True)
     try:
         return Path(hf_hub_download(MODEL, name, revision=REVISION))

@@ -11,7 +11,7 @@ from apps.nlp.engine.records import EngineError
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     monkeypatch.setattr(download, "cache_folder", lambda: tmp_path / "cache")
-    return tmp_path / "cache" / download.VERSION
+    return tmp_path / "cache" / download.version()
 
 
 @pytest.fixture
@@ -59,9 +59,19 @@ def test_a_failed_download_says_what_to_do(cache, monkeypatch):
         raise ConnectionError
 
     monkeypatch.delenv("GNOMI_ENCODER", raising=False)
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *arguments, **options: None)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
     with pytest.raises(EngineError, match=r"could not be downloaded.*GNOMI_ENCODER"):
         download.prepared()
+
+
+@pytest.mark.parametrize("cached", [True, False])
+def test_fetching_is_announced_only_when_the_file_is_not_there(tmp_path, monkeypatch, capsys, cached):
+    file = str(tmp_path / "tokenizer.json")
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: file if cached else None)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *_, **__: file)
+    assert str(download.base_file("tokenizer.json")) == file
+    assert ("Fetching" in capsys.readouterr().err) != cached
 
 
 def test_a_copied_folder_serves_a_machine_with_no_cache(tmp_path, monkeypatch):
