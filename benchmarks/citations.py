@@ -1,7 +1,5 @@
 """How many supported statements the citation check keeps, and how many planted unsupported ones it drops.
 
-    python benchmarks/citations.py
-
 The examples are model-written and model-labelled. The check's thresholds were set on the tuning file alone.
 """
 
@@ -29,13 +27,9 @@ def judged_rightly(path: Path) -> dict[str, list[bool]]:
     return results
 
 
-def main() -> None:
+def report() -> None:
     for name in ("tuning", "held-out"):
         print(name)
         for kind, right in judged_rightly(EXAMPLES / f"{name}.jsonl").items():
             verb = "kept" if kind == "supported" else "dropped"
             print(f"  {kind:13} {verb:8} {sum(right):3} of {len(right):3}  {sum(right) / len(right):.0%}")
-
-
-if __name__ == "__main__":
-    main()

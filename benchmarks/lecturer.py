@@ -1,51 +1,24 @@
-"""How many mentions of one lecturer `gnomi annotate` masks in real comments, with no roster and with them on it.
+"""How many mentions of the lecturer are masked in Ely's course comments, with no roster and with him on it."""
 
-    python benchmarks/lecturer.py COMMENTS.csv "FULL NAME" [SPELLING ...] [--column NAME]
-
-A mention is a word of the full name, or one of the other spellings, which the product is never told.
-"""
-
-import argparse
-import csv
-import json
 import re
-import subprocess
-import sys
 from pathlib import Path
 
+from apps.nlp.engine.analyser import Analyser
+from apps.nlp.engine.annotation import annotate
+from apps.nlp.engine.records import Answer, Person
+from training.inputs import csv_rows
 
-def annotate(texts: list[str], tutors: list[str]) -> list[dict]:
-    lines = "".join(json.dumps({"text": text, "tutors": tutors}) + "\n" for text in texts)
-    command = [Path(sys.executable).with_name("gnomi"), "annotate"]
-    done = subprocess.run(command, input=lines.encode(), stdout=subprocess.PIPE, check=True)
-    return [json.loads(line) for line in done.stdout.splitlines()]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("comments", type=Path)
-    parser.add_argument("name")
-    parser.add_argument("spellings", nargs="*")
-    parser.add_argument("--column", default="comment_text")
-    options = parser.parse_args()
-    with options.comments.open(encoding="utf-8-sig", newline="") as file:
-        texts = [row[options.column] for row in csv.DictReader(file) if row[options.column].strip()]
-    words = "|".join(map(re.escape, [*options.name.split(), *options.spellings]))
-    mention = re.compile(rf"(?<![^\W\d_])(?:{words})(?![^\W\d_])", re.IGNORECASE)
-    mentions = sum(len(mention.findall(text)) for text in texts)
-    if not mentions:
-        parser.error("the comments never mention that name")
-
-    for label, tutors in (("no roster", []), ("on the roster", [options.name])):
-        replies = annotate(texts, tutors)
-        masked = mentions - sum(len(mention.findall(reply["masked"])) for reply in replies)
-        findings = [sentence["findings"] for reply in replies for sentence in reply["sentences"]]
-        doubtful = sum(any(finding["doubtful"] for finding in each) for each in findings)
-        print(
-            f"{label}: {masked} of {mentions} mentions masked ({masked / mentions:.1%}) in {len(texts)} answers; "
-            f"{doubtful} of {len(findings)} sentences doubtful ({1000 * doubtful / len(findings):.1f} in 1,000)"
-        )
+# The author of the data, who taught the course.
+NAME = "Romulo Neves Ely"
+# These count as mentions too, but the engine is never told them.
+MISSPELT = "Rumulo Romulu Romolo Rumolo Romelu Homulo Romeo Nerves Eli Elys"
+MENTION = re.compile(rf"(?<![^\W\d_])(?:{'|'.join(NAME.split() + MISSPELT.split())})(?![^\W\d_])", re.IGNORECASE)
 
 
-if __name__ == "__main__":
-    main()
+def report(comments: Path) -> None:
+    texts = [row["comment_text"] for row in csv_rows(comments) if MENTION.search(row["comment_text"])]
+    mentions, analyser = sum(len(MENTION.findall(text)) for text in texts), Analyser(codebook=())
+    for title, tutors in (("with no roster", ()), ("on the roster", (Person(NAME, NAME),))):
+        replies = annotate(analyser, (Answer(text, tutors=tutors) for text in texts))
+        readable = sum(len(MENTION.findall(reply["masked"])) for reply in replies)
+        print(f"Ely's lecturer, {title}: {mentions - readable} of {mentions} mentions masked")

@@ -33,7 +33,6 @@ def extended(base: list[Statement], size: int) -> list[Statement]:
             author=author,
             terms=first.terms + second.terms[:3],
             forms=first.forms + second.forms[:3],
-            tags=first.tags + second.tags[:3],
             vector=(0.8 * first.vector + 0.2 * second.vector).astype("f2"),
         )
         for author, (first, second) in enumerate(chance.sample(base, 2) for _ in range(size))

@@ -23,9 +23,9 @@ class Installation:
         self.environment = os.environ | ONE_THREAD | {"GNOMI_DATA": str(folder), "DATABASE_URL": "", "REDIS_URL": ""}
         self.cpu, self.peak_mb = 0.0, 0
 
-    def start(self, *arguments: object, **options: Any) -> subprocess.Popen[bytes]:
+    def start(self, *arguments: object, stderr: int | None = None) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-m", "config", *map(str, arguments)]
-        return subprocess.Popen(command, env=self.environment, **{"stdout": subprocess.DEVNULL} | options)
+        return subprocess.Popen(command, env=self.environment, stdout=subprocess.DEVNULL, stderr=stderr)
 
     def reap(self, process: subprocess.Popen[bytes]) -> int:
         _, status, usage = os.wait4(process.pid, 0)
@@ -66,6 +66,7 @@ class Installation:
             port = probe.getsockname()[1]
         server = self.start("serve", "--port", port, stderr=subprocess.PIPE)
         try:
+            assert server.stderr
             while server.poll() is None and b"Gnomi is at" not in server.stderr.readline():
                 pass
             with ThreadPoolExecutor(len(readers)) as pool:

@@ -38,6 +38,7 @@ def wait() -> dict[str, object]:
         sys.exit(failed.error)
     seconds: dict[str, float] = {}
     for kind, started, finished in Job.objects.values_list("kind", "started_at", "finished_at"):
+        assert started and finished
         seconds[kind] = round(seconds.get(kind, 0) + (finished - started).total_seconds(), 1)
     Job.objects.all().delete()
     return {"jobs": seconds, "sentences": Sentence.objects.count(), "reports": Report.objects.count()}
@@ -72,9 +73,10 @@ def approve() -> int:
 
 def readers() -> list[dict[str, object]]:
     """Fifty signed-in tutors, each with the way to a released class report of theirs."""
-    found = []
+    found: list[dict[str, object]] = []
     reports = Report.objects.filter(is_released(), audience="tutor").defer("document", "sources")
     for report in reports.select_related("tutor", "institution").order_by("title", "term")[:READERS]:
+        assert report.tutor
         report.tutor.refresh_from_db()
         if report.tutor.user is None:
             report.tutor.user = User.objects.create_user(report.tutor.pk.hex)
