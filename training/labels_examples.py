@@ -87,7 +87,8 @@ def emotions(data: Path) -> Iterator[Example]:
     """Public emotion data. The Greek and Italian labels were projected from English subtitles, and count for less."""
     for language in LANGUAGES:
         for row in json_rows(data / f"train/emotion-{language}.jsonl"):
-            labels = {"emotions": (row["gold"],), "sentiment": ("positive" if row["gold"] == "joy" else "negative",)}
+            sentiment = "positive" if row["gold"] == "joy" else "negative"
+            labels: Allowed = {"emotions": (row["gold"],), "sentiment": (sentiment,)}
             yield Example((row["text"],), language, "general", labels, weight=1.0 if language in ("en", "es") else 0.3)
 
 

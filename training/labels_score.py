@@ -31,7 +31,7 @@ def alert_scores(pairs: Pairs) -> tuple[float, float]:
 
 def flag_score(pairs: Pairs, name: str) -> tuple[float, float, float, int]:
     """Precision, recall, F1 and the number of positives."""
-    gold = [row.labels[name][0] for row, _ in pairs]
+    gold = [bool(row.labels[name][0]) for row, _ in pairs]
     said = [bool(getattr(labels, name)) for _, labels in pairs]
     precision, recall, f1, _ = precision_recall_fscore_support(gold, said, average="binary", zero_division=0)
     return precision, recall, f1, sum(gold)

@@ -159,10 +159,11 @@ class Writer:
             "asked": np.array([head in ASKED for head, names in CLASSES.items() for _ in names]),
             "sign_count": np.array(name_head.SIGNS),
         }
-        np.savez_compressed(folder / "lessons.npz", **arrays)
+        np.savez_compressed(folder / "lessons.npz", **arrays)  # type: ignore[arg-type]
         base = load_file(download.base_file("model.safetensors"))
         base["embeddings.word_embeddings.weight"] = base["embeddings.word_embeddings.weight"][used]
-        np.savez(folder / "base.npz", **{k: v for k, v in base.items() if v.dtype.kind == "f" and "pooler" not in k})
+        kept = {k: v for k, v in base.items() if v.dtype.kind == "f" and "pooler" not in k}
+        np.savez(folder / "base.npz", **kept)  # type: ignore[arg-type]
 
 
 def _varied(examples: Sequence[Example], splices: float, chance: random.Random) -> Iterator[Example]:

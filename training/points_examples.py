@@ -3,7 +3,7 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -30,7 +30,7 @@ Passage = list[Example]
 
 def real(data: Path, *, validation: bool) -> Iterator[Example]:
     """Model-labelled real sentences, with their teachers masked."""
-    before = None, 0
+    before: tuple[real_answers.RealAnswer | None, int] = None, 0
     for answer, start, end, (code, *points) in real_answers.labelled(data, FOLDER / "real.txt", validation=validation):
         text = real_answers.teachers(data).sub("[tutor]", answer.text[start:end])
         follows = before[0] is answer and not any(map(str.isalpha, answer.text[before[1] : start]))
@@ -102,7 +102,9 @@ def retyped(examples: Sequence[Example], chance: random.Random) -> Iterator[Exam
         change = careless(language, chance) if chance.random() < 0.5 else slips(0.1, chance)
         name = masks[chance.choice(("name", "name", "tutor"))]
 
-        def retype(text: str, change=change, name=name, tutor=masks["tutor"]) -> str:
+        def retype(
+            text: str, change: Callable[[str], str] = change, name: str = name, tutor: str = masks["tutor"]
+        ) -> str:
             return name.join(map(change, text.split(tutor))).rstrip(".") or text
 
         yield from (example.retyped(retype) for example in passage)

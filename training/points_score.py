@@ -34,8 +34,8 @@ def class_counts(data: Path) -> Counter[str]:
     answers = [row[0] for row in real.labelled(data, points_examples.FOLDER / "real.txt", validation=True)]
     examples, points = list(points_examples.real(data, validation=True)), library()
     classes = defaultdict(list)
-    for answer, example, found in zip(answers, examples, Matcher().match(in_context(examples)), strict=True):
-        matches = tuple(Match(each.point, each.chance, 0, 0) for each in found)
+    for answer, example, matched in zip(answers, examples, Matcher().match(in_context(examples)), strict=True):
+        matches = tuple(Match(each.point, each.chance, 0, 0) for each in matched)
         blank = Statement(
             example.text, int(answer.key, 16), "en", (), (), np.zeros(1, "f2"), "neutral", 0.5, False, (), matches
         )

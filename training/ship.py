@@ -92,7 +92,7 @@ def labels(tuned: Weights, examples: Sequence[Example]) -> Heads:
     }
     result = Heads(mean, scale, heads, THRESHOLDS)
     logits = heads["sentiment"].logits(
-        result.inputs(vectors, *zip(*((e.text, e.purpose) for e in examples), strict=True))
+        result.inputs(embed(examples), *zip(*((e.text, e.purpose) for e in examples), strict=True))
     )
     right = np.arange(len(examples)), [SENTIMENTS.index(each.labels["sentiment"][0]) for each in examples]
     sharpness = minimize(lambda x: -np.log(softmax(logits.astype(float) * x)[right]).sum(), [1], method="Nelder-Mead").x

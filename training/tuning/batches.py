@@ -61,7 +61,7 @@ def _packed(sizes: Array) -> tuple[Array, int]:
         row = np.argmax(used + sizes[sentence] <= ROW)
         origins[sentence] = row * ROW + used[row]
         used[row] += sizes[sentence]
-    return origins, np.count_nonzero(used)
+    return origins, int(np.count_nonzero(used))
 
 
 class Lessons:

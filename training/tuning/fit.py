@@ -160,7 +160,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
-    np.savez_compressed(folder / "tuned.npz", **fit(folder, Recipe()))
+    np.savez_compressed(folder / "tuned.npz", **fit(folder, Recipe()))  # type: ignore[arg-type]
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ def _dropped(states: Tensor) -> Tensor:
 
 
 class Encoder(nn.Module):
-    """BERT. `named` has its weights under the base model's names. The embeddings and `frozen` layers stay as they are."""
+    """BERT. `named` has its weights under the base model's names. The embeddings and `frozen` layers do not learn."""
 
     def __init__(self, base: Mapping[str, Tensor], frozen: int) -> None:
         super().__init__()
