@@ -178,11 +178,11 @@ def gather(data: Path, writer: Writer) -> None:
     alerts = [each for each in labels_examples.written("alerts") if not is_held_out(each.text)]
     opinions = [*labels_examples.written("course"), *labels_examples.written("general")]
     groups = {
-        "real points": (40, _varied(list(points_examples.real(data, validation=False)), 0.3, chance)),
-        "written points": (72, [*_varied(written, 0.6, chance), *points_examples.labels()]),
-        "alerts": (12, _varied(alerts, 0, chance)),
-        "opinions": (12, _varied(opinions, 0, chance)),
-        "emotions": (8, labels_examples.emotions(data)),
+        "real points": (44, _varied(list(points_examples.real(data, validation=False)), 0.3, chance)),
+        "written points": (64, [*_varied(written, 0.6, chance), *points_examples.labels()]),
+        "alerts": (18, _varied(alerts, 0, chance)),
+        "opinions": (9, _varied(opinions, 0, chance)),
+        "emotions": (12, labels_examples.emotions(data)),
         "real validation": (0, points_examples.real(data, validation=True)),
     }
     for language in LANGUAGES:
@@ -190,9 +190,9 @@ def gather(data: Path, writer: Writer) -> None:
         groups[f"written validation, {language}"] = 0, [each for each in held_out if each.points]
     for name, (share, examples) in groups.items():
         writer.add(name, share, map(writer.labelled, examples))
-    writer.add("names", 44, map(writer.named, names.examples(data, [(each.text, each.language) for each in written])))
+    writer.add("names", 50, map(writer.named, names.examples(data, [(each.text, each.language) for each in written])))
     rows = ((row, language) for language in LANGUAGES for row in words.rows(data, language))
-    writer.add("words", 4, (writer.tagged(*pair) for pair in rows))
+    writer.add("words", 3, (writer.tagged(*pair) for pair in rows))
 
 
 def write(data: Path, folder: Path) -> None:

@@ -64,6 +64,6 @@ def labelled(data: Path, path: Path, *, validation: bool) -> Iterator[tuple[Real
 def teachers(data: Path) -> re.Pattern[str]:
     """Matches the names that follow a title somewhere in the answers, and are hardly ever in lower case."""
     text = " ".join(answer.text for answer in answers(data))
-    titled = set(re.findall(r"\b(?:Dr|Prof|[Pp]rofessor|Mr)\.? ([A-Z][a-z]{2,})", text))
+    titled = set(re.findall(r"\b(?:Dr|Prof|[Pp]rofessor|Mr)\.? (?!Prof)([A-Z][a-z]{2,})", text))
     names = "|".join(sorted(name for name in titled if text.count(name) > 4 * text.count(f" {name.lower()} ")))
     return re.compile(rf"\b(?:{names})(?: (?:{names}))?\b")

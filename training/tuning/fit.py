@@ -19,6 +19,8 @@ from .network import LAYERS, Encoder, Heads, Said, layer_of, pooled
 STEP = 0.25
 # One row in so many is also read by the base model.
 ANCHORED_ROWS = 6
+# A missed name costs more than a masked word.
+NAME_WEIGHT = 1.5
 
 
 @dataclass(frozen=True)
@@ -29,15 +31,15 @@ class Recipe:
     """
 
     seed: int = 0
-    steps: int = 5000
+    steps: int = 3000
     frozen: int = 4
     rate: float = 3e-4
     head_rate: float = 3e-3
     lower: float = 0.93
     averaging: float = 0.99
     points: float = 1.0
-    labels: float = 0.5
-    names: float = 4.0
+    labels: float = 1.0
+    names: float = 8.0
     tags: float = 0.3
     anchor: float = 2.0
 
@@ -62,6 +64,7 @@ def _labels_loss(logits: Tensor, batch: Batch, sizes: list[int]) -> Tensor:
 def _loss(said: Said, batch: Batch, sizes: list[int], recipe: Recipe) -> Tensor:
     marked = batch.names >= 0
     names = functional.binary_cross_entropy_with_logits(said.names, batch.names.clamp(min=0).float(), reduction="none")
+    names = names * torch.where(batch.names > 0, NAME_WEIGHT, 1.0)
     return (
         recipe.points * _points_loss(said.points, batch)
         + recipe.labels * _labels_loss(said.labels, batch, sizes)

@@ -13,7 +13,7 @@ WIDTH, LAYERS, ATTENTION_HEADS = 384, 12, 12
 PURPOSES, TAGS = 4, 16
 POINT_UNITS, WORD_UNITS, WINDOW_UNITS = 512, 128, 96
 REACH, LISTED_SIGNS = 2, 3
-DROPOUT, STATE_DROPOUT = 0.1, 0.4
+DROPOUT, STATE_DROPOUT = 0.1, 0.5
 # The templates' people all come from the name lists, and real ones often do not.
 LIST_DROPOUT = 0.35
 
