@@ -13,7 +13,7 @@ from apps.nlp.engine.labels.heads import CLASSES, FLAGS, Heads
 from apps.nlp.engine.labels.linear import Head, softmax
 from apps.nlp.engine.points.clause_rows import ClauseRows
 from apps.nlp.engine.points.matcher import Matcher
-from apps.nlp.engine.records import ALERTS, LANGUAGES, PURPOSES, SENTIMENTS, Floats
+from apps.nlp.engine.records import ALERTS, LANGUAGES, PURPOSES, SENTIMENTS, Floats, Vectors
 from apps.nlp.engine.text import digest
 
 from . import points_examples
@@ -24,6 +24,8 @@ from .labels_examples import Example
 # A miss of staff or of an alert exposes somebody, and a false one does not. So those err towards yes.
 THRESHOLDS = {"suggestion": 0.5, "non_answer": 0.5, "about_staff": 0.1, "urgent": 0.3} | dict.fromkeys(ALERTS, 0.3)
 ORDINARY = 3000
+# Added to each variance before whitening, as a share of the mean one, so that noise is not blown up.
+SHRINKAGE = 0.3
 
 Weights = Mapping[str, Floats]
 
@@ -49,9 +51,19 @@ def names(tuned: Weights) -> Weights:
     }
 
 
+def whitening(vectors: Vectors) -> Weights:
+    meanings = vectors[:, WIDTH:].astype(np.float32)
+    variances, axes = np.linalg.eigh(np.cov(meanings.T))
+    return {"usual": meanings.mean(axis=0), "whitening": axes / np.sqrt(variances / variances.mean() + SHRINKAGE)}
+
+
 def points(tuned: Weights, sharpness: float = 1.0, shift: float = 0.0) -> Weights:
     clause, before, purposes = np.split(tuned["clause.weight"].T, [WIDTH, 2 * WIDTH])
+    # The sentiment head's classes come first.
+    sides = slice(len(SENTIMENTS))
     return {
+        "sides": tuned["labels.weight"][sides].T,
+        "asked_sides": tuned["purposes"][:, sides] + tuned["labels.bias"][sides],
         "clause": clause,
         "before": before,
         "purposes": purposes + tuned["clause.bias"],
@@ -74,7 +86,7 @@ def points_calibration(examples: Sequence[Example]) -> Floats:
 
 
 def ordinary() -> Weights:
-    """What an institution's own points and corrections are fitted beside."""
+    """What an institution's corrections are fitted beside."""
     written = [each for language in LANGUAGES for each in points_examples.written(language, validation=False)]
     sample = sorted(written, key=lambda each: digest(each.text))[:ORDINARY]
     return {"vectors": embed(sample), "purposes": np.array([PURPOSES.index(each.purpose) for each in sample], np.uint8)}
@@ -108,10 +120,11 @@ def ship(data: Path, folder: Path) -> None:
         )
     _save("encoder", encoder)
     _save("names", _halved(names(tuned)))
-    _save("points", _halved(points(tuned)))
+    _save("points_ordinary", usual := ordinary())
+    whitened = whitening(usual["vectors"])
+    _save("points", _halved({**whitened, **points(tuned)}))
     validation = list(points_examples.real(data, validation=True))
-    _save("points", _halved(points(tuned, *points_calibration(validation))))
-    _save("points_ordinary", ordinary())
+    _save("points", _halved({**whitened, **points(tuned, *points_calibration(validation))}))
     (shipped.HEADS / "labels.npz").write_bytes(labels(tuned, validation).to_bytes())
 
 

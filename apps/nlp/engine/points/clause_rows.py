@@ -8,6 +8,7 @@ import numpy as np
 from .. import shipped
 from ..encoder.runtime import WIDTH
 from ..records import PURPOSES, Floats, Integers, Vectors
+from ..vectors import unit
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,12 +21,18 @@ class InContext:
     before: Vectors | None = None
 
 
+def matters(vectors: Vectors) -> Floats:
+    """What sentences are about. Their meanings are whitened, so that what all comments share counts for little."""
+    weights = shipped.arrays("points")
+    return unit((vectors[:, WIDTH:].astype(np.float32) - weights["usual"]) @ weights["whitening"].astype(np.float32))
+
+
 @dataclass(frozen=True, slots=True)
 class ClauseRows:
-    """A row holds the clause as the tuned network describes it, its sentence's meaning, and a one.
+    """A row holds the clause as the tuned network describes it, its sentence's matter, its sides, and a one.
 
-    The shipped points need only the first. The meaning serves matters that the network never learnt.
-    `starts` has the first row of each sentence.
+    The shipped points need only the first. The rest serve points that the network never learnt. A side is zero if
+    the clause more likely takes it than not, and otherwise the log of its odds. `starts` has each sentence's first row.
     """
 
     rows: Floats
@@ -34,15 +41,20 @@ class ClauseRows:
     @classmethod
     def of(cls, sentences: Sequence[InContext]) -> "ClauseRows":
         weights = shipped.arrays("points")
-        clauses = [each.clauses if len(each.clauses) else each.vector[None, :WIDTH] for each in sentences]
-        sizes = np.array([len(own) for own in clauses])
+        own = [each.clauses if len(each.clauses) else each.vector[None, :WIDTH] for each in sentences]
+        clauses, sizes = np.concatenate(own, dtype=np.float32), np.array([len(each) for each in own])
+        vectors = np.array([each.vector for each in sentences])
         nothing = np.zeros(WIDTH, np.float16)
         before = np.array([nothing if each.before is None else each.before[:WIDTH] for each in sentences], np.float32)
-        context = before @ weights["before"] + weights["purposes"][[PURPOSES.index(s.purpose) for s in sentences]]
-        described = np.concatenate(clauses, dtype=np.float32) @ weights["clause"] + context.repeat(sizes, axis=0)
-        meanings = np.array([each.vector[WIDTH:] for each in sentences], np.float32)
-        ones = np.ones((len(described), 1), np.float32)
-        return cls(np.hstack([described.clip(0), meanings.repeat(sizes, axis=0), ones]), sizes.cumsum() - sizes)
+        purposes = [PURPOSES.index(each.purpose) for each in sentences]
+
+        context = before @ weights["before"] + weights["purposes"][purposes]
+        described = clauses @ weights["clause"] + context.repeat(sizes, axis=0)
+        setting = vectors[:, WIDTH:].astype(np.float32) @ weights["sides"][WIDTH:] + weights["asked_sides"][purposes]
+        keep, neither, change = (clauses @ weights["sides"][:WIDTH] + setting.repeat(sizes, axis=0)).T
+        sides = np.column_stack([keep - np.logaddexp(neither, change), change - np.logaddexp(neither, keep)])
+        parts = described.clip(0), matters(vectors).repeat(sizes, axis=0), sides.clip(max=0), np.ones((len(sides), 1))
+        return cls(np.hstack(parts, dtype=np.float32), sizes.cumsum() - sizes)
 
     def odds(self, columns: Floats) -> tuple[Floats, Floats]:
         """Of each point in each clause, and in each sentence, whose odds are the sum of its clauses'."""
@@ -50,6 +62,9 @@ class ClauseRows:
         return odds, np.add.reduceat(odds, self.starts)
 
 
-def spread(*, described: float, meaning: float, bias: float) -> Floats:
+def column(
+    *, described: float = 0, matter: Floats | float = 0, keep: float = 0, change: float = 0, bias: float = 0
+) -> Floats:
     """A value for each element of a row."""
-    return np.repeat([described, meaning, bias], [len(shipped.arrays("points")["points"]), WIDTH, 1])
+    units = len(shipped.arrays("points")["points"])
+    return np.hstack([np.full(units, described), np.broadcast_to(matter, WIDTH), keep, change, bias], dtype=np.float32)

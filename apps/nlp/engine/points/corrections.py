@@ -10,13 +10,13 @@ from ..labels.refit import LEAST_LABELS, LEAST_TESTED, Refit, Score, held_out
 from ..records import Point
 from ..text import digest, fold
 from . import own_points
-from .clause_rows import InContext, spread
+from .clause_rows import InContext, column
 from .fitting import fitted, ordinary
 from .library import library, lineage
 from .matcher import LIKELY, Matcher
 
 # Narrow, so that a few corrections teach their own kind of sentence and change little else.
-_SPREAD = {"described": 0.15, "meaning": 0.5, "bias": 0.1}
+_SPREAD = {"described": 0.15, "matter": 3.0, "bias": 0.1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +52,9 @@ def refit(heads: Heads, own: Sequence[Point], corrections: Sequence[Corrected]) 
     changes = dict(heads.points)
     if len(wrong):
         before = matcher.columns[:, wrong]
-        after = fitted(before, spread(**_SPREAD), sentences, targets[:, wrong], np.ones((len(sentences), 1)))
-        for column, change in zip(wrong, (after - before).T, strict=True):
-            changes[matcher.points[column]] = (changes.get(matcher.points[column], 0) + change).astype(np.float16)
+        after = fitted(before, column(**_SPREAD), sentences, targets[:, wrong])
+        for place, change in zip(wrong, (after - before).T, strict=True):
+            changes[matcher.points[place]] = (changes.get(matcher.points[place], 0) + change).astype(np.float16)
 
     truth, unseen = gold(tested), [each.sentence for each in tested]
     said = [each.chances(unseen) >= LIKELY for each in (matcher, Matcher(weights, changes))]

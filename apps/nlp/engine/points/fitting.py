@@ -16,10 +16,10 @@ def ordinary() -> list[InContext]:
     return [InContext(vector, vector[:0], PURPOSES[purpose]) for vector, purpose in rows]
 
 
-def fitted(prior: Floats, spread: Floats, sentences: Sequence[InContext], targets: Floats, weights: Floats) -> Floats:
+def fitted(prior: Floats, spread: Floats, sentences: Sequence[InContext], targets: Floats) -> Floats:
     """The most probable columns under a Gaussian prior, whose standard deviation in each row is `spread`.
 
-    `targets` has the chance that each sentence makes each point, and `weights` what that counts for.
+    `targets` has the chance that each sentence makes each point.
     """
     from scipy.optimize import minimize  # A third of a second to import, and only fitting needs it.
 
@@ -31,8 +31,8 @@ def fitted(prior: Floats, spread: Floats, sentences: Sequence[InContext], target
 
     def cost(flat: Floats) -> tuple[float, Floats]:
         by_clause, odds = seen.odds(columns(flat))
-        errors = (weights * (1 / (1 + odds) - targets / odds)).repeat(sizes, axis=0) * by_clause
-        loss = (weights * (np.log1p(odds) - targets * np.log(odds))).sum(dtype=np.float64)
+        errors = (1 / (1 + odds) - targets / odds).repeat(sizes, axis=0) * by_clause
+        loss = (np.log1p(odds) - targets * np.log(odds)).sum(dtype=np.float64)
         return loss + flat @ flat / 2, flat + (seen.rows.T @ errors.astype(np.float32) * spread[:, None]).ravel()
 
     return columns(minimize(cost, np.zeros(prior.size), jac=True, method="L-BFGS-B", options={"maxiter": 200}).x)

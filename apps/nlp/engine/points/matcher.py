@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import shipped
-from ..encoder.runtime import WIDTH
 from ..records import Floats
-from .clause_rows import ClauseRows, InContext
+from .clause_rows import ClauseRows, InContext, column
 from .library import shipped_points
 
 # The least chance at which a sentence is said to make a point.
@@ -24,7 +23,9 @@ class Found(NamedTuple):
 
 def _shipped_columns() -> Floats:
     weights = shipped.arrays("points")
-    return np.vstack([weights["points"], np.zeros((WIDTH, len(weights["bias"]))), weights["bias"]], dtype=np.float32)
+    columns = np.zeros((len(column()), len(weights["bias"])), np.float32)
+    columns[: len(weights["points"])], columns[-1] = weights["points"], weights["bias"]
+    return columns
 
 
 class Matcher:
@@ -33,8 +34,8 @@ class Matcher:
     def __init__(self, own: Mapping[str, Floats] = {}, learnt: Mapping[str, Floats] = {}) -> None:
         self.points = [*(point.id for point in shipped_points()), *own]
         self.columns = np.column_stack([_shipped_columns(), *own.values()]).astype(np.float32)
-        for column, point in enumerate(self.points):
-            self.columns[:, column] += learnt.get(point, 0)
+        for place, point in enumerate(self.points):
+            self.columns[:, place] += learnt.get(point, 0)
 
     def chances(self, sentences: Sequence[InContext]) -> Floats:
         odds = ClauseRows.of(sentences).odds(self.columns)[1]
@@ -50,7 +51,7 @@ class Matcher:
         # Rounded, since the last digits vary with the processor.
         chances, edges = (odds / (1 + odds)).astype(float).round(2), [*rows.starts, len(by_clause)]
         found: list[list[Found]] = [[] for _ in sentences]
-        for row, column in zip(*np.nonzero(chances >= LIKELY), strict=True):
-            clause = int(by_clause[edges[row] : edges[row + 1], column].argmax())
-            found[row].append(Found(self.points[column], float(chances[row, column]), clause))
+        for row, place in zip(*np.nonzero(chances >= LIKELY), strict=True):
+            clause = int(by_clause[edges[row] : edges[row + 1], place].argmax())
+            found[row].append(Found(self.points[place], float(chances[row, place]), clause))
         return [sorted(own, key=lambda each: -each.chance) for own in found]

@@ -1,4 +1,7 @@
-"""The matcher's weights for an institution's own points, from their labels and examples."""
+"""The matcher's weights for an institution's own points, from their labels and examples.
+
+A clause makes such a point if its sentence is about what the examples are about, and it takes the point's side.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -7,14 +10,15 @@ import numpy as np
 
 from ..first_pass import encode_masked
 from ..records import Floats, Point
+from ..vectors import unit
 from ..words.languages import detect
-from .clause_rows import InContext, spread
-from .fitting import fitted, ordinary
+from .clause_rows import column, matters
 
-_PURPOSES = {"keep": ("general", "positive"), "change": ("general", "negative", "suggestion")}
-_SPREAD = {"described": 0.15, "meaning": 1.5, "bias": 10.0}
-# What a point's examples count for together, where each ordinary sentence counts for one.
-_EXAMPLES_WEIGHT = 30.0
+# The cosine with the examples at which the odds are even. About one ordinary comment in a thousand comes this near.
+_NEAR = 0.33
+_SHARPNESS = 15.0
+# Enough that no nearness outweighs the wrong side.
+_SIDE = 5.0
 
 
 def weights(points: Sequence[Point]) -> Mapping[str, Floats]:
@@ -25,9 +29,5 @@ def weights(points: Sequence[Point]) -> Mapping[str, Floats]:
 @lru_cache(maxsize=1000)
 def _weights(stance: str, texts: tuple[str, ...]) -> Floats:
     encoded = encode_masked([(text, detect(text)) for text in texts])
-    shown = [InContext(each.vector, each.clauses, purpose) for each in encoded for purpose in _PURPOSES[stance]]
-    sentences = [*shown, *ordinary()]
-    made = (np.arange(len(sentences)) < len(shown))[:, None]
-    spreads = spread(**_SPREAD)
-    counts = np.where(made, _EXAMPLES_WEIGHT / len(shown), 1)
-    return fitted(np.zeros((len(spreads), 1), np.float32), spreads, sentences, made.astype(np.float32), counts)[:, 0]
+    matter = unit(matters(np.array([each.vector for each in encoded])).mean(axis=0))
+    return column(matter=_SHARPNESS * matter, bias=-_SHARPNESS * _NEAR, **{stance: _SIDE})
