@@ -5,12 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from sklearn.metrics import adjusted_rand_score
 
+from apps.nlp.engine.analyser import Analyser
 from apps.nlp.engine.points import own_points
 from apps.nlp.engine.points.library import library, lineage, parse
 from apps.nlp.engine.points.matcher import LIKELY, Matcher
-from apps.nlp.engine.records import LANGUAGES, Match, Statement
+from apps.nlp.engine.records import LANGUAGES, Answer, Match, Statement
+from apps.nlp.engine.summaries.answers import statements
 from apps.nlp.engine.summaries.shared_points import shared_points
+from apps.nlp.engine.summaries.summarise import summarise
 
 from . import points_examples, real
 from .encoded import in_context
@@ -74,6 +78,22 @@ def own_counts(ordinary: Sequence[Example]) -> Counter[str]:
     return counts
 
 
+def note_scores() -> tuple[float, float]:
+    """The share of a note's other students who raised its head's matter, and the mean adjusted Rand index."""
+    analyser, agreements, right = Analyser(codebook=()), [], []
+    for row in json_rows(points_examples.FOLDER / "notes.jsonl"):
+        said = statements(analyser, [Answer(each["text"], language=row["language"]) for each in row["answers"]])
+        matters, notes = [each["group"] for each in row["answers"]], {}
+        for number, theme in enumerate(summarise(said).themes):
+            head, *others = dict.fromkeys(said[member].author for member in theme.members)
+            notes |= dict.fromkeys((head, *others), number)
+            if theme.stance == "note":
+                right += [bool(matters[head]) and matters[other] == matters[head] for other in others]
+        grouped = [at for at, matter in enumerate(matters) if matter]
+        agreements.append(adjusted_rand_score([matters[at] for at in grouped], [notes.get(at, ~at) for at in grouped]))
+    return float(np.mean(right)), float(np.mean(agreements))
+
+
 def report(data: Path) -> None:
     validation = list(points_examples.real(data, validation=True))
     sets = {f"Model-written, {code}": list(points_examples.written(code, validation=True)) for code in LANGUAGES}
@@ -90,3 +110,4 @@ def report(data: Path) -> None:
     print("  {unshared} of {points} points shown were made by fewer than two students".format_map(counts))
     own = own_counts(validation)
     print("Own points:", ", ".join(f"{own[f'{k} matched']:,} of {own[k]:,} {k}" for k in ("makes", "misses", "others")))
+    print("Notes on model-written classes: true {:.2f}, adjusted Rand index {:.2f}".format(*note_scores()))

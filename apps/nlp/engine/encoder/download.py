@@ -121,7 +121,7 @@ def _prepare(sources: dict[str, Path], target: Path) -> None:
 
         def tensor(name: str) -> Floats:
             """The base model's weights, plus the whole steps by which tuning moved them."""
-            base = weights.get_tensor(name) if name in based else np.float32(0)
+            base = weights.get_tensor(name) if name in based else np.zeros(1, np.float32)
             return base + changes[name] * changes[f"{name}.step"] if name in changes else base
 
         (partial / "encoder.onnx").write_bytes(build(tensor))

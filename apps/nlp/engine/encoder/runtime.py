@@ -130,7 +130,7 @@ class Encoder:
             states[window.text][window.first_word : window.first_word + len(words)] += words
             clauses[window.text] += opinions
         vectors = (totals / sizes).astype(np.float16)
-        return [Encoded(*pair, own.astype(np.float16)) for *pair, own in zip(vectors, states, clauses, strict=True)]
+        return list(map(Encoded, vectors, states, (own.astype(np.float16) for own in clauses)))
 
     def _run(self, windows: list[_Window]) -> list[tuple[_Window, tuple[States, States, States]]]:
         pieces = np.array([window.pieces for window in windows])

@@ -8,7 +8,7 @@ import numpy as np
 from .. import shipped
 from ..encoder.runtime import WIDTH
 from ..records import PURPOSES, Floats, Integers, Vectors
-from ..vectors import unit
+from ..vectors import matters
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,12 +19,6 @@ class InContext:
     clauses: Vectors
     purpose: str
     before: Vectors | None = None
-
-
-def matters(vectors: Vectors) -> Floats:
-    """What sentences are about. Their meanings are whitened, so that what all comments share counts for little."""
-    weights = shipped.arrays("points")
-    return unit((vectors[:, WIDTH:].astype(np.float32) - weights["usual"]) @ weights["whitening"].astype(np.float32))
 
 
 @dataclass(frozen=True, slots=True)

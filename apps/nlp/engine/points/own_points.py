@@ -10,9 +10,9 @@ import numpy as np
 
 from ..first_pass import encode_masked
 from ..records import Floats, Point
-from ..vectors import unit
+from ..vectors import matters, unit
 from ..words.languages import detect
-from .clause_rows import column, matters
+from .clause_rows import column
 
 # The cosine with the examples at which the odds are even. About one ordinary comment in a thousand comes this near.
 _NEAR = 0.33

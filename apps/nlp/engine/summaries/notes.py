@@ -4,45 +4,58 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from ..records import Statement, Theme
+from ..records import Floats, Integers, Statement, Theme
 from ..words import clauses
 from ..words.tokens import WORD
 from .corpus import Corpus, spread, wording
 from .similarity import Space
 from .themes import LEAST_STUDENTS, awkwardness, students, tone
 
-# How alike each sentence of a note is to the one whose words head it, at least.
-ALIKE = 0.55
+# How alike the sentences of a note are on average, and each of them to the one whose words head it, at least.
+ALIKE = 0.27
 # Among thousands, a few sentences fall together by chance.
 LEAST_SHARE = 0.01
 MOST = 10
-# So many sentences are tried as the head of a note.
-CANDIDATES = 500
-BLOCK = 5000
+# So many sentences are clustered, and the others join the cluster that they resemble most.
+CLUSTERED = 800
+BLOCK = 2000
 LONGEST_LABEL = 20
+# What reading badly costs a sentence that would head a note, beside its mean likeness to the rest.
+AWKWARD = 0.3
 _SIDES = {"positive": 1, "neutral": 0, "negative": -1}
 
 
 def groups(corpus: Corpus, space: Space, taken: Collection[int], language: str | None) -> Iterator[list[int]]:
-    """Again and again, the sentence that the most others resemble, and then those. `taken` are left out."""
+    """Clusters by average linkage, each with its most central sentence first. `taken` are left out."""
+    from scipy.cluster.hierarchy import fcluster, linkage  # Slow to import, and most commands never summarise.
+
     left = np.array([at for at, copies in enumerate(corpus.copies) if not any(p in taken for p in copies)], np.intp)
-    if not len(left):
+    if len(left) < 2:
+        yield from left[:, None].tolist()
         return
-    weights = np.array([len(corpus.copies[at]) for at in left], np.float32)
-    sides = np.array([_SIDES[corpus.sentences[at].sentiment] for at in left], np.int8)
-    heads = np.union1d(spread(len(left), CANDIDATES), np.argsort(-weights, kind="stable")[: 2 * MOST])
-    blocks = (space.between(left[heads], left[at : at + BLOCK]) for at in range(0, len(left), BLOCK))
-    alike = np.hstack([np.where(block >= ALIKE, block, 0) for block in blocks])
-    alike[sides[heads, None] * sides < 0] = 0
-    alike[np.arange(len(heads)), heads] = 1
-    costs = np.array([awkwardness(corpus.sentences[at], language) for at in left[heads]])
-    for _ in range(2 * MOST):
-        support = ((alike @ weights - costs) * (weights[heads] > 0)).round(3)
-        if support[best := support.argmax()] <= 1:
-            return
-        members = np.flatnonzero(alike[best] * weights)
-        weights[members] = 0
-        yield left[sorted(members, key=lambda member: (member != heads[best], -alike[best, member]))].tolist()
+    sides = np.array([_SIDES[sentence.sentiment] for sentence in corpus.sentences], np.int8)
+
+    def between(rows: Integers, columns: Integers) -> Floats:
+        """Praise is never like a complaint."""
+        return np.where(sides[rows, None] * sides[columns] < 0, -1, space.between(rows, columns))
+
+    repeats = np.array([len(copies) for copies in corpus.copies])
+    sample = np.union1d(left[spread(len(left), CLUSTERED)], left[np.argsort(-repeats[left], kind="stable")[:MOST]])
+    alike = between(sample, sample)
+    distances = (1 - alike[np.triu_indices(len(sample), 1)]).clip(0)
+    clusters = fcluster(linkage(distances, "average"), 1 - ALIKE, "distance") - 1
+    shares = np.equal.outer(np.arange(clusters.max() + 1), clusters) / np.bincount(clusters)[:, None]
+    others = np.setdiff1d(left, sample)
+    joined = [(shares @ between(sample, others[at : at + BLOCK])).argmax(0) for at in range(0, len(others), BLOCK)]
+    everyone, belongs = np.concatenate([sample, others]), np.concatenate([clusters, *joined])
+    costs = np.array([awkwardness(corpus.sentences[at], language) for at in sample])
+    for cluster, share in enumerate(shares):
+        if repeats[members := everyone[belongs == cluster]].sum() < LEAST_STUDENTS:
+            continue
+        central = np.where(share > 0, alike @ share - AWKWARD * costs, -np.inf).round(4)
+        head = sample[[central.argmax()]]
+        nearness = np.where(members == head, 2, between(head, members)[0])
+        yield members[np.argsort(-nearness, kind="stable")][: (nearness >= ALIKE).sum()].tolist()
 
 
 def _label(head: Statement, others: Sequence[Statement]) -> str:

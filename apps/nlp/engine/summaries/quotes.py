@@ -13,7 +13,7 @@ from .themes import awkwardness
 # So many sentences stand for all, beside each theme's first.
 SAMPLE = 400
 # Under this, two sentences are no more alike than any two comments on a course.
-UNRELATED = 0.2
+UNRELATED = 0.05
 # What a student counts for whose sentence only judges the whole.
 OVERALL = 0.3
 

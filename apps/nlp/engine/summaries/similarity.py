@@ -7,10 +7,10 @@ from scipy import sparse
 
 from ..records import Floats, Integers, Statement
 from ..text import fold
-from ..vectors import unit
+from ..vectors import matters, unit
 
 EMBEDDING = 384
-WORD_WEIGHT = 0.4
+WORD_WEIGHT = 0.3
 # What a lemma shares with its relatives, so that "recursion" meets "recursive".
 STEM = 6
 BLOCK = 10_000
@@ -47,7 +47,8 @@ class Space:
     """Sentences placed by their meaning and by their words, of which the rare ones count most."""
 
     def __init__(self, sentences: Sequence[Statement]) -> None:
-        self._meanings = embeddings(sentences)
+        blocks = (sentences[start : start + BLOCK] for start in range(0, len(sentences), BLOCK))
+        self._meanings = np.vstack([matters(np.array([each.vector for each in block])) for block in blocks])
         self._languages = np.unique([sentence.language for sentence in sentences], return_inverse=True)[1]
         words = word_sets([fold(term)[:STEM] for term in sentence.terms] for sentence in sentences)
         words.data *= np.log((1 + len(sentences)) / (1 + np.bincount(words.indices)))[words.indices] + 1
@@ -58,5 +59,5 @@ class Space:
         meaning = self._meanings[rows] @ self._meanings[columns].T
         words = (self._words[rows] @ self._words[columns].T).toarray()
         # Sentences in two languages share no lemma, so their meaning stands in for their words, at a discount.
-        words = np.where(self._languages[rows][:, None] == self._languages[columns], words, meaning.clip(0) ** 3)
+        words = np.where(self._languages[rows][:, None] == self._languages[columns], words, meaning.clip(0) ** 2)
         return (meaning + WORD_WEIGHT * (words - meaning)).round(4)

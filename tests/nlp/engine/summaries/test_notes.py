@@ -51,8 +51,8 @@ def test_two_students_among_hundreds_are_no_note():
     assert [theme.students for theme in summarise(statements).themes] == [many]
 
 
-def test_sentences_that_are_not_tried_as_a_head_still_join_their_note(monkeypatch):
-    monkeypatch.setattr(notes, "CANDIDATES", 10)
+def test_sentences_that_are_not_clustered_still_join_their_note(monkeypatch):
+    monkeypatch.setattr(notes, "CLUSTERED", 10)
     monkeypatch.setattr(notes, "BLOCK", 16)
     statements = crowd((40, "the lift is broken", 0), (30, "a lovely quiet garden", 1))
     assert groups(statements) == [[*range(40)], [*range(40, 70)]]
