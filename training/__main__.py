@@ -10,7 +10,9 @@ from . import aspects, lessons, names, ship, words
 from .inputs import data_and_folder
 
 data, folder = data_and_folder(__doc__)
-if not (folder / "tuned.npz").exists():
+if (folder / "tuned.npz").exists():
+    print(f"Using the tuned weights in {folder}. To tune afresh, name an empty folder.", flush=True)
+else:
     names.write_lists()
     words.fit_tables(data)
     # In processes of their own, so that nothing read before the lists and tables changed is used.

@@ -20,6 +20,7 @@ from .. import backlog
 from ..backlog import ANALYSE, NO_MODULE, OFFERING
 from ..engine import records
 from ..engine.analyser import Analyser
+from ..engine.points.library import library
 from ..models import Correction, Decision, Sentence
 from ..sentences import approved_answers, keep_approved, note_redaction, text_for_readers
 from . import erased_spans, inputs, sentence_rows, states, upgrade
@@ -104,14 +105,14 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
         ]
     )
     staff_aspects = {aspect.name for aspect in current.codebook if aspect.about_staff}
-    after = {}
+    points, after = library(current.points), {}
     for answer, sentences in zip(answers, results, strict=True):
         after[answer.pk] = [sentence_rows.row(answer.pk, sentence, staff_aspects) for sentence in sentences]
         earlier = {(row.start, row.end): row for row in before[answer.pk]}
         for row in after[answer.pk]:
             if old := earlier.get((row.start, row.end)):
                 erased_spans.carry_over(old, row, answer.text)
-            states.correct(row, corrections[answer.pk])
+            states.correct(row, corrections[answer.pk], points)
         states.settle(after[answer.pk], decisions[answer.pk])
     progress(len(answers), len(answers))
 

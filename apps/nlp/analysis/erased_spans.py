@@ -93,5 +93,7 @@ def carry_over(old: Sentence, new: Sentence, text: str) -> None:
         ]
         findings = masks.merge([*erased, *others])
         new.findings = [sentence_rows.finding_data(finding) for finding in findings]
-        new.masked = "" if new.failed else masks.mask(text[new.start : new.end], findings, new.language)
+        masked = "" if new.failed else masks.mask(text[new.start : new.end], findings, new.language)
+        if masked != new.masked:
+            new.masked, new.points = masked, [[point, chance, 0, len(masked)] for point, chance, *_ in new.points]
         new.about_staff |= any(finding.kind != "contact" for finding in erased)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from ..engine.points.library import Library
 from ..engine.records import GIVES_AUTHOR_AWAY, Override
 from ..models import Correction, Decision, Sentence
 
@@ -70,8 +71,11 @@ def overrides(decisions: Iterable[Decision]) -> tuple[Override, ...]:
     return tuple(Override(one.start, one.end, one.action == Decision.Action.MASK) for one in masking)
 
 
-def correct(sentence: Sentence, corrections: Iterable[Correction]) -> None:
-    """Lay the unit's corrections, oldest first, over the heads' labels."""
+def correct(sentence: Sentence, corrections: Iterable[Correction], points: Library) -> None:
+    """Lay the unit's corrections, oldest first, over the heads' labels.
+
+    Whatever they say, a sentence that is left with a point about staff is about staff.
+    """
     for correction in corrections:
         if not correction.overlaps(sentence.start, sentence.end):
             continue
@@ -87,3 +91,4 @@ def correct(sentence: Sentence, corrections: Iterable[Correction]) -> None:
             sentence.dropped = MARKED_NON_ANSWER
         elif sentence.dropped.startswith(NON_ANSWERS):
             sentence.dropped = ""
+    sentence.about_staff |= any(points[point].about_staff for point, *_ in sentence.points if point in points)

@@ -18,8 +18,9 @@ from apps.surveys import cells, gate, mixing
 from apps.surveys.models import Answer
 
 from .. import backlog
-from ..analysis import sentence_rows, states
+from ..analysis import inputs, sentence_rows, states
 from ..engine.names import masks
+from ..engine.points.library import library
 from ..engine.records import GIVES_AUTHOR_AWAY
 from ..models import Correction, Decision, Sentence
 from ..sentences import approved_answers, keep_approved, note_redaction, text_for_readers
@@ -146,7 +147,8 @@ def correct(access: Access, *, sentence: Sentence, labels: dict[str, object]) ->
     corrections = Correction.objects.bulk_create(
         Correction(field=field, value=value, user=access.user, **where) for field, value in labels.items()
     )
-    states.correct(sentence, corrections)
+    was_about_staff = sentence.about_staff
+    states.correct(sentence, corrections, library(inputs.own_points()))
     sentence.save(
         update_fields=[
             "sentiment",
@@ -159,6 +161,6 @@ def correct(access: Access, *, sentence: Sentence, labels: dict[str, object]) ->
             "dropped",
         ]
     )
-    if labels.get("about_staff"):
+    if sentence.about_staff and not was_about_staff:
         note_redaction()
     audit.record(access.user, "review.correct", ", ".join(labels), sentences=[sentence.pk.hex])

@@ -57,16 +57,16 @@ class Labels(forms.Form):
 
     def __init__(self, data: Any, sentence: Sentence) -> None:
         initial = {name: getattr(sentence, name) for name in ("sentiment", "suggestion", "about_staff", "aspects")}
-        self._library = library(inputs.own_points())
-        initial["points"] = [point for point, *_rest in sentence.points if point in self._library]
+        known = library(inputs.own_points())
+        initial["points"] = [point for point, *_rest in sentence.points if point in known]
         super().__init__(data, initial=initial | {"non_answer": sentence.dropped.startswith(states.NON_ANSWERS)})
         names = CodebookEntry.objects.values_list("name", flat=True)
         self.fields["aspects"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
-        labels = {point.id: point.label(get_language()[:2]) for point in self._library.values()}
+        labels = {point.id: point.label(get_language()[:2]) for point in known.values()}
         sides = [
             (
                 caption,
-                sorted(((p, labels[p]) for p in labels if self._library[p].stance == stance), key=lambda x: fold(x[1])),
+                sorted(((p, labels[p]) for p in labels if known[p].stance == stance), key=lambda x: fold(x[1])),
             )
             for stance, caption in OwnPoint.Stance.choices
         ]
@@ -77,10 +77,8 @@ class Labels(forms.Form):
             del self.fields["points"], self.fields["another"]
 
     def corrected(self) -> dict[str, object]:
-        """The labels that were changed. A sentence that is said to make a point about staff is about staff."""
+        """The labels that were changed."""
         changed = {name: self.cleaned_data[name] for name in self.changed_data}
         if another := changed.pop("another", ""):
             changed["points"] = list(dict.fromkeys([*self.cleaned_data["points"], another]))
-            if self._library[another].about_staff and not self.cleaned_data["about_staff"]:
-                changed["about_staff"] = True
         return changed

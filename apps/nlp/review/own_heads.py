@@ -54,7 +54,7 @@ def _corrected_points() -> list[point_corrections.Corrected]:
     for correction in Correction.objects.filter(CONSENTING, field="points"):
         given[correction.answer_id].append(correction)
     found = []
-    last: dict[UUID, Vectors] = {}
+    last: dict[UUID, Vectors | None] = {}
     readable = set(cleared().filter(answer__in=given).values_list("pk", flat=True))
     rows = Sentence.objects.filter(answer__in=given).select_related("answer__question").order_by("answer", "start")
     for sentence, reading in _readings(rows):
@@ -63,7 +63,7 @@ def _corrected_points() -> list[point_corrections.Corrected]:
         if own and sentence.pk in readable:
             seen = InContext(reading.vector, reading.clauses, answer.question.purpose, last.get(answer.pk))
             found.append(point_corrections.Corrected(seen, sentence.masked, own[-1], answer.response_id.hex))
-        last[answer.pk] = reading.vector
+        last[answer.pk] = reading.vector if sentence.pk in readable else None
     return found
 
 

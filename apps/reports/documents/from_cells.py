@@ -12,9 +12,9 @@ from django.db.models import Q, QuerySet
 from apps.accounts.models import current_institution
 from apps.nlp.analysis import inputs, sentence_rows
 from apps.nlp.engine.encoder import download
+from apps.nlp.engine.encoder.runtime import WIDTH
 from apps.nlp.engine.points.library import library
 from apps.nlp.engine.records import Statement
-from apps.nlp.engine.summaries.similarity import EMBEDDING
 from apps.nlp.models import RuleSet, Sentence
 from apps.nlp.sentences import approved_statement, cleared
 from apps.surveys.cells import Histogram, Source
@@ -127,7 +127,7 @@ def _statements(cells: QuerySet[Cell], as_approved: bool) -> Iterator[tuple[UUID
         statement = Statement(
             text=row["masked"],
             author=row["answer__response"].int >> 66,
-            vector=sentence_rows.vector(row["vector"])[-EMBEDDING:].copy(),
+            vector=sentence_rows.vector(row["vector"])[-WIDTH:].copy(),
             points=sentence_rows.matches(row["points"]),
             **fields | {name: row[name] for name in labels},
         )

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F, Q
 
 from apps.nlp.engine.names.narrowing import narrowed
+from apps.nlp.engine.summaries.themes import LEAST_STUDENTS
 from apps.nlp.engine.text import fold
 from apps.nlp.sentences import APPROVED_TEXT, cleared, redaction_count
 from apps.surveys.gate import Audience
@@ -41,13 +42,19 @@ def redact(document: Document, texts: Sequence[str | None]) -> bool:
         return [ref for ref in refs if sentences[ref]]
 
     def themes(before: list[Document]) -> list[Document]:
-        """A point stands while several sentences make it. Any other label, while those that remain hold its words."""
+        """A point loses a student with each sentence, since a document does not say which sentences are one person's.
+
+        Any other theme stands while the sentences that remain hold its label's words.
+        """
         standing = []
         for theme in before:
             refs, sources = remaining(theme["refs"]), [ref for ref in theme["label_refs"] if ref not in touched]
             lost = (_stems([theme["label"]]) & gone) - _stems(sentences[ref]["text"] for ref in (*refs, *sources))
             worded = sources and (not lost or touched.isdisjoint([*theme["refs"], *theme["label_refs"]]))
-            if len(refs) > 1 if theme.get("point") else worded:
+            if theme.get("point"):
+                if (students := theme["students"] - len(theme["refs"]) + len(refs)) >= LEAST_STUDENTS:
+                    standing.append(theme | {"refs": refs, "students": students})
+            elif worded:
                 standing.append(theme | {"refs": refs, "label_refs": sources})
         return standing
 

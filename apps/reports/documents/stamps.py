@@ -7,7 +7,8 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, QuerySet
 
 from apps.accounts.models import current_institution
-from apps.nlp.analysis.inputs import digest
+from apps.nlp.analysis.inputs import digest, own_points
+from apps.nlp.engine.points.library import library
 from apps.surveys.models import Cell, Class, Offering, Question
 
 from ..models import Build, Writing
@@ -28,7 +29,8 @@ def of_writings() -> dict[str, list[str]]:
 def of_offerings(offerings: QuerySet[Offering]) -> dict[UUID, str]:
     """The stamps of those offerings that have, or once had, responses."""
     institution = current_institution()
-    settings = [FORMAT, *(getattr(institution, name) for name in _SETTINGS)]
+    points = digest([(point.id, point.stance, point.labels) for point in library(own_points()).values()])
+    settings = [FORMAT, points, *(getattr(institution, name) for name in _SETTINGS)]
     questions, classes, writings = defaultdict(list), defaultdict(list), of_writings()
     for term, *question in Question.objects.order_by("pk").values_list("questionnaire__surveys__term", *_QUESTION):
         questions[term].append(question)

@@ -53,7 +53,14 @@ class Report(TenantModel):
     sources = models.JSONField(default=list)
     # Its sentences, and the themes and quotes drawn from them, follow their sources: see `redaction.checked`.
     document = peoples_text(
-        models.JSONField(), Place.REPORTS, at=("sections.written.statements.text", "aspects.name", "sentences.aspects")
+        models.JSONField(),
+        Place.REPORTS,
+        at=(
+            *("sections.written.statements.text", "aspects.name", "sentences.aspects"),
+            # An institution words its own points.
+            *("keep.label", "change.label", "sections.themes.label", "sections.summary"),
+            "sections.written.statements.theme",
+        ),
     )
 
     class Meta:

@@ -45,7 +45,7 @@ class Encoded(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """A text's pieces, with the first and the last but one of each word and each clause."""
+    """A text's pieces, and where each word and each clause starts and ends among them."""
 
     pieces: list[int]
     words: list[Span]

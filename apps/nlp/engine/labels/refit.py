@@ -52,7 +52,7 @@ class RatedComment:
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    """One head's balanced accuracy on the held-out labels, before and after."""
+    """How one head does on the held-out labels, before and after: for all but points, its balanced accuracy."""
 
     old: float
     new: float

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy import sparse
 
+from ..encoder.runtime import WIDTH
 from ..records import Floats, Integers, Statement
 from ..text import fold
 from ..vectors import matters, unit
 
-EMBEDDING = 384
 WORD_WEIGHT = 0.3
 # What a lemma shares with its relatives, so that "recursion" meets "recursive".
 STEM = 6
@@ -17,7 +17,7 @@ BLOCK = 10_000
 
 
 def embeddings(statements: Sequence[Statement]) -> Floats:
-    rows = np.array([statement.vector[-EMBEDDING:] for statement in statements], dtype=np.float32)
+    rows = np.array([statement.vector[-WIDTH:] for statement in statements], dtype=np.float32)
     # In place, since each temporary copy of a large university's embeddings takes 200 MB.
     for start in range(0, len(rows), BLOCK):
         rows[start : start + BLOCK] = unit(rows[start : start + BLOCK])

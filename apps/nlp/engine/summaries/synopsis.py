@@ -6,7 +6,7 @@ from typing import Protocol
 from ..records import STANCES
 
 NAMED = {"keep": 3, "change": 3, "note": 2}
-# Naming a theme this much smaller than the largest would make it look as weighty.
+# Naming a theme this much smaller than the first, the largest that can be acted on, would make it look as weighty.
 NEGLIGIBLE = 0.1
 
 # A pair holds the singular and the plural. Labels stand in quotation marks after a colon or a preposition that

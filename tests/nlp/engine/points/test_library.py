@@ -31,6 +31,8 @@ def test_broader_points_exist_take_the_same_side_and_end_in_something_to_act_on(
         own, *broader = islice(library.lineage(point.id, known), len(known))
         assert own not in broader
         assert all(known[each].stance == point.stance and not known[each].overall for each in broader), own
+        # Or sentences that colleagues may read would add up to a statement about staff.
+        assert point.about_staff or not any(known[each].about_staff for each in broader), own
 
 
 def test_an_own_point_is_tidied_and_known_by_its_label_however_that_is_typed():
