@@ -13,13 +13,15 @@ from .themes import LEAST_STUDENTS, awkwardness, students, tone
 
 # How alike the sentences of a note are on average, and each of them to the one whose words head it, at least.
 ALIKE = 0.27
+# That holds for a small class. The more sentences, the nearer some fall by chance, so each doubling asks for more.
+SMALL, PER_DOUBLING, STRICTEST = 25, 0.05, 0.55
 # Among thousands, a few sentences fall together by chance.
 LEAST_SHARE = 0.01
 MOST = 10
 # So many sentences are clustered, and the others join the cluster that they resemble most.
 CLUSTERED = 800
 BLOCK = 2000
-LONGEST_LABEL = 20
+LONGEST_LABEL = 30
 # What reading badly costs a sentence that would head a note, beside its mean likeness to the rest.
 AWKWARD = 0.3
 _SIDES = {"positive": 1, "neutral": 0, "negative": -1}
@@ -34,16 +36,20 @@ def groups(corpus: Corpus, space: Space, taken: Collection[int], language: str |
         yield from left[:, None].tolist()
         return
     sides = np.array([_SIDES[sentence.sentiment] for sentence in corpus.sentences], np.int8)
+    points = np.array([sentence.points[0].point if sentence.points else "" for sentence in corpus.sentences])
+    has_point, points = points != "", np.unique(points, return_inverse=True)[1]
+    least = min(STRICTEST, ALIKE + PER_DOUBLING * max(0, np.log2(len(left) / SMALL)))
 
     def between(rows: Integers, columns: Integers) -> Floats:
-        """Praise is never like a complaint."""
-        return np.where(sides[rows, None] * sides[columns] < 0, -1, space.between(rows, columns))
+        """Praise is never like a complaint, nor one point like another."""
+        apart = has_point[rows, None] & has_point[columns] & (points[rows, None] != points[columns])
+        return np.where(apart | (sides[rows, None] * sides[columns] < 0), -1, space.between(rows, columns))
 
     repeats = np.array([len(copies) for copies in corpus.copies])
     sample = np.union1d(left[spread(len(left), CLUSTERED)], left[np.argsort(-repeats[left], kind="stable")[:MOST]])
     alike = between(sample, sample)
     distances = (1 - alike[np.triu_indices(len(sample), 1)]).clip(0)
-    clusters = fcluster(linkage(distances, "average"), 1 - ALIKE, "distance") - 1
+    clusters = fcluster(linkage(distances, "average"), 1 - least, "distance") - 1
     shares = np.equal.outer(np.arange(clusters.max() + 1), clusters) / np.bincount(clusters)[:, None]
     others = np.setdiff1d(left, sample)
     joined = [(shares @ between(sample, others[at : at + BLOCK])).argmax(0) for at in range(0, len(others), BLOCK)]
@@ -55,7 +61,7 @@ def groups(corpus: Corpus, space: Space, taken: Collection[int], language: str |
         central = np.where(share > 0, alike @ share - AWKWARD * costs, -np.inf).round(4)
         head = sample[[central.argmax()]]
         nearness = np.where(members == head, 2, between(head, members)[0])
-        yield members[np.argsort(-nearness, kind="stable")][: (nearness >= ALIKE).sum()].tolist()
+        yield members[np.argsort(-nearness, kind="stable")][: (nearness >= least).sum()].tolist()
 
 
 def _label(head: Statement, others: Sequence[Statement]) -> str:

@@ -31,6 +31,11 @@ def test_a_sentence_that_is_counted_under_a_point_is_in_no_note():
     assert found == [("room", {0, 1}), ("", {2, 3, 4})]
 
 
+def test_sentences_that_make_different_points_are_no_note():
+    statements = crowd((1, "the exam", 0, "negative", {"exam_time": 1}), (1, "the exam", 0, "negative", {"room": 1}))
+    assert (groups(statements), groups([replace(each, points=()) for each in statements])) == ([], [[0, 1]])
+
+
 def test_a_long_sentence_gives_only_the_clause_that_the_others_share():
     aside = " ".join(["well"] * notes.LONGEST_LABEL)
     statements = [made(f"{aside} {n}, but the lift is broken, and so on {n}", n) for n in range(2)]
