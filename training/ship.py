@@ -1,28 +1,35 @@
 """Turn the tuned weights into the arrays that ship, and calibrate them: python -m training.ship DATA FOLDER"""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from scipy.linalg import block_diag
 from scipy.optimize import minimize
 
 from apps.nlp.engine import shipped
 from apps.nlp.engine.encoder.runtime import STATE_SIZE, WIDTH
 from apps.nlp.engine.labels.features import BUCKETS
 from apps.nlp.engine.labels.heads import CLASSES, FLAGS, Heads
-from apps.nlp.engine.labels.linear import Head, softmax
+from apps.nlp.engine.labels.linear import Freedom, Head, Inputs, softmax
+from apps.nlp.engine.names.head import REACH
 from apps.nlp.engine.points.clause_rows import ClauseRows
 from apps.nlp.engine.points.matcher import Matcher
-from apps.nlp.engine.records import ALERTS, LANGUAGES, PURPOSES, SENTIMENTS, Floats, Vectors
+from apps.nlp.engine.records import ALERTS, EMOTIONS, LANGUAGES, PURPOSES, SENTIMENTS, Floats, Vectors
 from apps.nlp.engine.text import digest
 
-from . import points_examples
+from . import labels_examples, points_examples
 from .encoded import embed, in_context
 from .inputs import data_and_folder
 from .labels_examples import Example
 
 # A miss of staff or of an alert exposes somebody, and a false one does not. So those err towards yes.
-THRESHOLDS = {"suggestion": 0.5, "non_answer": 0.5, "about_staff": 0.1, "urgent": 0.3} | dict.fromkeys(ALERTS, 0.3)
+THRESHOLDS = {"suggestion": 0.5, "non_answer": 0.3, "about_staff": 0.1, "urgent": 0.3} | dict.fromkeys(ALERTS, 0.1)
+# Each name head is too sure on its own. These mask the most held-out names while losing under 1.5% of other words.
+NAME_SAYS = (0.25, 0.6)
+# The tuned head's log-odds are about twice as large, so this gives the two an equal say.
+TUNED_EMOTIONS = 1 / 3
 ORDINARY = 3000
 # Added to each variance before whitening, as a share of the mean one, so that noise is not blown up.
 SHRINKAGE = 0.3
@@ -39,15 +46,19 @@ def _halved(arrays: Weights) -> Weights:
     return {name: array.astype(np.float16) for name, array in arrays.items()}
 
 
-def names(tuned: Weights) -> Weights:
+def names(*heads: Weights) -> Weights:
+    """The tuned head and the second side by side, as one network that adds their log-odds."""
+    states, signs = np.split(np.hstack([head["word.weight"].T for head in heads]), [STATE_SIZE])
+    windows = zip(*(np.split(head["window.weight"].T, 2 * REACH + 1) for head in heads), strict=True)
+    weighed = list(zip(NAME_SAYS, heads, strict=True))
     return {
-        "states": tuned["word.weight"].T[:STATE_SIZE],
-        "signs": tuned["word.weight"].T[STATE_SIZE:],
-        "word_bias": tuned["word.bias"],
-        "window": tuned["window.weight"].T,
-        "window_bias": tuned["window.bias"],
-        "out": tuned["name.weight"][0],
-        "out_bias": tuned["name.bias"],
+        "states": states,
+        "signs": signs,
+        "word_bias": np.hstack([head["word.bias"] for head in heads]),
+        "window": np.vstack([block_diag(*pair) for pair in windows]),
+        "window_bias": np.hstack([head["window.bias"] for head in heads]),
+        "out": np.hstack([say * head["name.weight"][0] for say, head in weighed]),
+        "out_bias": np.sum([say * head["name.bias"] for say, head in weighed], axis=0),
     }
 
 
@@ -112,20 +123,33 @@ def labels(tuned: Weights, examples: Sequence[Example]) -> Heads:
     return result
 
 
+def steadied(heads: Heads, examples: Sequence[Example]) -> Heads:
+    """Tuning learns the few thousand emotions by heart, so that head is averaged with one on the meaning and words."""
+    examples = [each for each in examples if "emotions" in each.labels]
+    seen = heads.inputs(embed(examples), [each.text for each in examples], ["general"] * len(examples))
+    allowed = np.array([[emotion in each.labels["emotions"] for emotion in EMOTIONS] for each in examples])
+    meanings = Inputs(seen.dense * (np.arange(2 * WIDTH) >= WIDTH), seen.sparse)
+    importance = np.array([each.weight for each in examples])
+    plain = Head.blank(2 * WIDTH, len(EMOTIONS)).fitted(meanings, allowed, importance, Freedom(0.05, 0, 1.5))
+    both = Head(TUNED_EMOTIONS * heads.heads["emotions"].weights + (1 - TUNED_EMOTIONS) * plain.weights)
+    return replace(heads, heads={**heads.heads, "emotions": both})
+
+
 def ship(data: Path, folder: Path) -> None:
     with np.load(folder / "tuned.npz") as stored:
-        encoder, tuned = (
+        encoder, tuned, second = (
             {name.removeprefix(part): stored[name] for name in stored if name.startswith(part)}
-            for part in ("encoder/", "heads/")
+            for part in ("encoder/", "heads/", "second/")
         )
     _save("encoder", encoder)
-    _save("names", _halved(names(tuned)))
+    _save("names", _halved(names(tuned, second)))
     _save("points_ordinary", usual := ordinary())
     whitened = whitening(usual["vectors"])
     _save("points", _halved({**whitened, **points(tuned)}))
     validation = list(points_examples.real(data, validation=True))
     _save("points", _halved({**whitened, **points(tuned, *points_calibration(validation))}))
-    (shipped.HEADS / "labels.npz").write_bytes(labels(tuned, validation).to_bytes())
+    felt = [*labels_examples.emotions(data), *labels_examples.written("course"), *labels_examples.written("general")]
+    (shipped.HEADS / "labels.npz").write_bytes(steadied(labels(tuned, validation), felt).to_bytes())
 
 
 if __name__ == "__main__":

@@ -12,15 +12,14 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from . import second_names
 from .batches import ROW, Array, Batch, Lessons
-from .network import LAYERS, Encoder, Heads, Said, layer_of, pooled
+from .network import LAYERS, Encoder, Heads, Said, layer_of, names_loss, pooled
 
 # What a weight's change is rounded to, as a share of the usual change in its matrix. Coarser saves space.
 STEP = 0.25
 # One row in so many is also read by the base model.
 ANCHORED_ROWS = 6
-# A missed name costs more than a masked word.
-NAME_WEIGHT = 1.5
 
 
 @dataclass(frozen=True)
@@ -62,13 +61,10 @@ def _labels_loss(logits: Tensor, batch: Batch, sizes: list[int]) -> Tensor:
 
 
 def _loss(said: Said, batch: Batch, sizes: list[int], recipe: Recipe) -> Tensor:
-    marked = batch.names >= 0
-    names = functional.binary_cross_entropy_with_logits(said.names, batch.names.clamp(min=0).float(), reduction="none")
-    names = names * torch.where(batch.names > 0, NAME_WEIGHT, 1.0)
     return (
         recipe.points * _points_loss(said.points, batch)
         + recipe.labels * _labels_loss(said.labels, batch, sizes)
-        + recipe.names * (names * marked).sum() / marked.sum()
+        + recipe.names * names_loss(said.names, batch.names)
         + recipe.tags * functional.cross_entropy(said.tags, batch.tags, ignore_index=-1)
     )
 
@@ -118,7 +114,7 @@ def _rounded(name: str, change: Tensor) -> dict[str, Array]:
 
 
 def fit(folder: Path, recipe: Recipe) -> dict[str, Array]:
-    """The encoder's changes as whole steps, under `encoder/`, and the heads' weights, under `heads/`."""
+    """The encoder's changes as whole steps, under `encoder/`, and the weights under `heads/` and `second/`."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     lessons = Lessons(folder / "lessons.npz", device)
     arrays = lessons.arrays
@@ -156,6 +152,7 @@ def fit(folder: Path, recipe: Recipe) -> dict[str, Array]:
     changes = {name: each.detach() - base[name] for name, each in encoder.named.items() if each.requires_grad}
     changes |= {f"opinion.{part}": each for part, each in heads.opinion.state_dict().items()}
     tuned = {f"encoder/{key}": array for name in changes for key, array in _rounded(name, changes[name]).items()}
+    tuned |= {f"second/{name}": each for name, each in second_names.fit(untuned, lessons).items()}
     return tuned | {f"heads/{name}": each.cpu().numpy() for name, each in heads.state_dict().items()}
 
 

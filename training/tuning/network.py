@@ -10,12 +10,15 @@ from torch.nn import functional
 from .batches import Batch
 
 WIDTH, LAYERS, ATTENTION_HEADS = 384, 12, 12
+WORD_LAYERS = (3, 6, 9)
 PURPOSES, TAGS = 4, 16
 POINT_UNITS, WORD_UNITS, WINDOW_UNITS = 512, 128, 96
 REACH, LISTED_SIGNS = 2, 3
 DROPOUT, STATE_DROPOUT = 0.1, 0.5
 # The templates' people all come from the name lists, and real ones often do not.
 LIST_DROPOUT = 0.35
+# A missed name costs more than a masked word.
+NAME_WEIGHT = 1.5
 
 
 def layer_of(name: str) -> int:
@@ -30,6 +33,10 @@ def pooled(states: Tensor, spans: Tensor) -> Tensor:
     shifts = (spans[:, 0] - offsets).repeat_interleave(sizes)
     pieces = shifts + torch.arange(len(shifts), device=spans.device)
     return functional.embedding_bag(pieces, states.flatten(0, 1).float(), offsets)
+
+
+def word_states(layers: list[Tensor], batch: Batch) -> Tensor:
+    return pooled(torch.cat([layers[number] for number in WORD_LAYERS], 2), batch.words)
 
 
 def _dropped(states: Tensor) -> Tensor:
@@ -73,13 +80,13 @@ class Encoder(nn.Module):
             kept.append(states)
         return kept
 
-    def forward(self, batch: Batch) -> list[Tensor]:
-        """The embeddings, and the states after each layer."""
+    def forward(self, batch: Batch, depth: int = LAYERS) -> list[Tensor]:
+        """The embeddings, and the states after each layer up to `depth`."""
         words, positions, types = (
             self.named[f"embeddings.{kind}_embeddings.weight"] for kind in ("word", "position", "token_type")
         )
         states = self._norm(words[batch.pieces] + positions[batch.places] + types[0], "embeddings")
-        return [states, *self.layers(states, batch.owners, range(LAYERS))]
+        return [states, *self.layers(states, batch.owners, range(depth))]
 
 
 class Said(NamedTuple):
@@ -91,17 +98,40 @@ class Said(NamedTuple):
     tags: Tensor
 
 
-class Heads(nn.Module):
-    def __init__(self, classes: int, points: int, signs: int) -> None:
+class NameHead(nn.Module):
+    def __init__(self, signs: int, state_dropout: float) -> None:
         super().__init__()
+        self.state_dropout = state_dropout
+        self.word = nn.Linear(3 * WIDTH + signs, WORD_UNITS)
+        self.window = nn.Linear((2 * REACH + 1) * WORD_UNITS, WINDOW_UNITS)
+        self.name = nn.Linear(WINDOW_UNITS, 1)
+
+    def names(self, states: Tensor, signs: Tensor, owners: Tensor) -> Tensor:
+        """The log-odds of each word. `owners` has its sentence."""
+        signs = signs.clone()
+        if self.training:
+            signs[:, :LISTED_SIGNS] *= torch.rand_like(signs[:, :1]) > LIST_DROPOUT
+        words = self.word(torch.cat([functional.dropout(states, self.state_dropout, self.training), signs], 1)).relu()
+        words = functional.dropout(words, DROPOUT, self.training)
+        shifts = range(REACH, -REACH - 1, -1)
+        window = torch.cat([words.roll(shift, 0) * (owners.roll(shift) == owners)[:, None] for shift in shifts], 1)
+        return self.name(self.window(window).relu())[:, 0].float()
+
+
+def names_loss(logits: Tensor, names: Tensor) -> Tensor:
+    """`names` is 1 for a name, 0 for another word, and -1 where nobody has said."""
+    costs = functional.binary_cross_entropy_with_logits(logits, names.clamp(min=0).float(), reduction="none")
+    return (costs * torch.where(names > 0, NAME_WEIGHT, 1.0))[names >= 0].mean()
+
+
+class Heads(NameHead):
+    def __init__(self, classes: int, points: int, signs: int) -> None:
+        super().__init__(signs, STATE_DROPOUT)
         self.opinion = nn.Linear(WIDTH, WIDTH)
         self.labels = nn.Linear(2 * WIDTH, classes)
         self.purposes = nn.Parameter(torch.zeros(PURPOSES, classes))
         self.clause = nn.Linear(2 * WIDTH + PURPOSES, POINT_UNITS)
         self.points = nn.Linear(POINT_UNITS, points)
-        self.word = nn.Linear(3 * WIDTH + signs, WORD_UNITS)
-        self.window = nn.Linear((2 * REACH + 1) * WORD_UNITS, WINDOW_UNITS)
-        self.name = nn.Linear(WINDOW_UNITS, 1)
         self.tags = nn.Linear(3 * WIDTH, TAGS)
         with torch.no_grad():
             # The states are small and the points are rare. Starting from that saves hundreds of steps.
@@ -114,11 +144,11 @@ class Heads(nn.Module):
         opinions = functional.gelu(self.opinion(layers[-1]))
         opinion, meaning = pooled(opinions, batch.sentences), pooled(layers[-1], batch.sentences)
         vectors = functional.dropout(torch.cat([opinion, meaning], 1), DROPOUT, self.training)
-        states = pooled(torch.cat(layers[3:10:3], 2), batch.words)
+        states = word_states(layers, batch)
         return Said(
             self.labels(vectors).float() + self.purposes[batch.purposes] * asked,
             self._points(batch, pooled(opinions, batch.clauses), opinion),
-            self._names(batch, states),
+            self.names(states, batch.signs, batch.word_owners),
             self.tags(states).float(),
         )
 
@@ -130,13 +160,3 @@ class Heads(nn.Module):
         logits = torch.full(batch.made.shape, -1e4, device=hidden.device)
         logits[owners, places] = self.points(functional.dropout(hidden, DROPOUT, self.training)).float()
         return logits
-
-    def _names(self, batch: Batch, states: Tensor) -> Tensor:
-        signs = batch.signs.clone()
-        if self.training:
-            signs[:, :LISTED_SIGNS] *= torch.rand_like(signs[:, :1]) > LIST_DROPOUT
-        words = self.word(torch.cat([functional.dropout(states, STATE_DROPOUT, self.training), signs], 1)).relu()
-        words, owners = functional.dropout(words, DROPOUT, self.training), batch.word_owners
-        shifts = range(REACH, -REACH - 1, -1)
-        window = torch.cat([words.roll(shift, 0) * (owners.roll(shift) == owners)[:, None] for shift in shifts], 1)
-        return self.name(self.window(window).relu())[:, 0].float()

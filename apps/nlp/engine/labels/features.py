@@ -1,6 +1,7 @@
 """What the heads see of a sentence besides its vector: the question's purpose, and hashed words.
 
-The shipped heads give the words no weight. They are how a few corrections teach their own wording and little else.
+The words are how a few corrections teach their own wording and little else. Of the shipped heads, only the emotions
+give them any weight.
 """
 
 import re

@@ -1,7 +1,7 @@
 """The name head: how much each word reads as part of a person's name.
 
 A small network projects each word's states and visible signs, then reads the word with its two neighbours on each
-side. It is tuned together with the encoder.
+side. Half of it is tuned together with the encoder, and half is fitted on the untuned one.
 """
 
 import hashlib

@@ -11,7 +11,7 @@ from .clause_rows import ClauseRows, InContext, column
 from .library import shipped_points
 
 # The least chance at which a sentence is said to make a point.
-LIKELY = 0.5
+LIKELY = 0.6
 _BATCH = 2048
 
 

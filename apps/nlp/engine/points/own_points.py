@@ -15,7 +15,7 @@ from ..words.languages import detect
 from .clause_rows import column
 
 # The cosine with the examples at which the odds are even. About one ordinary comment in a thousand comes this near.
-_NEAR = 0.33
+_NEAR = 0.28
 _SHARPNESS = 15.0
 # Enough that no nearness outweighs the wrong side.
 _SIDE = 5.0

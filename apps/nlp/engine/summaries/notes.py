@@ -11,8 +11,8 @@ from .corpus import Corpus, spread, wording
 from .similarity import Space
 from .themes import LEAST_STUDENTS, awkwardness, students, tone
 
-# How alike the sentences of a note are on average, and each of them to the one whose words head it, at least.
-ALIKE = 0.27
+# How alike the sentences of a note are on average, at least.
+ALIKE = 0.22
 # That holds for a small class. The more sentences, the nearer some fall by chance, so each doubling asks for more.
 SMALL, PER_DOUBLING, STRICTEST = 25, 0.05, 0.55
 # Among thousands, a few sentences fall together by chance.
@@ -52,7 +52,8 @@ def groups(corpus: Corpus, space: Space, taken: Collection[int], language: str |
     clusters = fcluster(linkage(distances, "average"), 1 - least, "distance") - 1
     shares = np.equal.outer(np.arange(clusters.max() + 1), clusters) / np.bincount(clusters)[:, None]
     others = np.setdiff1d(left, sample)
-    joined = [(shares @ between(sample, others[at : at + BLOCK])).argmax(0) for at in range(0, len(others), BLOCK)]
+    blocks = (shares @ between(sample, others[at : at + BLOCK]) for at in range(0, len(others), BLOCK))
+    joined = [np.where(block.max(axis=0) >= least, block.argmax(axis=0), -1) for block in blocks]
     everyone, belongs = np.concatenate([sample, others]), np.concatenate([clusters, *joined])
     costs = np.array([awkwardness(corpus.sentences[at], language) for at in sample])
     for cluster, share in enumerate(shares):
@@ -61,7 +62,7 @@ def groups(corpus: Corpus, space: Space, taken: Collection[int], language: str |
         central = np.where(share > 0, alike @ share - AWKWARD * costs, -np.inf).round(4)
         head = sample[[central.argmax()]]
         nearness = np.where(members == head, 2, between(head, members)[0])
-        yield members[np.argsort(-nearness, kind="stable")][: (nearness >= least).sum()].tolist()
+        yield members[np.argsort(-nearness, kind="stable")].tolist()
 
 
 def _label(head: Statement, others: Sequence[Statement]) -> str:

@@ -10,7 +10,7 @@ from ..records import Floats, Integers, Statement
 from ..text import fold
 from ..vectors import matters, unit
 
-WORD_WEIGHT = 0.3
+WORD_WEIGHT = 0.45
 # What a lemma shares with its relatives, so that "recursion" meets "recursive".
 STEM = 6
 BLOCK = 10_000
