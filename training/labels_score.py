@@ -72,5 +72,7 @@ def report(data: Path) -> None:
     alerts = label([each for each in written("alerts") if is_held_out(each.text)])
     for title, own in (("written cases", alerts), ("written comments", pairs), ("real sentences", real)):
         print("Alerts on {:,} {}: quiet {:.3f}, caught {:.2f}".format(len(own), title, *alert_scores(own)))
+    caught = {name: np.mean([bool(said.alerts) for row, said in pairs if row.labels[name][0]]) for name in ALERTS}
+    print("Caught among the written comments:", ", ".join(f"{name} {share:.2f}" for name, share in caught.items()))
     urgent = Counter(labels.severity or "no alert" for row, labels in alerts if row.labels["urgent"][0])
     print(f"Severity given to the urgent cases: {dict(urgent)}")

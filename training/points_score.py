@@ -83,7 +83,8 @@ def note_scores() -> tuple[float, float]:
     analyser, agreements, right = Analyser(codebook=()), [], []
     for row in json_rows(points_examples.FOLDER / "notes.jsonl"):
         said = statements(analyser, [Answer(each["text"], language=row["language"]) for each in row["answers"]])
-        matters, notes = [each["group"] for each in row["answers"]], {}
+        matters = [each["group"] for each in row["answers"]]
+        notes: dict[int, int] = {}
         for number, theme in enumerate(summarise(said).themes):
             head, *others = dict.fromkeys(said[member].author for member in theme.members)
             notes |= dict.fromkeys((head, *others), number)

@@ -11,12 +11,12 @@ from scipy.optimize import minimize
 from apps.nlp.engine import shipped
 from apps.nlp.engine.encoder.runtime import STATE_SIZE, WIDTH
 from apps.nlp.engine.labels.features import BUCKETS
-from apps.nlp.engine.labels.heads import CLASSES, FLAGS, Heads
+from apps.nlp.engine.labels.heads import CLASSES, FLAGS, MILD, Heads
 from apps.nlp.engine.labels.linear import Freedom, Head, Inputs, softmax
 from apps.nlp.engine.names.head import REACH
 from apps.nlp.engine.points.clause_rows import ClauseRows
 from apps.nlp.engine.points.matcher import Matcher
-from apps.nlp.engine.records import ALERTS, EMOTIONS, LANGUAGES, PURPOSES, SENTIMENTS, Floats, Vectors
+from apps.nlp.engine.records import ALERTS, EMOTIONS, LANGUAGES, MOODS, PURPOSES, SENTIMENTS, Floats, Vectors
 from apps.nlp.engine.text import digest
 
 from . import labels_examples, points_examples
@@ -25,7 +25,9 @@ from .inputs import data_and_folder
 from .labels_examples import Example
 
 # A miss of staff or of an alert exposes somebody, and a false one does not. So those err towards yes.
-THRESHOLDS = {"suggestion": 0.5, "non_answer": 0.3, "about_staff": 0.1, "urgent": 0.3} | dict.fromkeys(ALERTS, 0.1)
+THRESHOLDS = {"suggestion": 0.5, "non_answer": 0.3, "about_staff": 0.1, "urgent": 0.3} | dict.fromkeys(ALERTS, 0.02)
+# Less so for the mild alerts, which are most of the false ones on real comments.
+THRESHOLDS |= dict.fromkeys(MILD, 0.3)
 # Each name head is too sure on its own. These mask the most held-out names while losing under 1.5% of other words.
 NAME_SAYS = (0.25, 0.6)
 # The tuned head's log-odds are about twice as large, so this gives the two an equal say.
@@ -103,8 +105,15 @@ def ordinary() -> Weights:
     return {"vectors": embed(sample), "purposes": np.array([PURPOSES.index(each.purpose) for each in sample], np.uint8)}
 
 
+def _calibrated(head: Head, seen: Inputs, right: Sequence[int]) -> Head:
+    """Temperature scaling."""
+    logits, cells = head.logits(seen).astype(float), (np.arange(len(right)), right)
+    sharpness = minimize(lambda x: -np.log(softmax(logits * x)[cells]).sum(), [1], method="Nelder-Mead").x
+    return Head(head.weights * np.float32(sharpness[0]))
+
+
 def labels(tuned: Weights, examples: Sequence[Example]) -> Heads:
-    """The heads on standardised vectors, as refitting needs them, with the sentiment's confidence calibrated."""
+    """The heads on standardised vectors, as refitting needs them, with the sentiment and the moods calibrated."""
     vectors = embed(examples).astype(np.float32)
     mean, scale = vectors.mean(axis=0), vectors.std(axis=0).clip(0.02)
     on_vector, bias = tuned["labels.weight"].T, tuned["labels.bias"]
@@ -114,12 +123,9 @@ def labels(tuned: Weights, examples: Sequence[Example]) -> Heads:
         name: Head(np.diff(block) if name in FLAGS else block) for name, block in zip(CLASSES, blocks, strict=True)
     }
     result = Heads(mean, scale, heads, THRESHOLDS)
-    logits = heads["sentiment"].logits(
-        result.inputs(embed(examples), *zip(*((e.text, e.purpose) for e in examples), strict=True))
-    )
-    right = np.arange(len(examples)), [SENTIMENTS.index(each.labels["sentiment"][0]) for each in examples]
-    sharpness = minimize(lambda x: -np.log(softmax(logits.astype(float) * x)[right]).sum(), [1], method="Nelder-Mead").x
-    heads["sentiment"] = Head(heads["sentiment"].weights * np.float32(sharpness[0]))
+    seen = result.inputs(vectors, [each.text for each in examples], [each.purpose for each in examples])
+    for name, classes in (("sentiment", SENTIMENTS), ("moods", (*MOODS, "none"))):
+        heads[name] = _calibrated(heads[name], seen, [classes.index(each.labels[name][0]) for each in examples])
     return result
 
 

@@ -10,6 +10,11 @@ def files_with(pattern):
 
 
 def test_only_the_code_that_clears_sentences_asks_for_their_state_itself():
-    deciding = {"nlp/analysis/answers.py", "nlp/analysis/states.py", "nlp/review/decisions.py"}
+    deciding = {
+        "nlp/analysis/answers.py",
+        "nlp/analysis/states.py",
+        "nlp/analysis/upgrade.py",
+        "nlp/review/decisions.py",
+    }
     found = files_with(r"State\.CLEAR|state=\"clear\"")
     assert found == {"nlp/sentences.py", *deciding}, "Read sentences through `cleared` or `used` in nlp/sentences.py."

@@ -5,10 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from ..engine.points.library import Library
 from ..engine.records import GIVES_AUTHOR_AWAY, Override
+from ..engine.summaries.shared_points import EVIDENCE
 from ..models import Correction, Decision, Sentence
 
 # The least risk of a sentence with an alert. Doubtful names rank below it.
 ALERT = 2
+# The chance of a point that the unit gives: enough for two to stand, but a plainer sentence is quoted first.
+GIVEN = EVIDENCE / 2
 MARKED_NON_ANSWER = "marked_non_answer"
 NON_ANSWERS = (MARKED_NON_ANSWER, "non_answer", "says_nothing")
 
@@ -83,8 +86,8 @@ def correct(sentence: Sentence, corrections: Iterable[Correction], points: Libra
             sentence.sentiment, sentence.confidence = correction.value, 1.0
             sentence.positive = {"positive": 1.0, "negative": 0.0}.get(correction.value, 0.5)
         elif correction.field == "points":
-            clauses = {point: clause for point, _, *clause in sentence.points}
-            sentence.points = [[p, 1.0, *clauses.get(p, (0, len(sentence.masked)))] for p in correction.value]
+            found = {point: [max(chance, GIVEN), *clause] for point, chance, *clause in sentence.points}
+            sentence.points = [[p, *found.get(p, (GIVEN, 0, len(sentence.masked)))] for p in correction.value]
         elif correction.field != "non_answer":
             setattr(sentence, correction.field, correction.value)
         elif correction.value:

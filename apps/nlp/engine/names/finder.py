@@ -247,7 +247,7 @@ def _may_be_misspelt(word: Word, language: str) -> bool:
 def _titled(words: Sequence[Word], place: int, language: str) -> Finding | None:
     word = words[place]
     grammar = word.plain in _ET_CETERA or (word.plain in FUNCTION_WORDS and word.score < MASK)
-    if not word.title or word.plain in TITLES or grammar:
+    if not word.title or word.plain in TITLES or grammar or _is_mere_particle(word):
         return None
     title = words[place - 1]
     if len(word.plain) == 1:
@@ -262,6 +262,11 @@ def _titled(words: Sequence[Word], place: int, language: str) -> Finding | None:
     else:
         named = word.score >= (LIKELY if word.capital else SURE) and not word.protected
     return _finding(word, "name", "title", max(word.score, 0.9), "follows a title") if named else None
+
+
+def _is_mere_particle(word: Word) -> bool:
+    """As in "el profesor del año pasado". One that opens a surname is masked along with it."""
+    return word.plain in PARTICLES and not word.capital and word.score < SURE
 
 
 def _is_honorific(words: Sequence[Word], place: int, gap: str) -> bool:
@@ -287,7 +292,7 @@ def _least_score(word: Word, language: str) -> float:
 
 def _guessed(word: Word, language: str, entities: Sequence[Sequence[int]]) -> Finding | None:
     title = word.plain in TITLES and (word.plain not in UNSURE or word.score < SURE)
-    if word.protected or title or (len(word.plain) < 2 and word.score < UNAIDED):
+    if word.protected or title or _is_mere_particle(word) or (len(word.plain) < 2 and word.score < UNAIDED):
         return None
     if any(start < word.end and word.start < end for start, end, *_ in entities):
         finding = _finding(word, "name", "pipeline", max(word.score, 0.5), "a person to the spaCy pipeline")
@@ -310,7 +315,7 @@ def _continues(word: Word, name: Word, gap: str, language: str) -> bool:
     if gap in ("'", "’"):
         # O'Brien and Dell'Orto, but not the s of a possessive or an Italian preposition.
         return name.plain in _PREFIXES if word.start > name.start else word.plain == "o" or _is_prefix(word)
-    if word.plain in TITLES and word.score < SURE:
+    if word.plain in HONORIFICS or (word.plain in TITLES and word.score < SURE):
         return False
     if len(word.plain) == 1:
         initial = word.text.isupper() and (word.score >= HINT or "." in gap or word.plain not in FUNCTION_WORDS)

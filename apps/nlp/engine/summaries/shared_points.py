@@ -14,8 +14,8 @@ EVIDENCE = 1.8
 LEAST_SHARE = 0.005
 # Nobody reads further down a list.
 MOST_OF_A_STANCE = 20
-# A sentence that makes other points too shows this one less plainly.
-OTHER_POINT = 0.05
+# A sentence shows a point less plainly if it makes others too, says more than its clause, or has another tone.
+OTHER_POINT, OTHER_CLAUSES, OTHER_TONE = 0.05, 0.15, 0.3
 
 
 def _chances(statements: Sequence[Statement], library: Library) -> dict[str, dict[int, float]]:
@@ -39,6 +39,8 @@ def _theme(statements: Sequence[Statement], point: Point, chances: dict[int, flo
     def plainest(position: int) -> tuple[object, ...]:
         statement = statements[position]
         cost = awkwardness(statement, language) + OTHER_POINT * len(statement.points)
+        cost += OTHER_CLAUSES * (1 - max(match.end - match.start for match in statement.points) / len(statement.text))
+        cost += OTHER_TONE * (statement.sentiment != ("positive" if point.stance == "keep" else "negative"))
         return round(cost - 2 * chances[position], 4), hash_order(statement)
 
     members = tuple(sorted(chances, key=plainest))

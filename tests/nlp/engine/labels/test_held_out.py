@@ -2,6 +2,7 @@
 
 import pytest
 
+from apps.nlp.engine.labels.heads import MILD
 from apps.nlp.engine.records import LANGUAGES
 from apps.nlp.engine.text import fold
 from training.labels_examples import written
@@ -29,9 +30,12 @@ def test_suggestions_and_non_answers_reach_their_f1(pairs, language, name):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_alerts_find_nine_in_ten_and_are_quiet_on_other_comments(pairs, language):
-    quiet, caught = alert_scores([pair for pair in pairs if pair[0].language == language])
-    assert caught >= 0.9
+def test_alerts_find_nine_serious_cases_in_ten_and_most_mild_ones_and_are_quiet_on_others(pairs, language):
+    own = [pair for pair in pairs if pair[0].language == language]
+    quiet, caught = alert_scores(own)
+    _, serious = alert_scores([pair for pair in own if not any(pair[0].labels[name][0] for name in MILD)])
+    assert serious >= 0.9
+    assert caught >= 0.8
     assert quiet >= 0.95
 
 

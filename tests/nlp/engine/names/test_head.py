@@ -132,3 +132,9 @@ def test_subjects_and_ordinary_words_stay_even_when_other_staff_share_them(langu
 def test_initials_and_names_that_look_like_something_else_are_masked_alone(analyser, language, text, name):
     assert re.sub(r"\[\w+]", name.strip(), result := masked(analyser, text, language)) == text
     assert name not in result
+
+
+def test_a_particle_after_a_title_is_masked_only_with_a_surname(analyser):
+    ordinary = "El profesor del año pasado explicaba mejor."
+    assert masked(analyser, ordinary, "es") == ordinary
+    assert masked(analyser, "El profesor del Valle explica bien.", "es") == "El profesor [nombre] explica bien."

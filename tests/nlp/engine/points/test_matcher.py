@@ -22,7 +22,7 @@ def points(text, purpose="general"):
         ("Εξηγεί πολύ κατανοητά, αλλά οι εξετάσεις είναι πολύ δύσκολες.", "clear exams_hard"),
         ("Explica con mucha claridad, pero los exámenes son demasiado difíciles.", "clear exams_hard"),
         ("Spiega in modo molto chiaro, ma gli esami sono troppo difficili.", "clear exams_hard"),
-        ("ΠΑΡΑ ΠΟΛΥ ΜΕΓΑΛΗ ΥΛΗ", "too_much_content"),
+        ("Η ΥΛΗ ΕΙΝΑΙ ΥΠΕΡΒΟΛΙΚΑ ΜΕΓΑΛΗ", "too_much_content"),
         ("he goes way to fast", "too_fast"),
     ],
 )

@@ -17,7 +17,7 @@ def summarise(monkeypatch, text, *arguments):
 
 @pytest.mark.parametrize("method", ["semantic", "lexical"])
 def test_each_line_gets_masked_quotes_and_themes_by_answer(monkeypatch, method):
-    answers = ["N/A", "Dr Whitfield gave late feedback.", "", "Dr Whitfield gave us late feedback on essays."]
+    answers = ["N/A", "Dr Whitfield returned our marks far too late.", "", "Feedback from Dr Whitfield came too late."]
     answers += ["The room was cold.", "Such a cold room."]
     line = json.dumps({"answers": answers, "purpose": "negative", "tutors": ["Ann Whitfield"]})
     full, empty = summarise(monkeypatch, line + '\n{"answers": []}\n', "--quotes", "3", "--method", method)

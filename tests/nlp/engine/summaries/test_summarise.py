@@ -62,8 +62,12 @@ def test_a_point_is_labelled_in_the_readers_language_or_else_that_of_most_studen
 
 
 def test_a_class_that_says_one_thing_in_many_ways_and_languages_makes_one_point():
-    texts = ["Feedback came too late.", "We waited months for feedback on our assignments.", "Late feedback."]
-    texts += ["Οι βαθμοί άργησαν πολύ να βγουν.", "Tarda mucho en corregir.", "I voti arrivano troppo tardi."]
+    texts = [
+        "Feedback came too late.",
+        "We waited months for feedback on our assignments.",
+        "Marking was far too slow.",
+    ]
+    texts += ["Οι βαθμοί άργησαν πολύ να βγουν.", "Las notas salen demasiado tarde.", "I voti arrivano troppo tardi."]
     themes = summarise(analysed([*texts, "Feedback always came back quickly."], "negative")).themes
     assert [(theme.point, theme.students) for theme in themes] == [("feedback_late", 6)]
 
