@@ -19,6 +19,7 @@ from training.names_web import SWAPS, variants
 SEED = 7
 # How often each template of course comments, and of other text, is filled.
 FILLS = {"el": (26, 36), "en": (18, 18), "es": (24, 20), "it": (24, 20)}
+PROSE = ("el", "en")
 
 
 def is_held_out(example: Example) -> bool:
@@ -117,7 +118,17 @@ def typed_examples(comments: Sequence[tuple[str, str]]) -> Iterator[Example]:
             yield sources.mistyped(example, chance) if chance.random() < 0.15 else example
 
 
+def prose_examples() -> Iterator[Example]:
+    """Edited and everyday writing, whose people and places recur nowhere else."""
+    chance = random.Random(SEED)
+    for language in PROSE:
+        for example in filterfalse(is_held_out, sources.bracketed("prose", language)):
+            yield from (example, example, example, sources.carelessly(example, chance))
+            if language == "en":
+                yield from variants(example, chance)
+
+
 def examples(data: Path, comments: Sequence[tuple[str, str]]) -> list[Example]:
     found = list(training_examples(data))
-    found += [*rough_examples(data, found), *wider_examples(data), *typed_examples(comments)]
+    found += [*rough_examples(data, found), *wider_examples(data), *typed_examples(comments), *prose_examples()]
     return [sources.doubted(each) if each.source in ("web-en", "tweets-en") else each for each in found]

@@ -156,7 +156,7 @@ def filled(language: str, section: str, times: int, chance: random.Random) -> It
 
 
 def bracketed(kind: str, language: str) -> Iterator[Example]:
-    """The `typed` or the `held-out` sentences."""
+    """The `typed`, the `prose` or the `held-out` sentences."""
     for line in lines(EXAMPLES / f"{kind}-{language}.txt"):
         pieces = tuple((part, place % 2) for place, part in enumerate(re.split(r"[\[\]]", line)))
         yield Example(pieces, language, f"written-{language}")

@@ -4,7 +4,7 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 from apps.nlp.engine.analyser import Analyser
@@ -12,7 +12,7 @@ from apps.nlp.engine.names.titles import TITLES
 from apps.nlp.engine.records import LANGUAGES, Answer
 from apps.nlp.engine.text import fold
 from training import names_examples as sources
-from training.names import SEED, is_held_out
+from training.names import PROSE, SEED, is_held_out
 from training.names_examples import OTHER, PERSON, Example
 
 
@@ -20,11 +20,15 @@ def held_out_examples(data: Path) -> list[Example]:
     written = [example for language in LANGUAGES for example in sources.bracketed("held-out", language)]
     chance = random.Random(SEED)
     careless = [sources.carelessly(example, chance) for example in written]
-    typed = [each for language in LANGUAGES for each in sources.bracketed("typed", language) if is_held_out(each)]
+    files = [*product(["typed"], LANGUAGES), *product(["prose"], PROSE)]
     return [
         *written,
         *(Example(example.pieces, example.language, f"careless-{example.language}") for example in careless),
-        *(Example(example.pieces, example.language, f"typed-{example.language}") for example in typed),
+        *(
+            Example(example.pieces, language, f"{kind}-{language}")
+            for kind, language in files
+            for example in filter(is_held_out, sources.bracketed(kind, language))
+        ),
         *filter(is_held_out, islice(sources.marked_english(data), sources.WEB_SENTENCES, None)),
     ]
 
