@@ -41,15 +41,14 @@ def _point(entry: object, number: int) -> Point:
     label = json_fields.text(given.get("label", ""), f"{where}: its label", LONGEST_LABEL)
     if not label:
         raise EngineError(f"{where} has no label.")
-    if given.get("stance") not in ("keep", "change"):
+    stance = str(given.get("stance")).strip().lower()
+    if stance not in ("keep", "change"):
         raise EngineError(f'{where}: its stance must be "keep" or "change".')
     examples = json_fields.texts(given.get("examples", []), f"{where}: its examples", MOST_EXAMPLES, LONGEST_EXAMPLE)
     if len(examples) < LEAST_EXAMPLES:
         raise EngineError(f"{where} needs at least {LEAST_EXAMPLES} different examples of how students put it.")
     about_staff = json_fields.flag(given.get("about_staff", False), f"{where}: about_staff")
-    return Point(
-        f"own_{digest(fold(label))}", given["stance"], {"en": label}, about_staff=about_staff, examples=examples
-    )
+    return Point(f"own_{digest(fold(label))}", stance, {"en": label}, about_staff=about_staff, examples=examples)
 
 
 def parse(json_data: object) -> list[Point]:

@@ -37,10 +37,13 @@ def test_broader_points_exist_take_the_same_side_and_end_in_something_to_act_on(
 
 def test_an_own_point_is_tidied_and_known_by_its_label_however_that_is_typed():
     (point,) = library.parse(
-        [PARKING | {"label": " The  car park is FULL", "examples": [*"abca "], "about_staff": None}]
+        [
+            PARKING
+            | {"label": " The  car park is FULL", "stance": " Change", "examples": [*"abca "], "about_staff": None}
+        ]
     )
     assert (point.label("el"), point.examples, point.about_staff) == ("The car park is FULL", ("a", "b", "c"), False)
-    assert point.id == library.parse([PARKING])[0].id
+    assert (point.id, point.stance) == (library.parse([PARKING])[0].id, "change")
     assert list(library.library([point]).values()) == [*POINTS, point]
 
 
