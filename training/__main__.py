@@ -6,7 +6,7 @@ If FOLDER already holds `tuned.npz`, as when the tuning ran on another machine, 
 import subprocess
 import sys
 
-from . import aspects, lessons, names, ship, words
+from . import aspects, lessons, names, rarity, ship, words
 from .inputs import data_and_folder
 
 data, folder = data_and_folder(__doc__)
@@ -21,3 +21,4 @@ else:
 ship.ship(data, folder)
 words.fit_tags(data)
 aspects.fit(data)
+rarity.fit()

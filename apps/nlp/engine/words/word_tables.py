@@ -1,4 +1,4 @@
-"""The arrays that `training/words.py` fits: for spelling, lemmas and parts of speech."""
+"""The arrays that `training/` fits on words: for spelling, lemmas, parts of speech and rarity."""
 
 import hashlib
 from functools import cache
