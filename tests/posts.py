@@ -146,7 +146,7 @@ def admin(world):
     user = world.users["admin"]
     browser = f.client(user)
     new = {"code": "NEW", "name": "New", "text": "new", "email": "new@example.org", "number": 9, "starts": 2030}
-    new |= {"term": world.large.term.pk, "role": "tutor", "audience": "parents", "tutor": world.uma.pk}
+    new |= {"term": world.large.term.pk, "role": "tutor", "audience": "parents", "tutor": world.uma.pk, "label": "New"}
     new |= {"module": world.shared.module.pk, "programme": "", "class_group": world.large.classes.first().pk}
     tried = {"text": "Another typed sentence.", "purpose": "general"}
     table = {"rerun": {}, "roll_over": {"year": world.shared.term.year.pk}}

@@ -13,7 +13,7 @@ from apps.accounts.models import ApiToken, Institution, Role, within
 from apps.accounts.tokens import issue_token
 from apps.jobs.models import Job
 from apps.nlp.analysis import trial
-from apps.nlp.models import Decision, Sentence
+from apps.nlp.models import Decision, OwnPoint, Sentence
 from apps.nlp.review.decisions import decide, decide_spans
 from apps.reports import pdf
 from apps.reports.comparisons.kinds import KINDS
@@ -96,6 +96,7 @@ class World:
         # Enough classes and text for a topic study and for the drivers of satisfaction.
         self.large = university.evaluate(f.offering(in_term=f.term(2020), programmes=[]), 40, asides=True)
         Institution.objects.update(logo=b"a logo")
+        OwnPoint.objects.create(label="Parking is scarce", stance="change", examples="No parking\nFull\nNo space")
         self.unit, self.uma = f.access(Role.UNIT), uma
         self.users = {"ann": ann.user, "director": director.user, "uma": uma.user, "admin": f.member(Role.ADMIN)}
         self.tokens = {name: issue_token(user=user, name="walk") for name, user in self.users.items()}

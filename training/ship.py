@@ -28,7 +28,7 @@ from .labels_examples import Example
 THRESHOLDS = {"suggestion": 0.5, "non_answer": 0.3, "about_staff": 0.1, "urgent": 0.3} | dict.fromkeys(ALERTS, 0.02)
 # Less so for the mild alerts, which are most of the false ones on real comments.
 THRESHOLDS |= dict.fromkeys(MILD, 0.3)
-# Each name head is too sure on its own. These mask the most held-out names while losing under 1.5% of other words.
+# Each name head is too sure on its own. On held-out text, other shares mask more names only by losing more other words.
 NAME_SAYS = (0.25, 0.6)
 # The tuned head's log-odds are about twice as large, so this gives the two an equal say.
 TUNED_EMOTIONS = 1 / 3
@@ -114,8 +114,8 @@ def _calibrated(head: Head, seen: Inputs, right: Sequence[int]) -> Head:
 
 def labels(tuned: Weights, examples: Sequence[Example]) -> Heads:
     """The heads on standardised vectors, as refitting needs them, with the sentiment and the moods calibrated."""
-    vectors = embed(examples).astype(np.float32)
-    mean, scale = vectors.mean(axis=0), vectors.std(axis=0).clip(0.02)
+    vectors = embed(examples)
+    mean, scale = vectors.mean(axis=0, dtype=np.float32), vectors.std(axis=0, dtype=np.float32).clip(0.02)
     on_vector, bias = tuned["labels.weight"].T, tuned["labels.bias"]
     rows = [on_vector * scale[:, None], tuned["purposes"], np.zeros((BUCKETS, len(bias))), bias + mean @ on_vector]
     blocks = np.hsplit(np.vstack(rows, dtype=np.float32), np.cumsum(list(CLASSES.values()))[:-1])

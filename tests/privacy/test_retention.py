@@ -51,7 +51,7 @@ def test_the_previews_of_a_sheet_and_of_a_new_year_change_nothing(admin):
 
 
 def test_what_is_masked_or_withheld_after_the_limit_has_passed_is_erased_too(admin, institution):
-    f.respond(f.class_group(), [{4: "Mr Oakhurst helped. The labs were fun. My cat is called sardine."}])
+    f.respond(f.class_group(), [{4: "Mr Oakhurst helped. The labs were fun. The corridor smells of sardine."}])
     Response.objects.update(batch=Batch.objects.create())
     Batch.objects.update(created_at=timezone.now() - timedelta(days=400))
     institution.refresh_from_db()
@@ -65,10 +65,10 @@ def test_what_is_masked_or_withheld_after_the_limit_has_passed_is_erased_too(adm
         return Answer.objects.get().text.strip()
 
     queue.enqueue(queue.REFRESH)
-    assert erased() == "Mr [name] helped. The labs were fun. My cat is called sardine."
+    assert erased() == "Mr [name] helped. The labs were fun. The corridor smells of sardine."
     labs = Sentence.objects.get(masked="The labs were fun.")
     decide_spans(unit, spans=[(labs, labs.start + 4, labs.start + 8)], action="mask")
-    assert erased() == "Mr [name] helped. The [name] were fun. My cat is called sardine."
+    assert erased() == "Mr [name] helped. The [name] were fun. The corridor smells of sardine."
     model = AudienceModel.objects.create(study=TopicStudy.objects.create(), audience="students", language="en")
     for word in ("sardine", "fun"):
         Phrase.objects.create(model=model, text=word, size=1, answers=1)
