@@ -1,6 +1,6 @@
 """The analyser beside the bare encoder, and a re-run beside a first run, on the same answers.
 
-    python benchmarks/analyser.py FILE.csv COLUMN
+    python -m benchmarks.analyser FILE.csv COLUMN
 
 Times are processor seconds on one thread. The first run also loads the dictionaries and language models that the file
 turns out to need, and meets every word for the first time, so the same run is timed again without those costs.

@@ -1,6 +1,6 @@
 """Peak memory and CPU time of `gnomi backup` and `gnomi restore` on SQLite, for a number of rows and a tenth of it.
 
-python benchmarks/backup.py [--rows 1000000]
+python -m benchmarks.backup [--rows 1000000]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Time and memory of a large import, against reading the same file with the csv module.
 
-Run it with an empty GNOMI_DATA: python benchmarks/importing.py [--responses N]
+Run it with an empty GNOMI_DATA: python -m benchmarks.importing [--responses N]
 """
 
 import argparse

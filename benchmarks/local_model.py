@@ -1,6 +1,6 @@
 """Have a real server write a summary of model-written comments, and count what the checks drop.
 
-python benchmarks/local_model.py http://127.0.0.1:8080/v1 MODEL [--context 2048]
+python -m benchmarks.local_model http://127.0.0.1:8080/v1 MODEL [--context 2048]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Gnomi's full analysis beside the stack that one would otherwise assemble, on the same real sentences.
 
-    python benchmarks/peer_stack.py FILE.csv COLUMN --peer-python PYTHON [--sentences 1500]
+    python -m benchmarks.peer_stack FILE.csv COLUMN --peer-python PYTHON [--sentences 1500]
 
 PYTHON is an environment with torch, sentence-transformers and langdetect. Both sides use every core, sort their batches
 by length, and load their models before the clock starts. Gnomi also lemmatises, tags and labels more than the peer.

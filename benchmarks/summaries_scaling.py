@@ -1,6 +1,6 @@
 """CPU time and peak memory of finding themes and quotes in 5,000 and in 50,000 sentences.
 
-    python benchmarks/summaries_scaling.py course-comments.csv [--whole]
+    python -m benchmarks.summaries_scaling course-comments.csv [--whole]
 
 The file needs a `comment_text` column. To reach 50,000 distinct sentences, each is one of the file's with the opening
 of another added. Their vectors are mixed in proportion, unless --whole puts every one through the analyser, and times

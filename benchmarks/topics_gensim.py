@@ -1,7 +1,7 @@
 """Compares Gnomi's LDA and c_v with gensim's, on the same terms and in CPU time on one thread.
 
     pip install gensim
-    python benchmarks/topics_gensim.py FILE.csv COLUMN [--topics 8] [--seeds 3]
+    python -m benchmarks.topics_gensim FILE.csv COLUMN [--topics 8] [--seeds 3]
 
 gensim is the peer of this benchmark only, and no dependency of Gnomi. Both get the same number of topics and priors
 of 1/k. Each runs short and long: gensim with its default single pass and with ten, Gnomi with the 50 and 150 sweeps

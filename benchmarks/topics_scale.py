@@ -1,6 +1,6 @@
 """Runs a whole topic study on generated answers, and reports its peak memory and whether it found the planted topics.
 
-    python benchmarks/topics_scale.py [--answers 720000]
+    python -m benchmarks.topics_scale [--answers 720000]
 
 The answers are generated as terms, so this measures the study and not the analysis of sentences before it.
 """
