@@ -16,9 +16,10 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts.audit_lines import describe
 from apps.accounts.models import ApiToken, AuditEntry, Institution, Membership, Role
-from apps.nlp.admin import CodebookAdmin, OwnPointAdmin, RuleAdmin, RuleSetAdmin
+from apps.nlp.admin import CodebookAdmin, RuleAdmin, RuleSetAdmin
 from apps.nlp.analysis import staleness
-from apps.nlp.models import CodebookEntry, OwnPoint, Rule, RuleSet
+from apps.nlp.library_admin import LibraryAdmin
+from apps.nlp.models import CodebookEntry, LibraryPoint, Rule, RuleSet
 from apps.operations.admin import institution, people
 from apps.surveys import models as m
 from apps.surveys.admin import catalogue, classes, questionnaires
@@ -134,7 +135,7 @@ site = InstitutionSite(
             RuleSet: RuleSetAdmin,
             Rule: RuleAdmin,
             CodebookEntry: CodebookAdmin,
-            OwnPoint: OwnPointAdmin,
+            LibraryPoint: LibraryAdmin,
         },
     }
 )

@@ -14,3 +14,12 @@ def scrolling_table(content: SafeString, label: str, css_class: str = "") -> Saf
     return format_html(
         '<div class="scroll" tabindex="0" role="region" aria-label="{}">{}{}</table></div>', label, table, content
     )
+
+
+@register.simple_block_tag(takes_context=True)
+def folded(context: template.Context, content: SafeString, heading: str, *, open: bool = False) -> SafeString:
+    """A part of a page that is one step away. A PDF has it open."""
+    if context.get("pdf"):
+        return format_html('<section class="card"><h2>{}</h2>{}</section>', heading, content)
+    start = SafeString('<details class="card folded" open>' if open else '<details class="card folded">')
+    return format_html("{}<summary><h2>{}</h2></summary>{}</details>", start, heading, content)

@@ -14,12 +14,16 @@
   const place = Number(location.hash.replace("#card-", "")) || 1;
   choose(cards[Math.min(place, cards.length) - 1], Boolean(location.hash));
   for (const card of cards) card.addEventListener("focusin", () => choose(card, false));
+  for (const form of document.querySelectorAll(".refer")) {
+    form.addEventListener("toggle", () => (form.open ? form.querySelector("[name=office]") : current)?.focus());
+  }
   // A second key press while the page reloads would decide the same sentence again.
   document.addEventListener("submit", (event) => { sent = !event.defaultPrevented; });
   window.addEventListener("pageshow", () => { sent = false; });
 
   document.addEventListener("keydown", (event) => {
     const typing = event.target.matches("input:not([type=checkbox]), select, textarea");
+    if (typing && event.key === "Escape") current?.focus();
     if (sent || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
     const key = event.code.replace(/^(Key|Digit|Numpad)/, "").toLowerCase();
     const words = current ? [...current.querySelectorAll(".words button")] : [];
@@ -29,7 +33,7 @@
     const button = current?.querySelector(selector) ?? document.querySelector(`.last-step ${selector}`);
 
     if (key === "j" || key === "k") choose(cards[cards.indexOf(current) + (key === "j" ? 1 : -1)] ?? current, true);
-    else if (key === "m") words[0]?.focus();
+    else if (key === "m" && words.length) words[0].focus();
     else if (step && word >= 0) words.at((word + step) % words.length).focus();
     else if (button) button.click();
     else return;

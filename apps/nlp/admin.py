@@ -1,4 +1,4 @@
-"""Rule sets, their rules, the codebook, own points, and the page on which a sentence is tried."""
+"""Rule sets, their rules, the codebook, and the page on which a sentence is tried."""
 
 from functools import partial
 from typing import Any
@@ -10,7 +10,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
 from django.utils.html import format_html_join
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.access import Access
@@ -22,14 +22,13 @@ from apps.surveys.admin.sheets.resource import Sheet, column
 from apps.surveys.admin.sheets.widgets import One
 from apps.surveys.models import Question
 
+from . import library
 from .analysis import trial
 from .analysis.inputs import lines
 from .engine.aspects import codebook
-from .engine.points import library
 from .engine.records import PURPOSES, EngineError
-from .engine.text import fold
 from .engine.words.pipelines import installed_models
-from .models import CodebookEntry, OwnPoint, Rule, RuleSet
+from .models import CodebookEntry, Rule, RuleSet
 from .review.captions import SENTIMENTS
 
 PARTS_OF_SPEECH = {
@@ -79,10 +78,12 @@ def try_sentence(pages: TenantAdmin, request: Any, pk: UUID | None = None) -> Ht
 
 def _in_words(step: dict[str, Any]) -> dict[str, Any]:
     rule, _colon, detail = step["dropped"].partition(":")
+    made = (point for key, point in library.current().items() if key in step["points"] and not point.hidden)
     return step | {
         "words": [word | {"pos": PARTS_OF_SPEECH.get(word["pos"], word["pos"])} for word in step["words"]],
         "findings": [one | {"kind": MASKED_AS[one["kind"]]} for one in step["findings"]],
         "dropped": f"{DROPPED.get(rule, rule)} ({detail})" if detail else DROPPED.get(rule, rule),
+        "points": [point.label(get_language()[:2]) for point in made],
         "sentiment": SENTIMENTS[step["sentiment"]],
     }
 
@@ -210,24 +211,3 @@ class CodebookAdmin(CatalogueAdmin):
             codebook.parse(data)
         except EngineError as error:
             raise Refusal(str(error)) from None
-
-
-class OwnPointAdmin(CatalogueAdmin):
-    about = _("Things that your students often say and that Gnomi’s library of points lacks.")
-    affects_analysis = True
-    list_display = ("label", "stance", "about_staff")
-    search_fields = ("label",)
-
-    def check_change(self, access: Access, row: OwnPoint, stored: OwnPoint | None) -> None:
-        if fold(row.label) in map(fold, OwnPoint.objects.exclude(pk=row.pk).values_list("label", flat=True)):
-            raise Refusal(gettext("There is already a point with this statement."))
-        examples = set(lines(row.examples))
-        if not library.LEAST_EXAMPLES <= len(examples) <= library.MOST_EXAMPLES:
-            message = gettext("Give from %(least)s to %(most)s different examples, one on each line.")
-            raise Refusal(message % {"least": library.LEAST_EXAMPLES, "most": library.MOST_EXAMPLES})
-        if any(len(example) > library.LONGEST_EXAMPLE for example in examples):
-            raise Refusal(
-                gettext("An example may have at most %(most)s characters.") % {"most": library.LONGEST_EXAMPLE}
-            )
-        if not stored and OwnPoint.objects.count() >= library.MOST_OWN:
-            raise Refusal(gettext("An institution may add at most %(most)s points.") % {"most": library.MOST_OWN})

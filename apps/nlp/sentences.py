@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from apps.accounts.models import Institution, current_institution
@@ -16,11 +16,13 @@ from apps.surveys.models import Answer, Cell, Offering
 
 from .backlog import OFFERING
 from .engine.names.narrowing import narrowed
-from .engine.records import Statement
+from .engine.records import Match, Statement
 from .models import Sentence
 
 # Over cleared sentences. It is empty for one that readers get nothing of.
 APPROVED_TEXT = Coalesce("approved_text", "masked")
+# Analysed before Gnomi had points, so that having none says nothing.
+WITHOUT_POINTS = Q(analysed_with="")
 
 
 def cleared(cells: QuerySet[Cell] | None = None) -> QuerySet[Sentence]:
@@ -38,7 +40,7 @@ def used(cells: QuerySet[Cell] | None = None) -> QuerySet[Sentence]:
 
 
 def note_redaction() -> None:
-    """Call, in the same transaction, whenever a cleared sentence is withheld, flagged, masked anew or erased."""
+    """Call, in the same transaction, whenever a cleared sentence is hidden in any part, or loses a point."""
     Institution.objects.filter(pk=current_institution().pk).update(redactions=F("redactions") + 1)
 
 
@@ -72,12 +74,15 @@ def approve_text(offerings: Collection[Offering]) -> None:
     awaiting.update(approved_text=None)
 
 
+def reduced(statement: Statement, text: str, points: Iterable[Match]) -> Statement:
+    """A statement of which only `text` may be read, so that no other of its words reaches a summary."""
+    words = set(re.findall(r"\w+", text))
+    kept = [place for place, form in enumerate(statement.forms) if words.issuperset(re.findall(r"\w+", form))]
+    terms, forms = (tuple(own[place] for place in kept) for own in (statement.terms, statement.forms))
+    return replace(statement, text=text, terms=terms, forms=forms, points=tuple(points))
+
+
 def approved_statement(current: Statement, approved_text: str) -> Statement | None:
     """A statement with none of the words that wait for approval."""
-    if not approved_text:
-        return None
-    words = set(re.findall(r"\w+", approved_text))
-    kept = [place for place, form in enumerate(current.forms) if words.issuperset(re.findall(r"\w+", form))]
-    terms, forms = (tuple(own[place] for place in kept) for own in (current.terms, current.forms))
-    points = tuple(replace(match, start=0, end=len(approved_text)) for match in current.points)
-    return replace(current, text=approved_text, terms=terms, forms=forms, points=points)
+    whole = (replace(match, start=0, end=len(approved_text)) for match in current.points)
+    return reduced(current, approved_text, whole) if approved_text else None

@@ -27,7 +27,8 @@ def readable() -> list[Declaration]:
 
 def closed_to(access: Access) -> tuple[Place, ...]:
     """What can echo any class's comments is neither searched nor erased by someone who teaches."""
-    return (Place.COMPLAINTS, Place.REPORTS, Place.STUDIES, Place.JOBS) if gate.taught(access.user).exists() else ()
+    echoes = (Place.COMPLAINTS, Place.REFERRALS, Place.REPORTS, Place.STUDIES, Place.JOBS)
+    return echoes if gate.taught(access.user).exists() else ()
 
 
 def rows(declaration: Declaration) -> QuerySet[Any]:

@@ -10,7 +10,7 @@ from apps.accounts.access import Access
 from apps.accounts.models import Role
 from apps.surveys import gate
 from apps.surveys.gate import Audience
-from apps.surveys.models import Cell
+from apps.surveys.models import Cell, Teaching
 
 from .documents.redaction import checked
 from .models import Report
@@ -23,6 +23,17 @@ def _within(cells: QuerySet[Cell]) -> Q:
     """All of a report's cells are among these."""
     inside: QuerySet[Any, Any] = _LINKS.filter(Exists(cells.filter(pk=OuterRef("cell"))), report=OuterRef("pk"))
     return Q(cell_count=Subquery(inside.values("report").annotate(n=Count("pk")).values("n")))
+
+
+def taught_alone() -> Q:
+    """The condition on a report that nobody but its tutor is confirmed as teaching its offering."""
+    others = Teaching.objects.filter(class_group__offering=OuterRef("offering"), status=Teaching.Status.CONFIRMED)
+    return Q(~Exists(others.exclude(tutor=OuterRef("tutor"))))
+
+
+def summaries_for(access: Access) -> Q:
+    """The summary of a module with one tutor leaves nothing out, so it closes once another is found to have taught."""
+    return Q(audience=Audience.COLLEAGUES) & (Q(tutor=None) | Q(tutor__user=access.user) & taught_alone())
 
 
 def visible_reports(access: Access) -> QuerySet[Report]:
@@ -39,7 +50,7 @@ def visible_reports(access: Access) -> QuerySet[Report]:
         allowed |= Q(audience=Audience.DIRECTOR) & own & _within(gate.cells(access, Audience.DIRECTOR))
     if access.has(Role.TUTOR):
         mine = Q(offering__in=gate.own_classes(access).values("offering"))
-        allowed |= mine & Q(audience=Audience.COLLEAGUES) & _within(gate.cells(access, Audience.COLLEAGUES))
+        allowed |= mine & summaries_for(access) & _within(gate.cells(access, Audience.COLLEAGUES))
         to_me = Q(audience=Audience.TUTOR, tutor__user=access.user)
         allowed |= mine & to_me & _within(gate.cells(access, Audience.TUTOR))
     return reports.filter(allowed, state=Report.State.ISSUED)
@@ -59,4 +70,5 @@ def open_report(access: Access, pk: UUID | str) -> Report:
 
 
 def may_reply(access: Access, report: Report) -> bool:
-    return report.state == Report.State.ISSUED and report.tutor is not None and report.tutor.user == access.user
+    issued = report.state == Report.State.ISSUED and report.audience == Audience.TUTOR
+    return issued and report.tutor is not None and report.tutor.user == access.user

@@ -66,7 +66,7 @@ class ReportDetail(views.APIView):
 
     @extend_schema(operation_id="reports_document", responses=OpenApiTypes.OBJECT)
     def get(self, request: Any, pk: UUID) -> HttpResponseBase:
-        """The report's document, with its benchmark and the tutors' responses."""
+        """The report's document, with its benchmark, what changed since last time, and the tutors' responses."""
         report = open_report(request.access, pk)
         released = Report.objects.filter(is_released(), pk=pk).exists()
         document = {"id": report.pk, "released": released, **report.document, **beside(report)}
@@ -100,9 +100,11 @@ PARAMETERS = [
     OpenApiParameter("of", OpenApiTypes.UUID, description="A school, programme or module. The default is all yours."),
     OpenApiParameter("period", OpenApiTypes.UUID, description="An academic year or a term."),
     OpenApiParameter("against", OpenApiTypes.UUID, description="An earlier period of the same kind."),
-    OpenApiParameter("measure", str, description="A measure's `key`, such as `overall-5` or `criticised:Workload`."),
-    OpenApiParameter("module", OpenApiTypes.UUID, many=True, description="The modules to set side by side."),
+    OpenApiParameter("measure", str, description="A measure's `key`, such as `overall-5` or `point:too_fast`."),
+    OpenApiParameter("module", OpenApiTypes.UUID, many=True, description="For `side_by_side` and `sentences`."),
     OpenApiParameter("aspect", str, description="For `sentences`."),
+    OpenApiParameter("point", str, description="For `sentences`, in place of an aspect and a tone."),
+    OpenApiParameter("q", str, description="For `sentences`: words that each must have."),
     OpenApiParameter("tone", str, enum=list(TONES), description="For `sentences`."),
     OpenApiParameter("released", bool, description="For the evaluation unit: only what directors see."),
     OpenApiParameter("as", str, enum=list(files.FILES), description="A file in place of JSON."),

@@ -54,7 +54,7 @@ def pdf_of(report: Report) -> bytes:
 
 
 def workbook_of(report: Report) -> bytes:
-    return workbook(report_sheets(report.document))
+    return workbook(report_sheets(report_parts.context(report.document, current_institution(), beside(report))))
 
 
 # Each file of one report, by its extension: how it is made, and its action in the audit log.

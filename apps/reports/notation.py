@@ -1,10 +1,11 @@
 """How figures, scales and codes are written for people, the same on a page and in a workbook."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.template.defaultfilters import floatformat
-from django.utils.safestring import mark_safe
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -48,6 +49,20 @@ def dimension(key: str) -> str:
 
 def sentiment(key: str) -> str:
     return _("Mixed") if key == "mixed" else str(SENTIMENTS[key])
+
+
+def signed(difference: float) -> str:
+    return ("" if abs(difference) < 0.005 else "−" if difference < 0 else "+") + figure(abs(difference))
+
+
+def marked(text: str, clauses: Iterable[Sequence[int]]) -> SafeString:
+    """A sentence with these stretches of it marked."""
+    parts, read = [], 0
+    for first, end in sorted(map(tuple, clauses)):
+        if (start := max(first, read)) < end:
+            parts.append((text[read:start], text[start:end]))
+            read = end
+    return format_html("{}{}", format_html_join("", "{}<mark>{}</mark>", parts), text[read:])
 
 
 def after(sentence: str) -> str:

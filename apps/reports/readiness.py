@@ -109,7 +109,7 @@ def _blockers(offerings: QuerySet[Offering]) -> dict[UUID, dict[str, str]]:
         if ":" not in subject:
             blockers[UUID(subject)]["working"] = _("Its reports are being prepared.")
     for pk in stale - behind:
-        blockers[pk]["stale"] = _("The rules or the tutor list changed after it was analysed.")
+        blockers[pk]["stale"] = _("The rules, the points or the tutor list changed after it was analysed.")
     for pk, count in backlog.for_review(offerings).items():
         words = ngettext("%(count)d sentence waits for review.", "%(count)d sentences wait for review.", count)
         blockers[pk]["review"] = words % {"count": count}

@@ -22,6 +22,7 @@ urlpatterns = [
     path("reports/<uuid:pk>/", reports.report, name="report"),
     path("reports/<uuid:pk>/comments/", reports.comments, name="report_comments"),
     path("reports/<uuid:pk>/comments/<int:ref>/", comment_complaints.complain, name="report_complain"),
+    path("reports/<uuid:pk>/comments/<int:ref>/dispute/", comment_complaints.dispute, name="report_dispute"),
     path("reports/<uuid:pk>/pdf/", downloads.report_file, {"extension": "pdf"}, name="report_pdf"),
     path("reports/<uuid:pk>/xlsx/", downloads.report_file, {"extension": "xlsx"}, name="report_spreadsheet"),
     path("overview/", overview.overview, name="overview"),

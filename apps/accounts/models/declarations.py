@@ -19,6 +19,7 @@ class Place(models.TextChoices):
     REPLIES = "replies", _("Tutors' responses")
     ACTIONS = "actions", _("Actions")
     COMPLAINTS = "complaints", _("Notes on reported comments")
+    REFERRALS = "referrals", _("Referred alerts")
     REPORTS = "reports", _("Reports and written summaries")
     STUDIES = "studies", _("Topic studies and analyses of satisfaction")
     RULES = "rules", _("Rules and the codebook")

@@ -72,6 +72,16 @@ class Institution(models.Model):
         default=0.5,
         validators=[MinValueValidator(0), MaxValueValidator(1)],
     )
+    # The first two are on a scale of 1 to 5, and stand for the same share of any other.
+    attention_mean = models.FloatField(
+        _("a mean below"), default=3, null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(5)]
+    )
+    attention_fall = models.FloatField(
+        _("a fall of"), default=0.5, null=True, blank=True, validators=[MinValueValidator(0.1), MaxValueValidator(4)]
+    )
+    attention_rate = models.PositiveSmallIntegerField(
+        _("a response rate under (%)"), default=15, null=True, blank=True, validators=[MaxValueValidator(100)]
+    )
     retention_months = models.PositiveSmallIntegerField(_("months to keep unmasked text"), null=True, blank=True)
 
     # Rises whenever text is withheld, masked further or erased. What holds text records the value it was checked at.

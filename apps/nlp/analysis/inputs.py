@@ -14,13 +14,14 @@ from apps.accounts.models import Institution, current_institution
 from apps.surveys.models import Class, Teaching, Tutor
 from apps.surveys.responses.store import bulk_insert
 
+from .. import library
 from ..engine import first_pass, shipped
 from ..engine.encoder import download
 from ..engine.labels.heads import Heads
 from ..engine.points.library import shipped_points
 from ..engine.records import LANGUAGES, Aspect, Person, Point
 from ..engine.rules import Entry, RuleBook, Rules, default_rules
-from ..models import CodebookEntry, FittedHeads, OwnPoint, Rule, RuleSet
+from ..models import CodebookEntry, FittedHeads, Rule, RuleSet
 
 
 def digest(*parts: object) -> str:
@@ -32,9 +33,13 @@ def lines(text: str) -> tuple[str, ...]:
 
 
 def install_defaults() -> None:
-    """Give the current institution the shipped rule sets and codebook, unless it has had them."""
-    if RuleSet.objects.exists():
-        return
+    """Give the current institution the shipped rule sets, codebook and points, unless it has had them."""
+    if not RuleSet.objects.exists():
+        _install_rules()
+    library.install()
+
+
+def _install_rules() -> None:
     from ..engine.aspects.codebook import default_codebook
 
     institution = current_institution()
@@ -126,14 +131,6 @@ def _entries(rows: tuple[tuple[str, str, str, str], ...]) -> dict[str, tuple[Ent
     return {language: tuple(own) for language, own in entries.items()}
 
 
-def own_points() -> tuple[Point, ...]:
-    """Each is known by its key, so that its matches and corrections outlive a new label."""
-    return tuple(
-        Point(row.pk.hex, row.stance, {"en": row.label}, about_staff=row.about_staff, examples=lines(row.examples))
-        for row in OwnPoint.objects.order_by("pk")
-    )
-
-
 def current() -> Inputs:
     install_defaults()
     institution = current_institution()
@@ -163,7 +160,7 @@ def current() -> Inputs:
         rules=RuleBook(rules, tuple(institution.keep_languages), institution.detector),
         staff=tuple(staff.values()),
         codebook=tuple(codebook),
-        points=own_points(),
+        points=library.own_points(),
         heads=heads_in_use(),
         tutors=tutors,
         colleagues={class_id: ordered[offering] for class_id, offering in offerings.items()},

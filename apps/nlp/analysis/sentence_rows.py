@@ -19,6 +19,8 @@ RESULTS = (
     *("sentiment", "confidence", "positive", "suggestion", "about_staff", "emotions", "moods", "alerts", "aspects"),
     *("severity", "points", "approved_text", "reading", "vector", "analysed_with"),
 )
+_WORDS, _LABELS = ("terms", "forms", "aspects"), ("language", "sentiment", "positive", "suggestion")
+STATEMENT = ("answer__response", "masked", "vector", "points", *_WORDS, *_LABELS)
 
 
 def row(answer_id: uuid.UUID, sentence: records.Sentence, staff_aspects: Collection[str]) -> Sentence:
@@ -76,6 +78,19 @@ def findings(stored: Iterable[dict[str, Any]]) -> list[records.Finding]:
 
 def matches(stored: Iterable[Any]) -> tuple[records.Match, ...]:
     return tuple(records.Match(intern(point), *rest) for point, *rest in stored)
+
+
+def statement(row: dict[str, Any]) -> records.Statement:
+    """From the values of `STATEMENT`."""
+    # A university's year holds millions of words but few different ones, and summaries read half of each vector.
+    words: dict[str, Any] = {name: tuple(map(intern, row[name])) for name in _WORDS}
+    return records.Statement(
+        text=row["masked"],
+        author=row["answer__response"].int >> 66,
+        vector=vector(row["vector"])[-WIDTH:].copy(),
+        points=matches(row["points"]),
+        **words | {name: row[name] for name in _LABELS},
+    )
 
 
 def vector(stored: bytes | memoryview) -> records.Vectors:

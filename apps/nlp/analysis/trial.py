@@ -40,6 +40,7 @@ def run(progress: Progress, user: str, text: str, purpose: str) -> list[dict[str
             "sentiment": step.sentence.labels.sentiment,
             "suggestion": bool(step.sentence.labels.suggestion),
             "aspects": step.sentence.aspects,
+            "points": [match.point for match in step.sentence.points],
             "flagged": step.sentence.flagged,
         }
         for step in analyser(inputs.current()).trace(text, purpose)

@@ -97,7 +97,7 @@ class Point:
     """One statement with one side, `keep` or `change`. `labels` has its wording in one language or more.
 
     Whoever makes it makes its `broader` point too. An `overall` point judges the whole and gives nothing to act on.
-    An institution's own point is learnt from its labels and `examples`.
+    An institution's own point is learnt from its labels and `examples`. A `hidden` one is matched, but never shown.
     """
 
     id: str
@@ -108,9 +108,10 @@ class Point:
     broader: str = ""
     overall: bool = False
     examples: tuple[str, ...] = ()
+    hidden: bool = False
 
     def label(self, language: str) -> str:
-        return self.labels.get(language) or self.labels.get("en") or next(iter(self.labels.values()))
+        return self.labels.get(language) or self.labels.get("en") or next(iter(self.labels.values()), "")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,3 +1,4 @@
 # ruff: noqa: F401
-from .rules import CodebookEntry, FittedHeads, OwnPoint, Rule, RuleSet
+from .referrals import Referral
+from .rules import CodebookEntry, FittedHeads, LibraryPoint, Rule, RuleSet
 from .sentences import Correction, Decision, Sentence

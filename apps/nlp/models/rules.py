@@ -1,10 +1,17 @@
 """The language data that an institution edits."""
 
+from dataclasses import replace
+from typing import Any
+
 from django.conf import settings
 from django.db import models
+from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import Erase, Place, TenantModel, peoples_text
+
+from ..engine.points.library import LONGEST_LABEL, shipped_library
+from ..engine.records import LANGUAGES, Point
 
 
 class RuleSet(TenantModel):
@@ -83,37 +90,59 @@ class CodebookEntry(TenantModel):
         return self.name
 
 
-class OwnPoint(TenantModel):
-    """A point that the shipped library lacks."""
+def _wording(name: Any) -> Any:
+    return peoples_text(models.CharField(name, max_length=LONGEST_LABEL, blank=True), Place.RULES)
+
+
+class LibraryPoint(TenantModel):
+    """A point as an institution has it. One that ships with Gnomi keeps the shipped wording wherever it has none."""
 
     class Stance(models.TextChoices):
         KEEP = "keep", _("What to keep")
         CHANGE = "change", _("What to change")
 
-    label = peoples_text(
-        models.CharField(
-            _("statement"), max_length=200, help_text=_("One plain statement, such as “The car park is always full”.")
-        ),
-        Place.RULES,
-        distinct=True,
-    )
+    # Its id in the shipped library. An institution's own point has none.
+    shipped = models.CharField(max_length=60, blank=True, editable=False)
+    label_en = _wording(_("in English"))
+    label_el = _wording(_("in Greek"))
+    label_es = _wording(_("in Spanish"))
+    label_it = _wording(_("in Italian"))
     stance = models.CharField(_("listed under"), max_length=10, choices=Stance)
-    examples = peoples_text(
-        models.TextField(
-            _("example sentences"), help_text=_("At least three ways in which students say it, one on each line.")
-        ),
-        Place.RULES,
+    aspect = models.ForeignKey(
+        CodebookEntry, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("aspect")
     )
     about_staff = models.BooleanField(_("about teaching staff"), default=False)
+    hidden = models.BooleanField(_("hidden"), default=False)
+    examples = peoples_text(models.TextField(_("example sentences"), blank=True), Place.RULES)
+    # The keys of the students' sentences that the unit made it from. Administrators may not read those.
+    sentences = models.JSONField(default=list, editable=False)
 
     class Meta:
-        verbose_name = _("own point")
-        verbose_name_plural = _("own points")
-        ordering = ["label"]
-        constraints = [models.UniqueConstraint(fields=["label", "institution"], name="one_point_a_label")]
+        verbose_name = pgettext_lazy("that students make", "point")
+        verbose_name_plural = _("library of points")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["shipped", "institution"], condition=~models.Q(shipped=""), name="one_row_a_shipped_point"
+            )
+        ]
 
     def __str__(self) -> str:
-        return self.label
+        return self.point().label(get_language()[:2])
+
+    @property
+    def key(self) -> str:
+        """What matches and corrections know it by, so that they outlive a new wording."""
+        return self.shipped or self.pk.hex
+
+    @property
+    def wordings(self) -> dict[str, str]:
+        return {language: label for language in LANGUAGES if (label := getattr(self, f"label_{language}"))}
+
+    def point(self) -> Point:
+        """As the engine knows it, apart from its aspect."""
+        base = shipped_library().get(self.shipped) or Point(self.key, self.stance, {})
+        labels, about_staff = {**base.labels, **self.wordings}, base.about_staff or self.about_staff
+        return replace(base, labels=labels, about_staff=about_staff, hidden=self.hidden)
 
 
 class FittedHeads(TenantModel):

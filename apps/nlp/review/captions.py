@@ -1,7 +1,7 @@
 """The engine's codes in the reviewer's words."""
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 ALERTS = {
     "abuse": gettext_lazy("May be abusive"),
@@ -9,6 +9,11 @@ ALERTS = {
     "harassment": gettext_lazy("May report harassment"),
     "distress": gettext_lazy("The student may be in distress"),
     "self_identification": gettext_lazy("The student may be recognisable"),
+}
+SEVERITIES = {
+    "urgent": pgettext_lazy("alert", "Urgent"),
+    "serious": pgettext_lazy("alert", "Serious"),
+    "mild": pgettext_lazy("alert", "Mild"),
 }
 REASONS = {
     "identifying": gettext_lazy("Identifies a student"),

@@ -17,10 +17,9 @@ from apps.accounts.errors import Refusal
 from apps.surveys import cells, gate, mixing
 from apps.surveys.models import Answer
 
-from .. import backlog
-from ..analysis import inputs, sentence_rows, states
+from .. import backlog, library
+from ..analysis import sentence_rows, states
 from ..engine.names import masks
-from ..engine.points.library import library
 from ..engine.records import GIVES_AUTHOR_AWAY
 from ..models import Correction, Decision, Sentence
 from ..sentences import approved_answers, keep_approved, note_redaction, text_for_readers
@@ -28,7 +27,7 @@ from ..sentences import approved_answers, keep_approved, note_redaction, text_fo
 Span = tuple[Sentence, int, int]
 
 
-def _lock(access: Access, answers: set[uuid.UUID]) -> dict[uuid.UUID, str]:
+def lock(access: Access, answers: set[uuid.UUID]) -> dict[uuid.UUID, str]:
     """The answers' text. The lock keeps an analysis that is under way from overwriting what is decided."""
     locked = gate.unmasked_answers(access).filter(pk__in=answers).select_for_update(of=["self"]).order_by("pk")
     rows = mixing.held(locked.values_list("pk", "text", backlog.OFFERING))
@@ -46,7 +45,7 @@ def decide(access: Access, *, sentences: Iterable[Sentence], action: str, reason
 @transaction.atomic
 def decide_spans(access: Access, *, spans: Sequence[Span], action: str, reason: str = "") -> uuid.UUID:
     """Take one action on spans of sentences, as one step. Offsets are into the answer."""
-    step, texts = uuid.uuid4(), _lock(access, {sentence.answer_id for sentence, *_span in spans})
+    step, texts = uuid.uuid4(), lock(access, {sentence.answer_id for sentence, *_span in spans})
     sentences, shown = _sentences(texts)
     decisions = []
     for given, start, end in spans:
@@ -115,7 +114,7 @@ def last_step(access: Access) -> QuerySet[Decision]:
 @transaction.atomic
 def undo(access: Access, *, step: uuid.UUID) -> list[Decision]:
     """Take back the user's last step, which the caller names so that no other is undone. Returns its decisions."""
-    texts = _lock(access, set(Decision.objects.filter(step=step, user=access.user).values_list("answer", flat=True)))
+    texts = lock(access, set(Decision.objects.filter(step=step, user=access.user).values_list("answer", flat=True)))
     undone = list(last_step(access).filter(step=step))
     if not undone:
         raise Refusal(_("Nothing was undone: that is no longer your last step."))
@@ -141,14 +140,14 @@ def undo(access: Access, *, step: uuid.UUID) -> list[Decision]:
 @transaction.atomic
 def correct(access: Access, *, sentence: Sentence, labels: dict[str, object]) -> None:
     """Put labels right. `labels` may hold sentiment, suggestion, non_answer, about_staff, aspects and points."""
-    _lock(access, {sentence.answer_id})
+    lock(access, {sentence.answer_id})
     where = {"answer_id": sentence.answer_id, "start": sentence.start, "end": sentence.end}
     Correction.objects.filter(field__in=labels, **where).delete()
     corrections = Correction.objects.bulk_create(
         Correction(field=field, value=value, user=access.user, **where) for field, value in labels.items()
     )
     was_about_staff = sentence.about_staff
-    states.correct(sentence, corrections, library(inputs.own_points()))
+    states.correct(sentence, corrections, library.current())
     sentence.save(
         update_fields=[
             "sentiment",
@@ -161,6 +160,6 @@ def correct(access: Access, *, sentence: Sentence, labels: dict[str, object]) ->
             "dropped",
         ]
     )
-    if sentence.about_staff and not was_about_staff:
+    if "points" in labels or (sentence.about_staff and not was_about_staff):
         note_redaction()
     audit.record(access.user, "review.correct", ", ".join(labels), sentences=[sentence.pk.hex])

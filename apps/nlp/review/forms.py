@@ -1,4 +1,5 @@
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.conf import settings
@@ -7,10 +8,11 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.surveys.models import Offering, Programme, Term, Tutor
 
-from ..analysis import inputs, sentence_rows, states
-from ..engine.points.library import library
+from .. import library
+from ..analysis import sentence_rows, states
+from ..engine.points.library import LONGEST_LABEL
 from ..engine.text import fold
-from ..models import CodebookEntry, OwnPoint, Rule, Sentence
+from ..models import CodebookEntry, LibraryPoint, Referral, Rule, Sentence
 from . import captions
 
 
@@ -46,6 +48,33 @@ class Seeds(forms.Form):
     word = forms.CharField(max_length=60)
 
 
+class NewPoint(forms.Form):
+    label = forms.CharField(max_length=LONGEST_LABEL)
+    stance = forms.ChoiceField(choices=LibraryPoint.Stance.choices)
+    about_staff = forms.BooleanField(required=False)
+
+
+class Refer(forms.ModelForm):
+    withhold = forms.BooleanField(required=False)
+
+    class Meta:
+        model = Referral
+        fields = ("office", "note")
+
+
+class Outcome(forms.ModelForm):
+    class Meta:
+        model = Referral
+        fields = ("outcome",)
+
+
+class Ticked(forms.Form):
+    sentence = forms.Field(required=False, widget=forms.MultipleHiddenInput)
+
+    def clean_sentence(self) -> list[UUID]:
+        return [forms.UUIDField().clean(key) for key in self.cleaned_data["sentence"] or ()]
+
+
 class Labels(forms.Form):
     sentiment = forms.ChoiceField(label=_("Tone"), choices=captions.SENTIMENTS)
     suggestion = forms.BooleanField(label=_("Suggestion"), required=False)
@@ -57,18 +86,16 @@ class Labels(forms.Form):
 
     def __init__(self, data: Any, sentence: Sentence) -> None:
         initial = {name: getattr(sentence, name) for name in ("sentiment", "suggestion", "about_staff", "aspects")}
-        known = library(inputs.own_points())
+        known = library.current()
         initial["points"] = [point for point, *_rest in sentence.points if point in known]
         super().__init__(data, initial=initial | {"non_answer": sentence.dropped.startswith(states.NON_ANSWERS)})
         names = CodebookEntry.objects.values_list("name", flat=True)
         self.fields["aspects"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
         labels = {point.id: point.label(get_language()[:2]) for point in known.values()}
+        offered = sorted((point for point in known.values() if not point.hidden), key=lambda one: fold(labels[one.id]))
         sides = [
-            (
-                caption,
-                sorted(((p, labels[p]) for p in labels if known[p].stance == stance), key=lambda x: fold(x[1])),
-            )
-            for stance, caption in OwnPoint.Stance.choices
+            (caption, [(point.id, labels[point.id]) for point in offered if point.stance == stance])
+            for stance, caption in LibraryPoint.Stance.choices
         ]
         self.fields["points"].choices = [(point, labels[point]) for point in initial["points"]]  # type: ignore[attr-defined]
         self.fields["another"].choices = [("", "—"), *sides]  # type: ignore[attr-defined]

@@ -13,6 +13,7 @@ from apps.jobs.registry import Progress
 from apps.surveys.models import Answer, Question
 from apps.surveys.ratings import Counts
 
+from .. import library
 from ..analysis import inputs, sentence_rows
 from ..backlog import REFIT
 from ..engine.first_pass import encode_masked
@@ -113,7 +114,7 @@ def refit(progress: Progress, items: Sequence[str] = ()) -> None:
     heads = inputs.load_heads(inputs.heads_in_use())
     progress(0, 1)
     labels = engine.refit(heads, _corrections(), _rated())
-    points = point_corrections.refit(labels.heads, inputs.own_points(), _corrected_points())
+    points = point_corrections.refit(labels.heads, library.own_points(), _corrected_points())
     result = engine.Refit(points.heads, labels.scores | points.scores)
     progress(1, 1)
     FittedHeads.objects.create(

@@ -1,4 +1,4 @@
-"""Which sentences a reviewer is shown, the riskiest first, and which of them are decided together."""
+"""Which sentences a reviewer is shown, the gravest first, and which of them are decided together."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Case, Prefetch, Q, QuerySet, When
 
 from apps.accounts.access import Access
 from apps.surveys import gate
@@ -17,10 +17,25 @@ from apps.surveys.models import Module, Offering, Programme, Term
 from .. import backlog
 from ..analysis import states
 from ..analysis.states import ALERT
+from ..engine.records import GIVES_AUTHOR_AWAY
 from ..models import Sentence
 
 OFFERING = f"answer__{backlog.OFFERING}"
 WORD = re.compile(r"\w(?:[\w-]*\w)?")
+# One that may give its author away is decided by itself, however mild: clearing it frees the whole answer.
+_MILD = Q(severity="mild") & ~Q(alerts__has_key=GIVES_AUTHOR_AWAY)
+# An alert that earlier models raised has no severity, and ranks as serious.
+GRAVEST_FIRST = (
+    Case(
+        When(severity="urgent", then=0),
+        When(_MILD, then=3),
+        When(severity="mild", then=2),
+        When(risk__gte=ALERT, then=1),
+        default=4,
+    ),
+    "-risk",
+    "pk",
+)
 
 
 def reviewable(
@@ -43,12 +58,17 @@ def reviewable(
 
 def groups(sentences: QuerySet[Sentence]) -> list[list[UUID]]:
     """The flagged sentences. Those whose only fault is one doubtful word are a group; each alert stands alone."""
-    flagged = sentences.filter(state=Sentence.State.FLAGGED).order_by("-risk", "pk")
+    flagged = sentences.filter(state=Sentence.State.FLAGGED).order_by(*GRAVEST_FIRST)
     alike: dict[object, list[UUID]] = defaultdict(list)
     for pk, risk, start, findings, text in flagged.values_list("pk", "risk", "start", "findings", "answer__text"):
         words = frozenset(text[start + f["start"] : start + f["end"]] for f in findings if f["doubtful"])
         alike[pk if risk >= ALERT else words].append(pk)
     return list(alike.values())
+
+
+def mild(sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
+    """The alerts that may be cleared together."""
+    return sentences.filter(_MILD, state=Sentence.State.FLAGGED)
 
 
 def doubts(sentence: Sentence) -> list[tuple[Sentence, int, int]]:
@@ -130,7 +150,7 @@ def cards(sentences: QuerySet[Sentence], page: Sequence[Sequence[UUID]], *, exam
     wanted = [pk for group in page for pk in group[: 1 + examples]]
     loaded = sentences.select_related("answer__question", f"{OFFERING}__module", f"{OFFERING}__term")
     siblings = Prefetch("answer__sentences", Sentence.objects.only("answer", "start", "end", "state", "alerts"))
-    found = loaded.prefetch_related("answer__decisions", siblings).in_bulk(wanted)
+    found = loaded.prefetch_related("answer__decisions", "answer__referrals", siblings).in_bulk(wanted)
     return [
         Card(found[group[0]], [found[pk] for pk in group[1 : 1 + examples] if pk in found], len(group) - 1)
         for group in page

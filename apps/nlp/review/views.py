@@ -24,10 +24,11 @@ from apps.surveys.models import Tutor
 from ..analysis import staleness
 from ..analysis.states import ALERT
 from ..models import Decision, Rule, Sentence
-from . import captions, decisions, new_rules, queue, steps
+from . import captions, decisions, new_rules, queue, referrals, steps
 from .forms import Alias, Labels, Share
 
 PAGE = 15
+MILD_TOGETHER = 50
 UNDONE = "review_undone"
 VIEWS = {
     "names": ~Q(findings=[]) & ~Q(state=Sentence.State.WITHHELD),
@@ -36,19 +37,20 @@ VIEWS = {
 }
 
 
-def _share(request: TenantRequest) -> QuerySet[Sentence]:
+def share_of(request: TenantRequest) -> QuerySet[Sentence]:
     return queue.reviewable(request.access, **cleaned(Share(request.GET)))
 
 
-def _back(request: TenantRequest) -> HttpResponse:
+def back(request: TenantRequest, address: str = "") -> HttpResponse:
     """To the list that the reviewer came from, at the same place in it."""
     place = request.POST.get("place", "")
-    return redirect(f"{reverse('review')}?{request.GET.urlencode()}" + (f"#card-{place}" if place.isdecimal() else ""))
+    card = f"#card-{place}" if place.isdecimal() else ""
+    return redirect(f"{address or reverse('review')}?{request.GET.urlencode()}{card}")
 
 
 @requires(Role.UNIT)
 def listing(request: TenantRequest) -> HttpResponse:
-    share, view = _share(request), request.GET.get("view", "")
+    share, view = share_of(request), request.GET.get("view", "")
     groups = queue.groups(share)
     listed: Any = groups
     if view in VIEWS:
@@ -57,7 +59,7 @@ def listing(request: TenantRequest) -> HttpResponse:
             found = found.filter(masked__iregex=re.escape(words))
         if rule := request.GET.get("dropped", "").replace("\0", ""):
             found = found.filter(dropped=rule)
-        listed = found.order_by("-risk", "pk").values_list("pk")
+        listed = found.order_by(*queue.GRAVEST_FIRST).values_list("pk")
     page = Paginator(listed, PAGE).get_page(request.GET.get("page"))
     cards, last = queue.cards(share, list(page)), _last_step(request)
     undone = steps.describe(request.access, noted) if (noted := request.session.pop(UNDONE, None)) else None
@@ -75,6 +77,8 @@ def listing(request: TenantRequest) -> HttpResponse:
         "undone": undone,
         "flagged": sum(map(len, groups)),
         "doubtful": flagged.filter(risk__lt=ALERT).count(),
+        "mild": [] if view in VIEWS else queue.mild(share).order_by("-risk", "pk")[:MILD_TOGETHER],
+        "offices": referrals.visible(request.access).order_by("office").values_list("office", flat=True).distinct(),
         "reasons": captions.REASONS,
         "analysing": gate.unmasked_answers(request.access).filter(analysed="").count(),
     }
@@ -98,7 +102,7 @@ def _last_step(request: TenantRequest) -> dict[str, Any] | None:
 @requires(Role.UNIT)
 @require_POST
 def decide(request: TenantRequest, pk: UUID) -> HttpResponse:
-    access, share = request.access, _share(request)
+    access, share = request.access, share_of(request)
     sentence = get_object_or_404(share, pk=pk)
     action, _colon, detail = request.POST.get("action", "").partition(":")
     chosen = [sentence]
@@ -114,17 +118,17 @@ def decide(request: TenantRequest, pk: UUID) -> HttpResponse:
         decisions.decide_spans(access, spans=[(sentence, int(span[1]), int(span[2]))], action=action)
     else:
         raise Http404
-    return _back(request)
+    return back(request)
 
 
 @requires(Role.UNIT)
 @require_POST
 def clear_rest(request: TenantRequest) -> HttpResponse:
-    """Doubtful names stay masked, so clearing them unseen shows nothing. Alerts are never cleared in bulk."""
-    rest = _share(request).filter(state=Sentence.State.FLAGGED, risk__lt=ALERT)
+    """Doubtful names stay masked, so clearing them unseen shows nothing. Alerts are never cleared unread."""
+    rest = share_of(request).filter(state=Sentence.State.FLAGGED, risk__lt=ALERT)
     if sentences := list(rest[:10_000]):
         decisions.decide(request.access, sentences=sentences, action=Decision.Action.CLEAR)
-    return _back(request)
+    return back(request)
 
 
 @requires(Role.UNIT)
@@ -135,7 +139,7 @@ def follow_up(request: TenantRequest, step: UUID) -> HttpResponse:
     if action == "undo":
         undone = decisions.undo(access, step=step)
         request.session[UNDONE] = steps.note(undone, len(undone))
-        return _back(request)
+        return back(request)
     decision = decisions.last_step(access).filter(step=step).select_related("answer").first()
     if decision is None:
         raise Refusal(_("No rule was made: that is no longer your last step."))
@@ -149,12 +153,12 @@ def follow_up(request: TenantRequest, step: UUID) -> HttpResponse:
         raise Http404
     staleness.rerun(request.user)
     messages.success(request, _("The rule is saved, and the comments are being analysed again with it."))
-    return _back(request)
+    return back(request)
 
 
 @requires(Role.UNIT)
 def labels(request: TenantRequest, pk: UUID) -> HttpResponse:
-    sentence = get_object_or_404(_share(request).select_related("answer__question"), pk=pk)
+    sentence = get_object_or_404(share_of(request).select_related("answer__question"), pk=pk)
     form = Labels(request.POST or None, sentence)
     if not form.is_valid():
         return render(request, "nlp/review/labels.html", {"sentence": sentence, "form": form})
@@ -164,4 +168,4 @@ def labels(request: TenantRequest, pk: UUID) -> HttpResponse:
         text, purpose = sentence.masked, sentence.answer.question.purpose
         new_rules.add_rule(request.access, language=sentence.language, kind="non_answer", text=text, value=purpose)
         staleness.rerun(request.user)
-    return _back(request)
+    return back(request)

@@ -95,6 +95,16 @@ class SettingsAdmin(TenantAdmin):
         (None, {"fields": ("name", "language", "time_zone", "current_logo", "new_logo", "remove_logo")}),
         (_("Privacy"), {"fields": ("threshold", "language_model", "write_for_classes")}),
         (_("Comments"), {"fields": ("method", "quotes_per_theme", "keep_languages", "detector")}),
+        (
+            _("Limits for attention"),
+            {
+                "fields": ("attention_mean", "attention_fall", "attention_rate"),
+                "description": _(
+                    "Directors are shown every module that passes one of these. Give the mean and the fall on a scale "
+                    "of 1 to 5; other scales follow in proportion. Leave a limit empty to have none."
+                ),
+            },
+        ),
         (_("Quality classes"), {"fields": ("show_letters", "positiveness_bounds", "strength_bound")}),
     )
 

@@ -69,10 +69,10 @@ def swatch(fill: str) -> SafeString:
     )
 
 
-def bubble(mentions: int, most: int, goodness: float) -> SafeString:
-    """A circle whose area follows the mentions."""
-    radius, fill = max(46 * sqrt(mentions / most), 4), diverging(goodness)
-    inside = radius > 4 * len(str(mentions)) + 4
+def bubble(students: int, most: int, goodness: float) -> SafeString:
+    """A circle whose area follows the students."""
+    radius, fill = max(46 * sqrt(students / most), 4), diverging(goodness)
+    inside = radius > 4 * len(str(students)) + 4
     return format_html(
         '<svg viewBox="0 0 96 96" width="96" height="96" aria-hidden="true">'
         '<circle cx="48" cy="{y}" r="{r}" fill="{fill}" stroke="#7d8a97" stroke-width=".6"/>'
@@ -82,7 +82,7 @@ def bubble(mentions: int, most: int, goodness: float) -> SafeString:
         fill=fill,
         baseline=f"{100 - radius if inside else 90 - 2 * radius:.1f}",
         ink=ink_on(fill) if inside else "#000000",
-        n=mentions,
+        n=students,
     )
 
 

@@ -107,3 +107,15 @@ def interval(estimate: Any, before: Any = None, highest: float = 1) -> SafeStrin
         ring,
         x(estimate.value),
     )
+
+
+def column(height: float, *, good: bool) -> SafeString:
+    """One of a row of small columns, from 0 to 1. Its figure stands beside it."""
+    size = max(22 * height, 0.6)
+    return format_html(
+        '<svg class="column" viewBox="0 0 26 22" width="26" height="22" aria-hidden="true">'
+        '<rect y="{}" width="26" height="{}" fill="{}"/></svg>',
+        f"{22 - size:.1f}",
+        f"{size:.1f}",
+        "#7aabd8" if good else "#e8975a",
+    )

@@ -1,7 +1,7 @@
 """A programme on one screen: which modules need attention, why, and how sure that is."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from statistics import median
 from typing import NamedTuple
@@ -9,11 +9,12 @@ from typing import NamedTuple
 from apps.surveys.ratings import Counts
 
 from ..documents.material import Document
-from . import action_effects, aspects, chance, comments, participation, series
+from . import action_effects, chance, limits, participation, points, series
 from .chance import Estimate
+from .comments import POINT, Comments, Said, Voiced
 from .measures import Rated, Ratings
 from .results import Results
-from .scopes import Lineage, keys_of
+from .scopes import Lineage
 from .verdicts import Change
 
 # However certain, a smaller share of the scale than this is not worth a director's time: 0.2 and 0.5 of 1 to 5.
@@ -99,44 +100,67 @@ def _without(total: Estimate | None, own: Estimate | None) -> Estimate | None:
     return chance.mean(Counts(counts, total.first), total.students - own.students)
 
 
-def _examine(results: Results, leading: Sequence[Rated]) -> tuple[list[Check], list[Document]]:
-    """Every check of every module, and the falls that most modules share."""
+def _examine(
+    results: Results, leading: Sequence[Rated], own: Document
+) -> tuple[list[Check], list[Document], list[tuple[Lineage, Document]]]:
+    """Every check of every module, the falls that most modules share, and where their ratings pass `own` limits."""
     checks: list[Check] = []
-    shared = []
+    shared, passed = [], []
     for measure in leading:
         changes = _changes(results, measure)
         if general := _general_fall(results, measure, changes):
             fell = sum(change.difference < 0 for change in changes.values())
             shared.append({"measure": measure.label, "fall": -general, "modules": fell, "of": len(changes)})
         checks += [*_falls(measure, changes, general), *_levels(results, measure)]
-    return checks, shared
+        for lineage in results.scope.lineages:
+            estimate = measure.estimate(results.parts(lineage.keys, results.period))
+            passed += [
+                (lineage, one) for one in limits.by_rating(own, measure, estimate, changes.get(lineage), general)
+            ]
+    return checks, shared, passed
 
 
-def _reasons(checks: Sequence[Check]) -> dict[Lineage, list[Document]]:
+def _doubts(checks: Sequence[Check]) -> Iterator[tuple[Lineage, Document]]:
     """The gravest first. A reason is `sure` if it stands out even among all the checks."""
     # Good news counts among the checks made, but its certainty must not lower the bar for bad news.
     ps = chance.corrected([check.p if check.shortfall > 0 else 1 for check in checks])
     judged = [(check, p < chance.LEVEL) for check, p in zip(checks, ps, strict=True)]
-    found: dict[Lineage, dict[tuple[str, bool], Document]] = defaultdict(dict)
     for check, sure in sorted(judged, key=lambda pair: (not pair[1], -pair[0].shortfall)):
         if check.worrying:
             reason = {"kind": check.kind, "measure": check.measure.label, "sure": sure}
-            # Being low and being below the others are one piece of news.
-            found[check.lineage].setdefault(
-                (check.measure.key, check.kind == "fell"), reason | {"value": check.value, "reference": check.reference}
-            )
+            yield check.lineage, reason | {"value": check.value, "reference": check.reference}
+
+
+def _others(results: Results, said: dict[Lineage, Said], own: Document) -> Iterator[tuple[Lineage, Document]]:
+    """The reasons that are no rating: a complaint that grew, and few responses."""
+    assert results.period
+    for lineage in results.scope.lineages:
+        for grown in points.clear_complaints(results, lineage, said[lineage]):
+            shares = {"value": grown["change"].after.value, "reference": grown["change"].before.value}
+            yield lineage, {"kind": "grew", "measure": grown["measure"], "sure": False, **shares}
+        yield from ((lineage, one) for one in limits.by_rate(own, results.coverage([lineage], results.period)))
+
+
+def _by_module(reasons: Iterable[tuple[Lineage, Document]]) -> dict[Lineage, list[Document]]:
+    found: dict[Lineage, dict[tuple[str, bool], Document]] = defaultdict(dict)
+    for lineage, reason in reasons:
+        # Being low, under the limit and below the others are one piece of news.
+        found[lineage].setdefault((reason["measure"], reason["kind"] == "fell"), reason)
     return {lineage: list(own.values()) for lineage, own in found.items()}
 
 
 def document(results: Results, ratings: Ratings, measure: Rated | None) -> Document:
-    checks, shared = _examine(results, ratings.leading)
-    scope, flagged = results.scope, _reasons(checks)
-    said = comments.tally(comments.cells_of(results, [results.against, results.period], keys_of(flagged)))
-    by_module = {one: _row(results, one, measure, flagged.get(one, []), said) for one in scope.lineages}
+    scope, own = results.scope, limits.of(results.access.institution)
+    checks, shared, passed = _examine(results, ratings.leading, own)
+    comments = Comments(results, [results.against, results.period])
+    said = {lineage: Said(comments, lineage.keys) for lineage in scope.lineages}
+    flagged = _by_module([*_doubts(checks), *passed, *_others(results, said, own)])
+    by_module = {one: _row(results, one, measure, flagged.get(one, []), said[one]) for one in scope.lineages}
     rows, worrying = list(by_module.values()), [by_module[lineage] for lineage in flagged]
     moved = sorted((row for row in rows if row.get("change")), key=lambda row: row["change"].difference)
     return {
         "totals": [series.standing(results, scope.lineages, total) for total in ratings.leading[:6]],
+        "limits": own,
         "general": shared,
         "checked": len({check.lineage for check in checks}),
         "attention": [row for row in worrying if row["level"] == "attention"],
@@ -150,9 +174,7 @@ def document(results: Results, ratings: Ratings, measure: Rated | None) -> Docum
     }
 
 
-def _row(
-    results: Results, lineage: Lineage, measure: Rated | None, own: list[Document], said: comments.Said
-) -> Document:
+def _row(results: Results, lineage: Lineage, measure: Rated | None, own: list[Document], said: Said) -> Document:
     assert results.period
     sure = any(reason["sure"] for reason in own)
     return {
@@ -162,5 +184,17 @@ def _row(
         "marks": series.marks(results, lineage, results.against, results.period),
         "level": "attention" if sure else "watch" if own else "",
         "reasons": own,
-        "criticised": aspects.most_criticised(results, lineage, said) if own else [],
+        "complaints": _complaints(results, lineage, said) if own else [],
     }
+
+
+def _complaints(results: Results, lineage: Lineage, said: Said) -> list[Document]:
+    """Those that grew most or, if none did, the largest."""
+    own = [one for point in said.points if (one := points.heading(said, point))["stance"] == "change"]
+    grew = [
+        row
+        for row in points.moved(results, [lineage], said, (one["point"] for one in own))
+        if row["change"].difference > 0
+    ]
+    largest = (one | {"estimate": Voiced(said, POINT, one["point"]).estimate(said.chosen)} for one in own[:MOVERS])
+    return grew[:MOVERS] or list(largest)

@@ -71,7 +71,7 @@ def p_of_gap(a: Estimate, b: Estimate) -> float:
     if min(a.students, b.students) < 2 or a.value == b.value:
         return 1
     if not a.points:
-        return _yates(a.counts, b.counts)
+        return p_of_shares(a.counts, b.counts)
     return float(
         scipy.stats.ttest_ind_from_stats(
             a.value, _spread(a), a.students, b.value, _spread(b), b.students, equal_var=False
@@ -80,7 +80,11 @@ def p_of_gap(a: Estimate, b: Estimate) -> float:
 
 
 @lru_cache(REMEMBERED)
-def _yates(*table: tuple[int, ...]) -> float:
+def p_of_shares(*table: tuple[int, ...]) -> float:
+    """Each row holds the students who did not, and those who did."""
+    (a, b), (c, d) = table
+    if min(a + b, c + d) < 2 or a * d == b * c:
+        return 1
     return float(scipy.stats.chi2_contingency(table, correction=True).pvalue)
 
 

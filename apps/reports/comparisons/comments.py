@@ -1,80 +1,72 @@
-"""What the cleared sentences of some cells say: students per aspect, and the sentences themselves."""
+"""How many of the students who commented in some cells made each point, and took each side on each aspect."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from sys import intern
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Case, Q, QuerySet, Value, When
+from django.db.models import QuerySet
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from apps.nlp.analysis import staleness
-from apps.nlp.engine.text import digest
+from apps.nlp import library
+from apps.nlp.analysis import sentence_rows, staleness
+from apps.nlp.engine.points.aspect_sides import AspectSides
+from apps.nlp.engine.points.library import made
+from apps.nlp.engine.records import Match
+from apps.nlp.engine.summaries.shared_points import counted_under, listed
 from apps.nlp.models import Sentence
-from apps.nlp.sentences import APPROVED_TEXT, used
+from apps.nlp.sentences import WITHOUT_POINTS, used
 from apps.surveys.cells import Source, told_apart
 from apps.surveys.models import Answer, Cell
 
 from . import chance
 from .chance import Estimate
+from .measures import Measure
 from .periods import Period
 from .results import Part, Results
 
 TONES = {"criticised": _("Criticised"), "praised": _("Praised"), "mentioned": _("Mentioned")}
-_GOOD = {"criticised": -1, "praised": 1, "mentioned": 0}
-# Every sentence is also one that mentions its aspects.
-_TONE = Case(
-    When(Q(sentiment="negative") | Q(suggestion=True), then=Value("criticised")),
-    When(sentiment="positive", then=Value("praised")),
-    default=Value("mentioned"),
-)
-_CELL = "answer__response__cell"
+POINT = "point"
+# A point that fewer made in both periods together cannot have changed clearly, and would only hide those that did.
+FEWEST_TO_TEST = 5
+CELL = "answer__response__cell"
+
+# A tone and an aspect, or `POINT` and a point.
+Taken = tuple[str, str]
 
 
-def cells_of(results: Results, periods: Iterable[Period | None], modules: Collection[UUID]) -> QuerySet[Cell]:
-    terms = [term for period in periods if period for term, _place in period.terms]
-    return results.cells(comments=True).filter(offering__term__in=terms, offering__module__in=modules)
+class Row(NamedTuple):
+    """A sentence. Its author is known under either thing that can be counted."""
+
+    key: int
+    students: int
+    comments: int
+    matches: tuple[Match, ...]
+    aspects: tuple[str, ...]
 
 
-def _used(cells: QuerySet[Cell]) -> QuerySet[Sentence]:
-    return used(cells).exclude(approved_text="")
+class Comments:
+    """The used sentences of the results' scope in some periods. In `mixed` cells, students cannot be told apart."""
 
-
-@dataclass
-class Counted:
-    """For each cell, how many commented, and how many of them took each tone on each aspect."""
-
-    every: Counter[UUID] = field(default_factory=Counter)
-    taking: dict[tuple[str, str], Counter[UUID]] = field(default_factory=lambda: defaultdict(Counter))
-
-    @classmethod
-    def of(cls, points: Mapping[tuple[UUID, UUID], set[tuple[str, str]]]) -> "Counted":
-        counted = cls()
-        for (cell, _author), made in points.items():
-            counted.every[cell] += 1
-            for point in made:
-                counted.taking[point][cell] += 1
-        return counted
-
-
-@dataclass
-class Said:
-    """The cells' comments, counted by student and by comment. In `mixed` cells, students cannot be told apart."""
-
-    cells: QuerySet[Cell]
-    counts: dict[str, Counted]
-    mixed: set[UUID]
-    _ps: dict[tuple[frozenset[Part], ...], dict[tuple[str, str], float]] = field(default_factory=dict)
+    def __init__(self, results: Results, periods: Iterable[Period | None]) -> None:
+        terms = [term for period in periods if period for term, _place in period.terms]
+        self.results, self.cells = results, results.cells(comments=True).filter(offering__term__in=terms)
+        self.library = library.current()
+        self.sides = AspectSides(self.library)
+        self.rows: dict[UUID, list[Row]] = defaultdict(list)
+        values = self.sentences.values_list(CELL, "pk", "answer__response", "answer", "points", "aspects")
+        for cell, pk, response, answer, points, aspects in values.iterator(5000):
+            said = sentence_rows.matches(points), tuple(map(intern, aspects))
+            self.rows[cell].append(Row(pk.int, response.int, answer.int, *said))
+        self.without_points = set(self.sentences.filter(WITHOUT_POINTS).values_list(CELL, flat=True).distinct())
+        self.mixed = _mixed(self.cells)
 
     @property
-    def aspects(self) -> list[str]:
-        return sorted({aspect for aspect, _tone in self.counts["students"].taking})
-
-    def units(self, parts: Iterable[Part]) -> frozenset[str]:
-        """What can be counted in all these cells."""
-        cells = [part.cell for part in parts if self.counts["students"].every[part.cell]]
-        return frozenset(() if not cells else self.counts if self.mixed.isdisjoint(cells) else ["comments"])
+    def sentences(self) -> QuerySet[Sentence]:
+        return used(self.cells).exclude(approved_text="")
 
     @cached_property
     def outdated(self) -> set[UUID | None]:
@@ -82,30 +74,6 @@ class Said:
         answers = Answer.objects.filter(response__cell__in=self.cells)
         waiting = answers.filter(analysed="").values_list("response__cell__offering", flat=True).distinct()
         return {*waiting, *staleness.stale_offerings(answers)}
-
-    def ps(self, before: Sequence[Part], after: Sequence[Part]) -> dict[tuple[str, str], float]:
-        """The p of each aspect's change in each tone, corrected for all of them that these cells took."""
-        key = (frozenset(before), frozenset(after))
-        if key not in self._ps:
-            found, common = {}, self.units(before) & self.units(after)
-            for taken in self.counts["students"].taking:
-                old, new = (Voiced(self, *taken).estimate(side, common) for side in (before, after))
-                if old and new and (old.value or new.value):
-                    found[taken] = chance.p_of_gap(old, new)
-            self._ps[key] = dict(zip(found, chance.corrected([*found.values()]), strict=True))
-        return self._ps[key]
-
-
-def tally(cells: QuerySet[Cell]) -> Said:
-    points: dict[str, dict[tuple[UUID, UUID], set[tuple[str, str]]]] = {
-        unit: defaultdict(set) for unit in ("students", "comments")
-    }
-    rows = _used(cells).values_list(_CELL, "answer__response", "answer", _TONE, "aspects")
-    for cell, response, answer, own, aspects in rows.iterator(5000):
-        made = [(aspect, tone) for aspect in aspects for tone in ("mentioned", own)]
-        points["students"][cell, response].update(made)
-        points["comments"][cell, answer].update(made)
-    return Said(cells, {unit: Counted.of(made) for unit, made in points.items()}, _mixed(cells))
 
 
 def _mixed(cells: QuerySet[Cell]) -> set[UUID]:
@@ -117,64 +85,118 @@ def _mixed(cells: QuerySet[Cell]) -> set[UUID]:
     return {cell for own in classes.values() if not told_apart(own) for held in own.values() for cell in held}
 
 
-class Voiced:
-    """The share of commenting students who took one tone on one aspect, as a measure."""
+class Said:
+    """What was said of some modules.
+
+    `points` are those that a report on the chosen period would list, with their sentences. They also settle which
+    sentences a broader point counts, in every period alike.
+    """
+
+    def __init__(self, comments: Comments, modules: Collection[UUID] | None = None) -> None:
+        results, self.comments = comments.results, comments
+        modules = results.scope.keys if modules is None else modules
+        self._cells = {part.cell for period in results.calendar.columns for part in results.parts(modules, period)}
+        self._cells &= comments.rows.keys()
+        self.chosen = results.parts(modules, results.period)
+        self.points = self.listed(self.chosen)
+        self._ps: dict[tuple[object, ...], dict[Taken, float]] = {}
+        self._counts: dict[str, tuple[Counter[UUID], dict[Taken, Counter[UUID]]]] = {}
+
+    def listed(self, parts: Sequence[Part]) -> dict[str, list[Row]]:
+        """The largest point first, and its likeliest sentence first."""
+        cells, unit = self.cells(parts, with_points=True), self.unit(parts, with_points=True)
+        rows = [row for cell in cells for row in self.comments.rows[cell]]
+        found = listed([getattr(row, unit) for row in rows], (row.matches for row in rows), self.comments.library)
+        ranked = {point: sorted((-sure, rows[at]) for at, sure in own.items()) for point, own in found.items()}
+        return {point: [row for _sure, row in own] for point, own in ranked.items()}
+
+    def cells(self, parts: Iterable[Part], *, with_points: bool) -> list[UUID]:
+        lacking = self.comments.without_points if with_points else ()
+        return [part.cell for part in parts if part.cell in self._cells and part.cell not in lacking]
+
+    def unit(self, parts: Iterable[Part], *, with_points: bool) -> str:
+        return "students" if self.comments.mixed.isdisjoint(self.cells(parts, with_points=with_points)) else "comments"
+
+    def taken(self, row: Row) -> Iterator[Taken]:
+        points = self.comments.library
+        own = made(row.matches, points)
+        yield from ((POINT, point) for point in counted_under(own, self.points, points))
+        for tone, aspects in self.comments.sides.of(own, row.aspects)._asdict().items():
+            yield from ((tone, aspect) for aspect in aspects)
+
+    def counts(self, unit: str) -> tuple[Counter[UUID], dict[Taken, Counter[UUID]]]:
+        """For each cell, how many commented, and how many of them took each thing."""
+        if unit not in self._counts:
+            every, taking = Counter[UUID](), defaultdict[Taken, Counter[UUID]](Counter)
+            for cell in self._cells:
+                authors = defaultdict[int, set[Taken]](set)
+                for row in self.comments.rows[cell]:
+                    authors[getattr(row, unit)].update(self.taken(row))
+                every[cell] = len(authors)
+                for taken, n in Counter(taken for own in authors.values() for taken in own).items():
+                    taking[taken][cell] = n
+            self._counts[unit] = every, dict(taking)
+        return self._counts[unit]
+
+    def subjects(self, tone: str) -> list[str]:
+        """The aspects, or the points, that anyone took."""
+        return sorted(subject for own, subject in self.counts("students")[1] if own == tone)
+
+    def ps(self, before: Sequence[Part], after: Sequence[Part], *, points: bool) -> dict[Taken, float]:
+        """The p of each point's change, or of each aspect's in each tone, corrected for all of them in these cells."""
+        key = (frozenset(before), frozenset(after), points)
+        if key not in self._ps:
+            found = {}
+            for taken in (one for one in self.counts("students")[1] if (one[0] == POINT) == points):
+                measure = Voiced(self, *taken)
+                common = measure.items(before) & measure.items(after)
+                old, new = (measure.counts(side, common) for side in (before, after))
+                if old.of and new.of and old.did + new.did >= (FEWEST_TO_TEST if points else 1):
+                    found[taken] = chance.p_of_shares((old.of - old.did, old.did), (new.of - new.did, new.did))
+            self._ps[key] = dict(zip(found, chance.corrected([*found.values()]), strict=True))
+        return self._ps[key]
+
+
+class Share(NamedTuple):
+    did: int
+    of: int
+    counted: str
+
+
+class Voiced(Measure):
+    """The share of commenting students who made one point, or took one tone on one aspect, as a measure."""
 
     points, first = 0, 0
 
-    def __init__(self, said: Said, aspect: str, tone: str) -> None:
-        self.key, self.label, self.good = f"{tone}:{aspect}", f"{TONES[tone]}: {aspect}", _GOOD[tone]
-        self.aspect, self.tone = aspect, tone
-        self.said = said
+    def __init__(self, said: Said, tone: str, subject: str) -> None:
+        self.said, self.taken, self.key = said, (tone, subject), f"{tone}:{subject}"
+        self._with_points = tone != "mentioned"
+        if tone == POINT:
+            point = said.comments.library[subject]
+            self.label, self.good = point.label(get_language()[:2]), 1 if point.stance == "keep" else -1
+        else:
+            self.label, self.good = f"{TONES[tone]}: {subject}", {"criticised": -1, "praised": 1}.get(tone, 0)
 
     def items(self, parts: Iterable[Part]) -> frozenset[str]:
-        return self.said.units(parts)
+        """What can be counted in all these cells."""
+        parts = list(parts)
+        if not self.said.cells(parts, with_points=self._with_points):
+            return frozenset()
+        return frozenset({"comments", self.said.unit(parts, with_points=self._with_points)})
+
+    def counts(self, parts: Sequence[Part], only: Collection[str] | None = None) -> Share:
+        unit = "students" if "students" in (only or self.items(parts)) else "comments"
+        if not (cells := self.said.cells(parts, with_points=self._with_points)):
+            return Share(0, 0, unit)
+        every, taking = self.said.counts(unit)
+        own = taking.get(self.taken, Counter())
+        return Share(sum(own[cell] for cell in cells), sum(every[cell] for cell in cells), unit)
 
     def estimate(self, parts: Iterable[Part], only: Collection[str] | None = None) -> Estimate | None:
-        parts = list(parts)
-        unit = "students" if "students" in (only or self.said.units(parts)) else "comments"
-        counted = self.said.counts[unit]
-        taking = counted.taking.get((self.aspect, self.tone), Counter())
-        return chance.share(sum(taking[p.cell] for p in parts), sum(counted.every[p.cell] for p in parts), unit)
+        return chance.share(*self.counts(list(parts), only))
 
     def alike(self, parts: Iterable[Part]) -> bool:
-        return self.said.outdated.isdisjoint(part.offering for part in parts)
+        return self.said.comments.outdated.isdisjoint(part.offering for part in parts)
 
     def corrected(self, p: float, before: Sequence[Part], after: Sequence[Part]) -> float:
-        return self.said.ps(before, after).get((self.aspect, self.tone), p)
-
-
-@dataclass(frozen=True, slots=True)
-class Quoted:
-    """A masked sentence, with nothing that leads to its response or its class."""
-
-    text: str
-    language: str
-    sentiment: str
-    suggestion: bool
-    aspects: list[str]
-    module: str
-
-
-def sentences(cells: QuerySet[Cell], tone: str, aspect: str = "") -> list[Quoted]:
-    """In the order of their text's hash, which tells nothing of who wrote them or when."""
-    found = (quoted for quoted, _confidence in _quoted(cells, tone) if not aspect or aspect in quoted.aspects)
-    return sorted(found, key=lambda quoted: (digest(quoted.text), quoted.module))
-
-
-def plainest(cells: QuerySet[Cell], tone: str) -> list[Quoted]:
-    """Each different sentence once. First come those that can be read alone and whose tone is least in doubt."""
-
-    def rank(pair: tuple[Quoted, float]) -> tuple[bool, bool, float, str]:
-        quoted, confidence = pair
-        doubtful = tone == "criticised" and quoted.sentiment != "negative"
-        return doubtful, not 30 <= len(quoted.text) <= 260, -round(confidence, 2), digest(quoted.text)
-
-    return list({quoted.text: quoted for quoted, _confidence in sorted(_quoted(cells, tone), key=rank)}.values())
-
-
-def _quoted(cells: QuerySet[Cell], tone: str) -> Iterable[tuple[Quoted, float]]:
-    fields = (APPROVED_TEXT, "language", "sentiment", "suggestion", "aspects", f"{_CELL}__offering__module__code")
-    taking = _used(cells) if tone == "mentioned" else _used(cells).alias(tone=_TONE).filter(tone=tone)
-    rows = taking.values_list("confidence", *fields)
-    return ((Quoted(*row), confidence) for confidence, *row in rows.iterator(5000))
+        return self.said.ps(before, after, points=self.taken[0] == POINT).get(self.taken, 1)

@@ -9,11 +9,12 @@ from django.utils.translation import pgettext
 from apps.accounts import downloads, workbooks
 from apps.accounts.access import Access
 from apps.accounts.downloads import File
+from apps.nlp.models import LibraryPoint
 from apps.surveys.ratings import span
 
 from .. import pdf
 from ..documents.material import Document
-from ..notation import figure, sentiment, unit_name
+from ..notation import sentiment, unit_name
 from .chance import Estimate
 from .legend import reason, too_few, words
 from .results import Coverage
@@ -22,7 +23,7 @@ from .verdicts import Change
 # The spreadsheet holds them all.
 MOST_SENTENCES_ON_PAPER = 1500
 MOST_UPRIGHT_COLUMNS = 5
-WITHOUT_COLUMNS = ("attention", "sentences", "actions")
+WITHOUT_COLUMNS = ("attention", "points", "sentences", "actions")
 
 Row = Sequence[object]
 Sheets = dict[str, list[Row]]
@@ -106,7 +107,7 @@ def _attention(document: Document) -> Sheets:
     modules: list[Row] = [[_("Module"), *_coverage_head(), _("Measure"), *_estimate_head(), *_change_head()]]
     modules[0] = [*modules[0], _("Attention"), _("Why")]
     for row in (*document["modules"], *document["missing"]):
-        why = " ".join(reason(one, figure(one["value"]), figure(one["reference"])) for one in row["reasons"])
+        why = " ".join(map(reason, row["reasons"]))
         modules.append([row["module"]["name"], *_coverage(row["coverage"]), *_standing(row), words(row["level"]), why])
     totals = [[_("Measure"), *_estimate_head(), *_change_head()], *map(_standing, document["totals"])]
     sheets: Sheets = {_("Modules"): modules, _("Totals"): totals}
@@ -154,6 +155,28 @@ def _sentences(document: Document) -> Sheets:
     return {_("Sentences"): [[_("Module"), _("Sentence"), _("Tone"), _("Aspects")], *rows]}
 
 
+def _point_rows(document: Document) -> list[Document]:
+    return [row for side in document["sides"] for row in side["rows"]]
+
+
+def _points(document: Document) -> Sheets:
+    stances, unit = dict(LibraryPoint.Stance.choices), unit_name(document["counted"])
+    head = [_("Listed under"), pgettext("that students make", "Point"), unit, _("Share of those who commented")]
+    rows: list[Row] = [[*head, *_change_head(), _("Modules"), _("Concentrated in"), _("Sentence")]]
+    listed = {row["point"]: row for rows in (*document["why"].values(), _point_rows(document)) for row in rows}
+    for row in sorted(listed.values(), key=lambda row: (row["stance"], row["overall"], -_did(row))):
+        where = "; ".join(f"{one['code']} ({one['students']}/{one['of']})" for one in row.get("concentrated", ()))
+        counts = [_did(row), row["estimate"] and row["estimate"].value, *_change(row["change"]), row.get("spread")]
+        rows.append(
+            [stances[row["stance"]], row["label"], *counts, where, *(q.text for q in row.get("quotes", ())[:1])]
+        )
+    return {pgettext("that students make", "Points"): rows}
+
+
+def _did(row: Document) -> int:
+    return row["estimate"].counts[1] if row["estimate"] else 0
+
+
 def _aspect_rows(document: Document) -> list[Document]:
     return [row for table in document["tones"] for row in table["rows"]]
 
@@ -166,7 +189,8 @@ def _pack(document: Document) -> Sheets:
 
 _KINDS: dict[str, Callable[[Document], Sheets]] = {
     "attention": _attention,
-    "history": lambda d: _series(d, [*d["totals"], *d["questions"]]) | _actions(d),
+    "history": lambda d: _series(d, [*d["totals"], *d["questions"]]) | _points(d) | _actions(d),
+    "points": lambda d: _points(d) | _series(d, _point_rows(d)),
     "heat_map": lambda d: _series(d, [*d["rows"], d["total"]]),
     "side_by_side": lambda d: _series(d, d["rows"]),
     "aspects": lambda d: _series(d, _aspect_rows(d)),

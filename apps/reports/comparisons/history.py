@@ -9,23 +9,27 @@ from apps.surveys.models import Questionnaire
 from ..access import visible_reports
 from ..documents.material import Document
 from ..models import Reply, Report
-from . import action_effects, aspects, series
+from . import action_effects, points, series
+from .comments import Said
 from .measures import Ratings
 from .periods import Period
+from .quoted import Examples
 from .results import Results
 
+LEADING_POINTS = 3
 
-def document(results: Results, ratings: Ratings) -> Document:
-    lineages = results.scope.lineages
-    said = aspects.document(results, ["criticised", "praised"])
+
+def document(results: Results, ratings: Ratings, said: Said) -> Document:
+    lineages, examples = results.scope.lineages, Examples(said)
     leading = [series.row(results, lineages, measure) for measure in ratings.totals or ratings.leading]
     return {
         "module": lineages[0].heading(),
         "marks": series.marks(results, lineages[0], results.against, results.period),
         "totals": leading,
         "questions": [series.row(results, lineages, measure) for measure in ratings.questions],
-        "analysed_alike": said["analysed_alike"],
-        "why": [{"tone": table["tone"], "aspects": aspects.explanation(results, table, 3)} for table in said["tones"]],
+        **points.base(said),
+        "why": points.why(results, said, examples),
+        "sides": points.sides(results, said, examples, LEADING_POINTS),
         "timeline": _timeline(results),
         "replies": replies(results, results.calendar.columns),
         "actions": action_effects.listed(results, ratings),

@@ -7,30 +7,32 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.db.models import QuerySet
 from django.http import Http404, QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.access import Access
 from apps.nlp.models import CodebookEntry
-from apps.surveys.models import Cell
 
 from ..documents.material import Document
 from . import (
     action_effects,
     aspects,
     attention,
-    comments,
     history,
     measures,
     module_tables,
     participation,
+    points,
+    quoted,
     scopes,
     series,
 )
-from .comments import TONES, Voiced
+from .comments import POINT, TONES, Comments, Said, Voiced
 from .measures import Measure, Ratings
 from .results import Results
+
+# So many points sum up a list of sentences.
+SUMMING_UP = 8
 
 
 class Query(forms.Form):
@@ -39,6 +41,8 @@ class Query(forms.Form):
     against = forms.UUIDField(required=False)
     measure = forms.CharField(required=False, max_length=200)
     aspect = forms.CharField(required=False, max_length=100)
+    point = forms.CharField(required=False, max_length=60)
+    q = forms.CharField(required=False, max_length=200)
     tone = forms.ChoiceField(required=False, choices=list(TONES.items()))
     order = forms.ChoiceField(required=False, choices=[("code", "code"), ("change", "change")])
     released = forms.BooleanField(required=False)
@@ -80,25 +84,30 @@ class Comparison:
         return list(CodebookEntry.objects.values_list("name", flat=True))
 
     @cached_property
-    def _commented(self) -> QuerySet[Cell]:
-        return comments.cells_of(self.results, self.results.calendar.columns, self.results.scope.keys)
+    def said(self) -> Said:
+        results = self.results
+        return Said(Comments(results, [results.period] if self.kind == "sentences" else results.calendar.columns))
+
+    def shown_point(self, point: str) -> bool:
+        known = self.said.comments.library
+        return point in known and not known[point].hidden
 
     @cached_property
     def measure(self) -> Measure | None:
-        tone, _colon, aspect = self.asked["measure"].partition(":")
+        tone, _colon, subject = self.asked["measure"].partition(":")
         rated = self.ratings.find(self.asked["measure"])
         if not self.results.surveys:
             return rated
-        if tone in TONES and aspect in self.aspect_names:
-            return Voiced(comments.tally(self._commented), aspect, tone)
+        if (tone in TONES and subject in self.aspect_names) or (tone == POINT and self.shown_point(subject)):
+            return Voiced(self.said, tone, subject)
         if rated is None and self.aspect_names:
-            return Voiced(comments.tally(self._commented), self.aspect_names[0], "criticised")
+            return Voiced(self.said, "criticised", self.aspect_names[0])
         return rated
 
     def measured(self, build: Callable[[Measure], Document]) -> Document:
         if self.measure is None:
             return {}
-        alike = not isinstance(self.measure, Voiced) or not self.measure.said.outdated
+        alike = not isinstance(self.measure, Voiced) or not self.said.comments.outdated
         return {"measure": measures.heading(self.measure), "analysed_alike": alike, **build(self.measure)}
 
     def document(self) -> Document:
@@ -141,11 +150,37 @@ def _classes(asked: Comparison) -> Document:
     return asked.measured(lambda measure: module_tables.classes(asked.results, measure))
 
 
+def _points(asked: Comparison) -> Document:
+    results, said = asked.results, asked.said
+    examples = quoted.Examples(said)
+    return {
+        **points.base(said),
+        "sides": points.sides(results, said, examples),
+        "why": points.why(results, said, examples),
+    }
+
+
 def _sentences(asked: Comparison) -> Document:
-    results, aspect = asked.results, asked.asked["aspect"]
-    cells = comments.cells_of(results, [results.period], results.scope.keys)
-    found = comments.sentences(cells, asked.tone, aspect)
-    return {"aspect": aspect, "tone": asked.tone, "label": TONES[asked.tone], "sentences": found}
+    results, said, point, words = asked.results, asked.said, asked.asked["point"], asked.asked["q"]
+    if point and not asked.shown_point(point):
+        raise Http404
+    tone, subject = (POINT, point) if point else (asked.tone, asked.asked["aspect"])
+    lineages = [lineage for lineage in results.scope.lineages if lineage.module.pk in asked.modules]
+    parts = results.parts(scopes.keys_of(lineages), results.period) if asked.modules else said.chosen
+    behind = [] if point or words or asked.modules else quoted.points_behind(said, tone, subject)
+    summary = [points.heading(said, one) for one in said.points if one in behind][:SUMMING_UP]
+    return {
+        "point": points.heading(said, point) if point else None,
+        "aspect": "" if point else subject,
+        "tone": tone,
+        "label": points.heading(said, point)["label"] if point else TONES[tone],
+        "q": words,
+        "modules": [lineage.heading() for lineage in lineages],
+        "analysed_alike": not said.comments.outdated,
+        "estimate": Voiced(said, tone, subject).estimate(parts) if subject else None,
+        "summary": [one | {"estimate": Voiced(said, POINT, one["point"]).estimate(parts)} for one in summary],
+        "sentences": quoted.search(said, said.cells(parts, with_points=False), tone, subject, words),
+    }
 
 
 def _pack(asked: Comparison) -> Document:
@@ -157,7 +192,7 @@ def _pack(asked: Comparison) -> Document:
         "questions": [series.row(results, scope.lineages, measure) for measure in ratings.questions],
         "attention": _attention(asked) | {"actions": []},
         "heat_maps": [{"measure": measures.heading(m), **module_tables.heat_map(results, m)} for m in leading],
-        "aspects": aspects.document(results, ["criticised", "praised"]),
+        "aspects": aspects.document(results, asked.said, ["criticised", "praised"]),
         "actions": action_effects.listed(results, ratings),
     }
 
@@ -171,10 +206,11 @@ class Kind:
 
 KINDS = {
     "attention": Kind("programme", _("At a glance"), _attention),
-    "history": Kind("module_history", _("History"), lambda c: history.document(c.results, c.ratings)),
+    "history": Kind("module_history", _("History"), lambda c: history.document(c.results, c.ratings, c.said)),
     "heat_map": Kind("heat_map", _("Heat map"), _heat_map),
     "side_by_side": Kind("side_by_side", _("Side by side"), _side_by_side),
-    "aspects": Kind("aspect_trends", _("What students wrote about"), lambda c: aspects.document(c.results, [*TONES])),
+    "points": Kind("point_trends", _("What students said"), _points),
+    "aspects": Kind("aspect_trends", _("Subjects"), lambda c: aspects.document(c.results, c.said, [*TONES])),
     "sentences": Kind("aspect_sentences", _("Sentences"), _sentences),
     "classes": Kind("class_table", _("Classes"), _classes),
     "actions": Kind("actions", _("Actions"), lambda c: {"actions": action_effects.listed(c.results, c.ratings)}),

@@ -3,6 +3,8 @@
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from ..documents.material import Document
+from ..notation import figure, percent
 from .results import Coverage
 
 WORDS = {
@@ -20,6 +22,9 @@ WORDS = {
     "name": _("Renamed"),
     "attention": _("Needs attention"),
     "watch": _("Worth watching"),
+    "came": pgettext_lazy("points", "New"),
+    "stayed": pgettext_lazy("points", "Still said"),
+    "went": pgettext_lazy("points", "No longer said"),
     "open": pgettext_lazy("action", "Planned"),
     "overdue": pgettext_lazy("action", "Overdue"),
     "done": pgettext_lazy("action", "Done"),
@@ -38,10 +43,15 @@ def too_few(coverage: Coverage) -> str:
     }
 
 
-def reason(found: dict[str, object], value: str, reference: str) -> str:
+def reason(found: Document) -> str:
     sentences = {
         "fell": _("%(measure)s: fell from %(reference)s to %(value)s."),
         "low": _("%(measure)s: %(value)s, which is below the middle of the scale."),
         "below": _("%(measure)s: %(value)s, against %(reference)s in the other modules."),
+        "under": _("%(measure)s: %(value)s, which is below the limit of %(reference)s."),
+        "grew": _("“%(measure)s”: rose from %(reference)s to %(value)s of those who commented."),
+        "rate": _("The response rate is %(value)s, which is below the limit of %(reference)s."),
     }
-    return str(sentences[str(found["kind"])]) % {"measure": found["measure"], "value": value, "reference": reference}
+    written = percent if found["kind"] in ("grew", "rate") else figure
+    figures = {name: written(found[name]) for name in ("value", "reference")}
+    return str(sentences[found["kind"]]) % (figures | {"measure": found["measure"]})

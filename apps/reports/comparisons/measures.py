@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 from uuid import UUID
 
 import scipy
@@ -16,27 +16,36 @@ from . import chance
 from .chance import Estimate
 from .results import Part, Results
 
+P = TypeVar("P", contravariant=True)
 
-class Measure(Protocol):
-    key: str
-    label: str
+
+class Judged(Protocol[P]):
+    """What it takes to judge a change. It is measured in parts: cells, or reports."""
+
     # The length of its scale, or 0 for a share of students.
     points: int
-    # The number of its lowest point.
-    first: int
     # 1 if higher is better, -1 if lower is, 0 if neither.
     good: int
 
-    def items(self, parts: Iterable[Part]) -> frozenset[str]:
-        """What was answered in these cells. Figures can be compared on the items that they share."""
+    def items(self, parts: Iterable[P]) -> frozenset[str]:
+        """What was answered in these parts. Figures can be compared on the items that they share."""
 
-    def estimate(self, parts: Iterable[Part], only: Collection[str] | None = None) -> Estimate | None: ...
+    def estimate(self, parts: Iterable[P], only: Collection[str] | None = None) -> Estimate | None: ...
 
-    def alike(self, parts: Iterable[Part]) -> bool:
-        """Whether it was measured in the same way in all these cells."""
+    def alike(self, parts: Iterable[P]) -> bool:
+        """Whether it was measured in the same way in all these parts."""
+        return True
 
-    def corrected(self, p: float, before: Sequence[Part], after: Sequence[Part]) -> float:
-        """The p of its change between these cells, allowing for the measures that are searched along with it."""
+    def corrected(self, p: float, before: Sequence[P], after: Sequence[P]) -> float:
+        """The p of its change between these parts, allowing for the measures that are searched along with it."""
+        return p
+
+
+class Measure(Judged[Part], Protocol):
+    key: str
+    label: str
+    # The number of its lowest point.
+    first: int
 
 
 def heading(measure: Measure) -> dict[str, object]:
@@ -56,7 +65,7 @@ class Equivalent(NamedTuple):
     item: str
 
 
-class Rated:
+class Rated(Measure):
     """Ratings on one scale, pooled, with the best point last."""
 
     def __init__(self, key: str, label: str, asked: Sequence[Equivalent]) -> None:
@@ -83,12 +92,6 @@ class Rated:
         cells = ((counts for item, counts in self._answers(part) if only is None or item in only) for part in parts)
         return chance.mean(*pool(cells))
 
-    def alike(self, parts: Iterable[Part]) -> bool:
-        return True
-
-    def corrected(self, p: float, before: Sequence[Part], after: Sequence[Part]) -> float:
-        return p
-
 
 class Ratings:
     """The measures of the questionnaires behind some results. Those of the chosen period come first."""
@@ -99,7 +102,7 @@ class Ratings:
         recent = sorted(results.surveys, key=lambda pair: (pair[0] not in chosen, -places[pair[0]], pair[1]))
         order = list(dict.fromkeys(questionnaire for _term, questionnaire in recent))
         self._current = {questionnaire for term, questionnaire in results.surveys if term in chosen}
-        asked = [one for one in _equivalents() if one.question.questionnaire_id in order]
+        asked = [one for one in equivalents() if one.question.questionnaire_id in order]
         asked.sort(key=lambda one: (order.index(one.question.questionnaire_id), one.question.number))
         self.totals = sorted(_totals(asked), key=lambda measure: not self._is_current(measure))
         self.questions = _questions(asked)
@@ -120,7 +123,7 @@ class Ratings:
         return next((measure for measure in every if measure.key == key), every[0] if every else None)
 
 
-def _equivalents() -> list[Equivalent]:
+def equivalents() -> list[Equivalent]:
     questions = list(Question.objects.filter(kind=Question.Kind.RATING))
     same = scipy.cluster.hierarchy.DisjointSet(question.pk for question in questions)
     for question in questions:

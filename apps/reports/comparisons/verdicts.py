@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from . import chance
 from .chance import Estimate
-from .measures import Measure
-from .results import Part
+from .measures import Judged, P
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +15,7 @@ class Change:
     before: Estimate
     after: Estimate
     difference: float
-    # For an aspect, corrected for the number of aspects.
+    # For an aspect or a point, corrected for the number of them.
     p: float
     verdict: str
     # good or bad, if it rose or fell and the measure has a good end.
@@ -25,7 +24,7 @@ class Change:
     shared: int
 
 
-def judge(measure: Measure, before: Sequence[Part], after: Sequence[Part], *, thin: bool = False) -> Change | None:
+def judge(measure: Judged[P], before: Sequence[P], after: Sequence[P], *, thin: bool = False) -> Change | None:
     """`thin` says that these cells are too few to stand for the modules that the change would be said of."""
     items = measure.items(before), measure.items(after)
     common = items[0] & items[1]

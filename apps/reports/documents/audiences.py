@@ -2,27 +2,35 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from uuid import UUID
 
+from apps.nlp.engine.points.library import Library, library
 from apps.surveys import cells
 from apps.surveys.cells import FEWEST_ANSWERS, enough_answered
 from apps.surveys.gate import Audience
 from apps.surveys.models import Question
 
+from . import course_only
 from .from_cells import Placed
 from .material import OTHER, Comment, Line, Material
 
 
 @dataclass(frozen=True)
 class Reader:
-    """An audience and, for a class's own tutor, which tutor. What is said of a tutor reaches no other tutor.
+    """An audience and, where that is one tutor, which. What is said of a tutor reaches no other tutor.
 
     Tutors are given by their keys, joined as `tutors_key` joins them.
     """
 
     audience: str
     tutor: UUID | None = None
+    points: Library = field(default_factory=library, compare=False)
+
+    @property
+    def course_only(self) -> bool:
+        """Whether several tutors read it, so that it may hold only what is known to be about the course."""
+        return self.audience == Audience.COLLEAGUES and self.tutor is None
 
     @property
     def knows_of_all(self) -> bool:
@@ -33,8 +41,7 @@ class Reader:
         return [
             question
             for question in questions
-            if self.may_know_of(named.get(question.text, ""))
-            and not (self.audience == Audience.COLLEAGUES and question.concerns_tutor)
+            if self.may_know_of(named.get(question.text, "")) and (not self.course_only or _of_course(question))
         ]
 
     def may_know_of(self, tutors: str) -> bool:
@@ -65,8 +72,8 @@ class Reader:
     def lines(self, lines: tuple[Line, ...]) -> tuple[Line, ...]:
         if self.knows_of_all:
             return lines
-        if self.audience == Audience.COLLEAGUES:
-            return tuple(line for line in lines if not line.about_staff)
+        if self.course_only:
+            return course_only.admitted(lines, self.points)
         kept = []
         # After another tutor is named, "she was always late" is about that tutor, until the reader is named again.
         of_another = False
@@ -76,6 +83,11 @@ class Reader:
             if not (of_another and (line.names or line.about_staff)):
                 kept.append(line)
         return tuple(kept)
+
+
+def _of_course(question: Question) -> bool:
+    """An open question's answers are judged one by one."""
+    return question.concerns_course if question.kind == Question.Kind.RATING else not question.concerns_tutor
 
 
 def concealed(material: Material) -> Material:

@@ -1,7 +1,9 @@
-"""The one programme figure a term that tutors compare themselves with."""
+"""The programme's figures that tutors compare themselves with: one a term for each total and question."""
 
 import math
 from collections import defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -9,13 +11,13 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef
 
 from apps.surveys import gate
-from apps.surveys.gate import Audience
-from apps.surveys.models import Cell, Programme, Teaching, Term
+from apps.surveys.models import Cell, Teaching
 
 from ..models import Benchmark, Report
+from . import from_cells
 from .audiences import concealed
 from .figures import Total, ratings, total_of
-from .material import Material
+from .material import Document, Material
 
 OTHER_TUTORS = 5
 
@@ -32,39 +34,46 @@ def fix_due() -> None:
     evaluated = offerings(whole)
     for (programme, term), released in offerings(whole.filter(gate.released())).items():
         if (programme, term) not in fixed and 2 * released >= evaluated.get((programme, term), 0):
-            _fix(Programme.objects.get(pk=programme), Term.objects.get(pk=term))
+            _fix(programme, term)
+    for benchmark in Benchmark.objects.filter(questions__isnull=True):
+        benchmark.questions = _means(list(benchmark.cells.all()), "questions", lambda row: row["key"])
+        benchmark.save(update_fields=["questions"])
 
 
-def _fix(programme: Programme, term: Term) -> None:
-    from . import from_cells
-
+def _fix(programme: UUID, term: UUID) -> None:
     cells = list(Cell.objects.filter(gate.released(), offering__term=term, offering__module__programmes=programme))
+    totals: dict[Total, float] = _means(cells, "dimensions", total_of)
+    figures = [total._asdict() | {"mean": mean} for total, mean in totals.items()]
+    if (questions := _means(cells, "questions", lambda row: row["key"])) or figures:
+        with transaction.atomic():
+            made = Benchmark.objects.create(programme_id=programme, term_id=term, figures=figures, questions=questions)
+            made.cells.set(cells)
+
+
+def _means(cells: list[Cell], part: str, name: Callable[[Document], Hashable]) -> dict[Any, float]:
+    """The means of a part of the cells' ratings, to one decimal, each under its name."""
     teachings = Teaching.objects.filter(status=Teaching.Status.CONFIRMED, class_group__responses__cell__in=cells)
     tutors = defaultdict(set)
     rated = ("class_group__responses__cell", "class_group__responses__tutors", "tutor")
     for key, named, tutor in teachings.values_list(*rated).distinct():
         if not named or tutor.hex in named:
-            tutors[key].add(tutor)
+            tutors[key].add(tutor.hex)
     surveys = from_cells.questions_by_survey(cells)
 
-    def totals(some: list[Cell]) -> list[dict[str, Any]]:
+    def rows(some: list[Cell], tie: str | None = None) -> list[Document]:
         tallies = [t for cell in some for t in from_cells.tallies(cell.histogram, cell.size, surveys[cell.survey_id])]
+        pooled = [replace(tally, tutor="") for tally in tallies if tie in (None, tally.tutor)]
         questions = from_cells.in_order({question for cell in some for question in surveys[cell.survey_id]})
-        return [row for row in ratings(concealed(Material(questions, 0, tallies)))["dimensions"] if row["n"]]
+        return [row for row in ratings(concealed(Material(questions, 0, pooled)))[part] if row["n"]]
 
-    # A scale or a dimension that few tutors' questionnaires have would tell on those few.
-    behind: dict[Total, set[UUID]] = defaultdict(set)
+    # A scale, a dimension or a question that few tutors' questionnaires have would tell on those few.
+    behind: dict[Hashable, set[str]] = defaultdict(set)
     for cell in cells:
-        for row in totals([cell]):
-            behind[total_of(row)] |= tutors[cell.pk]
-    figures = [
-        total_of(row)._asdict() | {"mean": math.floor(round(10 * row["mean"], 9) + 0.5) / 10}
-        for row in totals(cells)
-        if len(behind[total_of(row)]) > OTHER_TUTORS
-    ]
-    if figures:
-        with transaction.atomic():
-            Benchmark.objects.create(programme=programme, term=term, figures=figures).cells.set(cells)
+        for tie in {key.partition("@")[2] for key in cell.histogram}:
+            for row in rows([cell], tie):
+                behind[name(row)] |= {tie} if tie else tutors[cell.pk]
+    shown = (row for row in rows(cells) if len(behind[name(row)]) > OTHER_TUTORS)
+    return {name(row): math.floor(round(10 * row["mean"], 9) + 0.5) / 10 for row in shown}
 
 
 def beside(report: Report) -> dict[str, Any] | None:
@@ -84,5 +93,9 @@ def beside(report: Report) -> dict[str, Any] | None:
     )
     if benchmark is None:
         return None
-    shown = [f for f in benchmark.figures if f["key"] != "tutor" or report.audience != Audience.COLLEAGUES]
-    return {"programme": benchmark.programme.name, "figures": shown}
+    own, means = report.document["ratings"], benchmark.questions or {}
+    return {
+        "programme": benchmark.programme.name,
+        "figures": [one for one in benchmark.figures if one["key"] != "tutor" or not report.document["course_only"]],
+        "questions": {row["key"]: means[row["key"]] for row in own["questions"] if row["key"] in means},
+    }

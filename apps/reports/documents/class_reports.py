@@ -49,6 +49,16 @@ class Staff:
         spellings = {teaching.tutor_id.hex: teaching.tutor.spellings for teaching in teachings}
         found = naming.candidates({question.text for question in questions}, spellings)
         self.named = {text: " ".join(one.tutor for one in named) for text, named in found.items()}
+        self.sole = self._sole(teachings)
+
+    def _sole(self, teachings: list[Teaching]) -> UUID | None:
+        """The one tutor of every class that has responses, if nobody else teaches the offering or was rated in it."""
+        tutors = {teaching.tutor_id for teaching in teachings}
+        alone = all(self._teaching[group] and not self._ties(group) for group in self._rated)
+        return tutors.pop() if len(tutors) == 1 and alone else None
+
+    def _ties(self, group: UUID) -> bool:
+        return any(self.tie(group, tutors) for tutors in self._rated[group])
 
     def tie(self, group: UUID, tutors: str) -> str:
         """Whose alone a class's responses about these tutors are. Empty where they are all its tutors'."""
@@ -145,8 +155,9 @@ def reports(subject: Subject, options: Options, *, archive: bool = False) -> Ite
     asked = {question for cell in subject.cells for question in subject.questions[cell.survey_id]}
     staff = Staff(subject.offering, ((share.group, share.tutors) for share in subject.shares), asked)
     builder = _Builder(subject, staff, Composer(options), Attacher(subject.offering.pk.hex), archive)
-    for audience in (Audience.UNIT, Audience.DIRECTOR, Audience.COLLEAGUES):
-        yield from builder.report(Reader(audience), None)
+    colleagues = Reader(Audience.COLLEAGUES, staff.sole, options.points)
+    for reader in (Reader(Audience.UNIT), Reader(Audience.DIRECTOR), colleagues):
+        yield from builder.report(reader, None)
     for group in subject.offering.classes.all():
         tutors = [Reader(Audience.TUTOR, teaching.tutor_id) for teaching in _confirmed(group)]
         for reader in (Reader(Audience.UNIT), Reader(Audience.DIRECTOR), *tutors):
@@ -182,6 +193,7 @@ class _Builder:
             year=offering.term.year.name,
             module={"code": offering.module.code, "name": offering.module.name},
             comments_closed=self.archive,
+            course_only=reader.course_only,
         )
         if group:
             top |= {"class": group.code, "tutors": sorted(teaching.tutor.name for teaching in _confirmed(group))}

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from itertools import accumulate, pairwise
 
-from apps.nlp.engine.records import SENTIMENTS, Statement, Summary, Theme
+from apps.nlp.engine.records import LANGUAGES, SENTIMENTS, Statement, Summary, Theme
 from apps.nlp.engine.summaries.setsum import aspect_summary
-from apps.nlp.engine.summaries.shared_points import shared_points
+from apps.nlp.engine.summaries.shared_points import among, shared_points
 from apps.nlp.engine.summaries.summarise import summarise
 from apps.nlp.engine.text import digest
 from apps.surveys.naming import GAP
@@ -15,10 +15,10 @@ from apps.surveys.naming import GAP
 from . import figures
 from .format import FORMAT, synopsis
 from .material import OTHER, Asked, Comment, Document, Line, Material, Options
+from .sentence_list import Sentences
 
-# With fewer students than this behind them, comments are shown as they are and not summarised.
+# With fewer students than this behind them, comments get their points and no other summary.
 FEWEST_TO_SUMMARISE = 8
-HIGHLIGHTS = 5
 # How many of a theme's sentences a document keeps when it does not hold every comment.
 EXAMPLES = 30
 
@@ -47,39 +47,13 @@ def _place(comment: Comment) -> str:
     return digest("\n".join(statement.text for statement in _said(comment.lines)))
 
 
-class Sentences:
-    """The document's own list of sentences, which the rest of it refers to by position."""
-
-    def __init__(self) -> None:
-        self.refs: dict[Line, int] = {}
-
-    def ref(self, line: Line) -> int:
-        return self.refs.setdefault(line, len(self.refs))
-
-    def of(self, lines: Sequence[Line], positions: Iterable[int]) -> list[int]:
-        return [self.ref(lines[position]) for position in positions]
-
-    def entries(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "text": statement.text,
-                "language": statement.language,
-                "sentiment": statement.sentiment,
-                "suggestion": statement.suggestion,
-                "aspects": list(statement.aspects),
-                "used": line.used,
-            }
-            for line, statement in zip(self.refs, _said(self.refs), strict=True)
-        ]
-
-
 class Composer:
     """Composes the documents of one subject. They share most of their sentences, so it summarises each set once."""
 
     def __init__(self, options: Options) -> None:
         self.options = options
         self._texts: dict[object, tuple[Document, list[str]]] = {}
-        self._summaries: dict[tuple[Line, ...], Summary] = {}
+        self._summaries: dict[tuple[tuple[Line, ...], tuple[Theme, ...]], Summary] = {}
         self._extracts: dict[tuple[Line, ...], list[int]] = {}
         self._apart: dict[Line, Line] = {}
 
@@ -117,7 +91,6 @@ class Composer:
         return replace(comment, lines=tuple(self._apart[line] for line in comment.lines))
 
     def _text(self, material: Material, every_comment: bool) -> tuple[Document, list[str]]:
-        sentences = Sentences()
         by_question: dict[str, dict[str, list[Comment]]] = defaultdict(lambda: defaultdict(list))
         for comment in sorted(material.comments, key=_place):
             by_question[comment.question][comment.tutor].append(comment)
@@ -127,25 +100,27 @@ class Composer:
             if not question.is_rating
             for tutor in sorted(by_question[question.key]) or [""]
         ]
-        sections = [self._section(*part, material, sentences, every_comment) for part in parts]
-        used = [line for *_, comments in parts for comment in comments for line in comment.lines if line.used]
-        summarised = _students(used) >= FEWEST_TO_SUMMARISE
+        places = {line: place for place, (*_, comments) in enumerate(parts) for c in comments for line in c.lines}
+        sentences, used = Sentences(places, self.options.points), [line for line in places if line.used]
+        statements, sizes = _said(used), Counter(places[line] for line in used)
         # Over all questions together, so that a student who says a thing twice counts once.
-        points = shared_points(_said(used), self.options.points, self.options.language) if summarised else []
-        keep, change = (
-            [
-                _theme(theme, used, sentences, every_comment)
-                for theme in [t for t in points if t.stance == stance][:HIGHLIGHTS]
-            ]
-            for stance in ("keep", "change")
-        )
+        points = shared_points(statements, self.options.points, self.options.language)
+        edges = accumulate((sizes[place] for place in range(len(parts))), initial=0)
+        within = (among(points, statements, range(*edge), self.options.points) for edge in pairwise(edges))
+        sections = [
+            self._section(*part, shared, material, sentences, every_comment)
+            for part, shared in zip(parts, within, strict=True)
+        ]
+        listed = [self._theme(point, used, sentences, every_comment) for point in points]
+        summarised = _students(used) >= FEWEST_TO_SUMMARISE
         aspects = self._aspects(used, sentences) if summarised else []
         text: Document = {
             "counted": "students" if material.told_apart else "comments",
             "commenters": _students(used),
+            "covered": _students(used[member] for point in points for member in point.members),
             "summarised": summarised,
-            "keep": keep,
-            "change": change,
+            "keep": [point for point in listed if point["stance"] == "keep"],
+            "change": [point for point in listed if point["stance"] == "change"],
             "sentiment": _split(used),
             "aspects": aspects,
             "sections": sections,
@@ -161,6 +136,7 @@ class Composer:
         asked: Asked,
         tutor: str,
         comments: list[Comment],
+        shared: Sequence[Theme],
         material: Material,
         sentences: Sentences,
         every_comment: bool,
@@ -172,7 +148,7 @@ class Composer:
         shown = [c for c in comments if every_comment or (mode == "comments" and any(line.used for line in c.lines))]
         listed = [refs for c in shown if (refs := [sentences.ref(line) for line in c.lines if line.statement])]
         if mode == "summary":
-            summary = self._summary(used)
+            summary = self._summary(used, shared)
         else:
             distinct = {statement.text: position for position, statement in enumerate(_said(used))}
             summary = Summary((), tuple(distinct.values())[:10])
@@ -193,13 +169,13 @@ class Composer:
             "response_rate": len(comments) / material.enrolled if material.enrolled and asked != OTHER else None,
             "sentiment": _split(used),
             "quotes": [{"text": statements[p].text, "ref": sentences.ref(used[p])} for p in summary.quotes],
-            "themes": [_theme(theme, used, sentences, every_comment) for theme in summary.themes],
+            "themes": [self._theme(theme, used, sentences, every_comment) for theme in summary.themes],
             "comments": listed,
             "written": None,
         }
 
-    def _summary(self, used: Sequence[Line]) -> Summary:
-        key = tuple(used)
+    def _summary(self, used: Sequence[Line], shared: Sequence[Theme]) -> Summary:
+        key = (tuple(used), tuple(shared))
         if key not in self._summaries:
             self._summaries[key] = summarise(
                 _said(used),
@@ -208,16 +184,18 @@ class Composer:
                 per_cluster=self.options.per_cluster,
                 points=self.options.points,
                 language=self.options.language,
+                shared=shared,
             )
         return self._summaries[key]
 
     def _aspects(self, used: list[Line], sentences: Sentences) -> list[Document]:
-        members = defaultdict(list)
-        for line, statement in zip(used, _said(used), strict=True):
-            for aspect in statement.aspects:
-                members[aspect].append(line)
-        aspects = []
-        for name, lines in sorted(members.items()):
+        members: dict[str, tuple[list[Line], ...]] = defaultdict(lambda: ([], [], []))
+        for line in used:
+            for side, names in enumerate(sentences.sides(line)):
+                for name in names:
+                    members[name][side].append(line)
+        aspects: list[Document] = []
+        for name, (lines, praising, criticising) in sorted(members.items()):
             key = tuple(lines)
             if key not in self._extracts:
                 self._extracts[key] = aspect_summary(_said(lines))
@@ -226,21 +204,24 @@ class Composer:
                     "name": name,
                     "mentions": len(lines),
                     "students": _students(lines),
+                    "praised": _students(praising),
+                    "criticised": _students(criticising),
                     "sentiment": _split(lines),
                     "summary": sentences.of(lines, self._extracts[key]),
                 }
             )
-        return sorted(aspects, key=lambda aspect: -aspect["mentions"])
+        return sorted(aspects, key=lambda aspect: -aspect["students"])
 
-
-def _theme(theme: Theme, used: Sequence[Line], sentences: Sentences, every_comment: bool) -> Document:
-    limit = None if every_comment else EXAMPLES
-    return {
-        "label": theme.label,
-        "point": theme.point or None,
-        "students": theme.students,
-        "sentiment": theme.sentiment,
-        "stance": theme.stance,
-        "refs": sentences.of(used, theme.members[:limit]),
-        "label_refs": sentences.of(used, theme.sources[:limit]),
-    }
+    def _theme(self, theme: Theme, used: Sequence[Line], sentences: Sentences, every_comment: bool) -> Document:
+        limit, point = None if every_comment else EXAMPLES, self.options.points.get(theme.point)
+        return {
+            "label": theme.label,
+            "labels": {language: point.label(language) for language in LANGUAGES} if point else {},
+            "point": theme.point or None,
+            "overall": bool(point and point.overall),
+            "students": theme.students,
+            "sentiment": theme.sentiment,
+            "stance": theme.stance,
+            "refs": sentences.of(used, theme.members[:limit]),
+            "label_refs": sentences.of(used, theme.sources[:limit]),
+        }

@@ -3,17 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from sys import intern
-from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
 from apps.accounts.models import current_institution
+from apps.nlp import library
 from apps.nlp.analysis import inputs, sentence_rows
 from apps.nlp.engine.encoder import download
-from apps.nlp.engine.encoder.runtime import WIDTH
-from apps.nlp.engine.points.library import library
 from apps.nlp.engine.records import Statement
 from apps.nlp.models import RuleSet, Sentence
 from apps.nlp.sentences import approved_statement, cleared
@@ -43,9 +40,7 @@ def options() -> Options:
         "heads": inputs.shipped_models() + ("+refitted" if current.heads else ""),
         "threshold": institution.threshold,
     }
-    return Options(
-        institution.language, institution.method, institution.quotes_per_theme, record, library(current.points)
-    )
+    return Options(institution.language, institution.method, institution.quotes_per_theme, record, library.current())
 
 
 def questions_by_survey(cells: Iterable[Cell]) -> dict[UUID, list[Question]]:
@@ -117,19 +112,6 @@ def comments(cells: Q, *, as_approved: bool = False) -> list[Placed]:
 
 
 def _statements(cells: QuerySet[Cell], as_approved: bool) -> Iterator[tuple[UUID, Statement | None]]:
-    words, labels = ("terms", "forms", "aspects"), ("language", "sentiment", "positive", "suggestion")
-    rows = cleared(cells).values(
-        "pk", "answer__response", "masked", "approved_text", "vector", "points", *words, *labels
-    )
-    for row in rows.iterator(2000):
-        # A university's year holds millions of words but few different ones, and summaries read half of each vector.
-        fields: dict[str, Any] = {name: tuple(map(intern, row[name])) for name in words}
-        statement = Statement(
-            text=row["masked"],
-            author=row["answer__response"].int >> 66,
-            vector=sentence_rows.vector(row["vector"])[-WIDTH:].copy(),
-            points=sentence_rows.matches(row["points"]),
-            **fields | {name: row[name] for name in labels},
-        )
-        awaits = as_approved and row["approved_text"] is not None
+    for row in cleared(cells).values("pk", "approved_text", *sentence_rows.STATEMENT).iterator(2000):
+        statement, awaits = sentence_rows.statement(row), as_approved and row["approved_text"] is not None
         yield row["pk"], approved_statement(statement, row["approved_text"]) if awaits else statement

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from apps.accounts.models.institutions import SMALLEST_CELL
 from apps.nlp.engine import records
 from apps.nlp.engine.analyser import Analyser
-from apps.nlp.engine.aspects.codebook import default_codebook
+from apps.nlp.engine.aspects.codebook import default_codebook, wordings
 from apps.nlp.engine.summaries.answers import statement
 from apps.nlp.engine.text import digest
 from apps.nlp.engine.words.languages import detect
@@ -73,9 +74,9 @@ def document_of(
     tallies = (
         [] if too_few else [Tally(questions[key].key, responses, counts, tied[key]) for key, counts in ratings.items()]
     )
-    options = Options(
-        language, method, record={"threshold": SMALLEST_CELL, **analyser.versions}, points=analyser.library
-    )
+    names = {aspect: own[language] for aspect, own in wordings().items()}
+    library = {key: replace(point, aspect=names.get(point.aspect, "")) for key, point in analyser.library.items()}
+    options = Options(language, method, record={"threshold": SMALLEST_CELL, **analyser.versions}, points=library)
     top = heading("file", "unit", title, reviewed=False, too_few=too_few)
     material = Material(list(questions.values()), responses, tallies, comments, told_apart=told_apart(sources))
     document = Composer(options).compose(top, material if too_few else concealed(material), every_comment=False)[0]

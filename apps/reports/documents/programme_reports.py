@@ -64,8 +64,9 @@ def current_stamps(offerings: QuerySet[Offering]) -> dict[str, str]:
     parts: dict[str, list[str]] = defaultdict(list)
     own, writings = stamps.of_offerings(offerings), stamps.of_writings()
     released = defaultdict(list)
+    # With the revision, since these reports count sentences that they do not hold, and one may have been withheld.
     for offering, *cell in Cell.objects.filter(gate.released(), offering__in=offerings).values_list(
-        "offering", "pk", "comments_open", "offering__approved_at"
+        "offering", "pk", "comments_open", "offering__approved_at", "offering__revision"
     ):
         released[offering].append(repr(cell))
     for offering, term, programme, name in offerings.values_list(

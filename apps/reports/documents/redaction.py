@@ -1,76 +1,21 @@
-"""Taking withheld and erased text out of a stored document. Its ratings stay as they were."""
+"""Keeping stored documents to what may still be shown. Their ratings stay as they were."""
 
-import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 
-from apps.nlp.engine.names.narrowing import narrowed
-from apps.nlp.engine.summaries.themes import LEAST_STUDENTS
-from apps.nlp.engine.text import fold
-from apps.nlp.sentences import APPROVED_TEXT, cleared, redaction_count
-from apps.surveys.gate import Audience
+from apps.nlp import library
+from apps.nlp.analysis import sentence_rows
+from apps.nlp.engine.points.library import Library, made
+from apps.nlp.models import Correction
+from apps.nlp.sentences import APPROVED_TEXT, WITHOUT_POINTS, cleared, redaction_count
 
 from ..models import Report
-from . import from_cells, written_text
+from . import course_only, from_cells, written_text
 from .audiences import Reader
-from .format import synopsis
 from .material import Document
-
-
-def _stems(texts: Iterable[str]) -> set[str]:
-    """A label may put a student's word in another case or spelling, so words are compared by their beginnings."""
-    return {word[:5] for text in texts for word in re.findall(r"\w+", fold(text))}
-
-
-def redact(document: Document, texts: Sequence[str | None]) -> bool:
-    """`texts` holds each sentence's cleared text as it is now, or None. Says whether the document changed.
-
-    A document only ever loses words. One that was unmasked meanwhile waits for the next version.
-    """
-    sentences = document["sentences"]
-    kept = {ref: narrowed(entry["text"], texts[ref] or "") for ref, entry in enumerate(sentences) if entry}
-    touched = {ref for ref, text in kept.items() if text != sentences[ref]["text"]}
-    if not touched:
-        return False
-    gone = _stems(sentences[ref]["text"] for ref in touched)
-    for ref in touched:
-        sentences[ref] = sentences[ref] | {"text": kept[ref]} if kept[ref] else None
-
-    def remaining(refs: list[int]) -> list[int]:
-        return [ref for ref in refs if sentences[ref]]
-
-    def themes(before: list[Document]) -> list[Document]:
-        """A point loses a student with each sentence, since a document does not say which sentences are one person's.
-
-        Any other theme stands while the sentences that remain hold its label's words.
-        """
-        standing = []
-        for theme in before:
-            refs, sources = remaining(theme["refs"]), [ref for ref in theme["label_refs"] if ref not in touched]
-            lost = (_stems([theme["label"]]) & gone) - _stems(sentences[ref]["text"] for ref in (*refs, *sources))
-            worded = sources and (not lost or touched.isdisjoint([*theme["refs"], *theme["label_refs"]]))
-            if theme.get("point"):
-                if (students := theme["students"] - len(theme["refs"]) + len(refs)) >= LEAST_STUDENTS:
-                    standing.append(theme | {"refs": refs, "students": students})
-            elif worded:
-                standing.append(theme | {"refs": refs, "label_refs": sources})
-        return standing
-
-    document["keep"], document["change"] = themes(document["keep"]), themes(document["change"])
-    for aspect in document["aspects"]:
-        aspect["summary"] = remaining(aspect["summary"])
-    for section in document["sections"]:
-        quoted = remaining([quote["ref"] for quote in section["quotes"]])
-        section["quotes"] = [{"text": sentences[ref]["text"], "ref": ref} for ref in quoted]
-        section["comments"] = [refs for comment in section["comments"] if (refs := remaining(comment))]
-        section["themes"] = themes(section["themes"])
-        section["summary"] = synopsis(document, section, document["language"])
-        # The model read more than it cited, so its whole text goes if any sentence that it was sent does.
-        if section["written"] and touched.intersection(section["written"].get("read", ())):
-            section["written"] = {"status": "withdrawn"}
-    return True
+from .recount import Now, redact
 
 
 def redact_written(document: Document, allowed: Mapping[str, Collection[str]]) -> bool:
@@ -90,7 +35,8 @@ def checked(report: Report) -> Report:
     if report.redactions == redactions:
         return report
     unchanged = Report.objects.filter(pk=report.pk, redactions=report.redactions, built_at=report.built_at)
-    if redact(report.document, _texts(report)) | redact_written(report.document, written_text.statements(report)):
+    document, points = report.document, library.current()
+    if redact(document, _now(report, points), points) | redact_written(document, written_text.statements(report)):
         with transaction.atomic():
             unchanged.update(document=report.document, redactions=redactions, digest="")
             report.pdfs.all().delete()
@@ -100,21 +46,36 @@ def checked(report: Report) -> Report:
     return report
 
 
-def _texts(report: Report) -> list[str | None]:
-    sentences = cleared()
-    if report.audience == Audience.COLLEAGUES:
-        sentences = sentences.filter(about_staff=False)
-    texts: dict[str, str] = {}
+def _now(report: Report, points: Library) -> list[Now | None]:
     text = F("masked") if report.state == Report.State.DRAFT else APPROVED_TEXT
+    author = "answer__response" if report.document["counted"] == "students" else "answer"
+    span = {"answer": OuterRef("answer"), "start__lt": OuterRef("end"), "end__gt": OuterRef("start")}
+    corrected = Exists(Correction.objects.filter(field="points", **span))
+    found = {}
     for start in range(0, len(report.sources), 5000):
-        rows = sentences.filter(pk__in=report.sources[start : start + 5000]).values_list("pk", text)
-        texts |= {pk.hex: words for pk, words in rows}
-    if report.audience == Audience.TUTOR and texts:
-        # A word may since have been found to be another tutor's name.
-        reader = Reader(report.audience, report.tutor_id)
-        own = (line for placed in from_cells.comments(Q(reports=report)) for line in reader.lines(placed.lines))
-        texts = {line.key: texts[line.key] for line in own if line.key in texts}
-    return [texts.get(key) for key in report.sources]
+        rows = cleared().filter(pk__in=report.sources[start : start + 5000])
+        for pk, words, by, given, own in rows.values_list("pk", text, author, corrected, "points"):
+            found[pk.hex] = Now(words, by, made(sentence_rows.matches(own), points) if given else None)
+    reader = Reader(report.audience, report.tutor_id, points)
+    if found and not reader.knows_of_all:
+        found = _for_tutors(report, reader, found)
+    return [found.get(key) for key in report.sources]
+
+
+def _for_tutors(report: Report, reader: Reader, found: dict[str, Now]) -> dict[str, Now]:
+    """A word may since have been found to be another tutor's name, or an answer to be about staff."""
+    answers = from_cells.comments(Q(reports=report))
+    lines = {line.key: line.statement for placed in answers for line in reader.lines(placed.lines)}
+    if not reader.course_only:
+        return {key: now for key, now in found.items() if key in lines}
+    # A summary from before there were points keeps its sentences until they are analysed again.
+    older = cleared(report.cells.all()).filter(WITHOUT_POINTS, about_staff=False).values_list("pk", flat=True)
+    kept = {pk.hex: found[pk.hex] for pk in older if pk.hex in found}
+    for key, entry in zip(report.sources, report.document["sentences"], strict=True):
+        statement = lines.get(key) if entry and key in found else None
+        if statement and all(course_only.holds(text, entry["text"]) for text in (statement.text, found[key].text)):
+            kept[key] = found[key]._replace(text=entry["text"])
+    return kept
 
 
 def check_all(**among: object) -> None:

@@ -7,14 +7,17 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, QuerySet
 
 from apps.accounts.models import current_institution
-from apps.nlp.analysis.inputs import digest, own_points
-from apps.nlp.engine.points.library import library
+from apps.nlp import library
+from apps.nlp.analysis.inputs import digest
 from apps.surveys.models import Cell, Class, Offering, Question
 
 from ..models import Build, Writing
 from .format import FORMAT
 
-_QUESTION = ("pk", "text", "points", "first", "labels", "direction", "dimension", "purpose", "about_tutor", "overall")
+_QUESTION = (
+    *("pk", "text", "points", "first", "labels", "direction"),
+    *("dimension", "placed", "purpose", "about_tutor", "overall"),
+)
 _TUTOR = ("pk", "name", "aliases")
 _SETTINGS = ("name", "language", "threshold", "method", "quotes_per_theme", "language_model", "write_for_classes")
 
@@ -29,8 +32,7 @@ def of_writings() -> dict[str, list[str]]:
 def of_offerings(offerings: QuerySet[Offering]) -> dict[UUID, str]:
     """The stamps of those offerings that have, or once had, responses."""
     institution = current_institution()
-    points = digest([(point.id, point.stance, point.labels) for point in library(own_points()).values()])
-    settings = [FORMAT, points, *(getattr(institution, name) for name in _SETTINGS)]
+    settings = [FORMAT, digest(repr(library.current())), *(getattr(institution, name) for name in _SETTINGS)]
     questions, classes, writings = defaultdict(list), defaultdict(list), of_writings()
     for term, *question in Question.objects.order_by("pk").values_list("questionnaire__surveys__term", *_QUESTION):
         questions[term].append(question)

@@ -22,12 +22,15 @@ class Built:
 def built(document: Document, sources: list[str], cells: Iterable[UUID], **subject: object) -> Built:
     cells = sorted(set(cells))
     report = Report(scope=document["scope"], audience=document["audience"], document=document, **subject)
-    keys = (report.programme_id, report.class_group_id or report.offering_id or report.term_id, report.tutor_id)
+    # A module has one summary, whether it is for one tutor or for several.
+    tutor = report.tutor_id if report.class_group_id else None
+    keys = (report.programme_id, report.class_group_id or report.offering_id or report.term_id, tutor)
     report.series = ":".join([report.scope, report.audience, *(key.hex for key in keys if key)])
     report.title = ", ".join(filter(None, (document["title"], document["class"])))[:600]
     report.sources, report.cell_count = sources, len(cells)
     # A newer rule set that changes nothing in a report is no reason to reissue it.
     content = [document | {"method": document["method"]["name"]}, sources, [cell.hex for cell in cells]]
+    content += [report.tutor_id.hex] if report.tutor_id and not tutor else []
     report.digest = hashlib.blake2b(json.dumps(content, sort_keys=True).encode(), digest_size=16).hexdigest()
     return Built(report, cells)
 

@@ -9,10 +9,11 @@ from apps.surveys.gate import Audience
 
 from ..job_kinds import WRITE
 from ..models import Report, Writing
+from .format import points_of
 from .material import Document
 
-THEMES = 8
-SENTENCES_A_THEME = 30
+POINTS = 8
+SENTENCES_A_POINT = 30
 
 
 def shown_states(audience: str) -> tuple[str, ...]:
@@ -39,6 +40,16 @@ def statements(report: Report) -> dict[str, set[str]]:
     return {key: {one["text"] for one in own} for key, own in found.values_list("key", "statements")}
 
 
+def _points_in(document: Document, place: int) -> list[tuple[str, list[int]]]:
+    """The leading points that several of a section's sentences make, each with its plainest ones."""
+    found = []
+    for point in points_of(document):
+        refs = [ref for ref in point["refs"] if document["sentences"][ref]["section"] == place]
+        if len(refs) > 1:
+            found.append(((point["overall"], -len(refs), -point["students"]), point["label"], refs[:SENTENCES_A_POINT]))
+    return [(label, refs) for _rank, label, refs in sorted(found)[:POINTS]]
+
+
 class Attacher:
     def __init__(self, subject: str) -> None:
         self.subject = subject
@@ -50,12 +61,11 @@ class Attacher:
     def attach(self, document: Document, sources: list[str]) -> None:
         institution = current_institution()
         if institution.language_model and (document["scope"] != Report.Scope.CLASS or institution.write_for_classes):
-            for section in document["sections"]:
-                if section["themes"]:
-                    section["written"] = self._written(document, section, sources)
+            for place, section in enumerate(document["sections"]):
+                if section["mode"] == "summary" and (chosen := _points_in(document, place)):
+                    section["written"] = self._written(document, chosen, sources)
 
-    def _written(self, document: Document, section: Document, sources: list[str]) -> Document:
-        chosen = [(theme["label"], theme["refs"][:SENTENCES_A_THEME]) for theme in section["themes"][:THEMES]]
+    def _written(self, document: Document, chosen: list[tuple[str, list[int]]], sources: list[str]) -> Document:
         read = [ref for _, refs in chosen for ref in refs]
         themes = [{"label": label, "sentences": [sources[ref] for ref in refs]} for label, refs in chosen]
         texts = digest([document["sentences"][ref]["text"] for ref in read])

@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import Place, TenantModel, User, peoples_text
+from apps.nlp.models import Sentence
 from apps.surveys.models import AcademicYear, Answer, Class, Module, Programme, Tutor
 
 
@@ -24,17 +25,21 @@ class Reply(TenantModel):
 
 
 class Complaint(TenantModel):
-    """A comment that a reader asked the unit to look at. It stays in the report until the unit withholds it."""
+    """A comment that a reader asked the unit to look at. It stays as it is until the unit decides."""
 
     class Reason(models.TextChoices):
         ABUSIVE = "abusive", _("It is abusive")
         MISFILED = "misfiled", _("It is about another module or tutor")
         IDENTIFYING = "identifying", _("It shows who wrote it, or names someone")
+        NOT_SAID = "not_said", _("This does not say that")
 
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="complaints")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     reason = models.CharField(_("what is wrong with it"), max_length=12, choices=Reason, default=Reason.ABUSIVE)
     note = peoples_text(models.TextField(_("anything to add"), max_length=2000, blank=True), Place.COMPLAINTS)
+    # For `NOT_SAID`: the sentence, and the point that the reader does not find in it.
+    sentence = models.ForeignKey(Sentence, models.CASCADE, null=True, related_name="complaints")
+    point = models.CharField(max_length=60, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     settled_at = models.DateTimeField(null=True)
 

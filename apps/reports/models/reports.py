@@ -31,6 +31,7 @@ class Report(TenantModel):
     programme = models.ForeignKey(Programme, models.CASCADE, null=True, related_name="reports")
     offering = models.ForeignKey(Offering, models.CASCADE, null=True, related_name="reports")
     class_group = models.ForeignKey(Class, models.CASCADE, null=True, related_name="reports")
+    # The one tutor who may read it: of a class report, or of the summary of a module that nobody else teaches.
     tutor = models.ForeignKey(Tutor, models.CASCADE, null=True, related_name="reports")
     # Scope, audience and subject in one: the versions of a report share it.
     series = models.CharField(max_length=120)
@@ -56,10 +57,11 @@ class Report(TenantModel):
         models.JSONField(),
         Place.REPORTS,
         at=(
-            *("sections.written.statements.text", "aspects.name", "sentences.aspects"),
+            *("sections.written.statements.text", "aspects.name"),
+            *("sentences.aspects", "sentences.praised", "sentences.criticised"),
             # An institution words its own points.
             *("keep.label", "change.label", "sections.themes.label", "sections.summary"),
-            "sections.written.statements.theme",
+            *("keep.labels", "change.labels", "sections.themes.labels", "sections.written.statements.theme"),
         ),
     )
 
@@ -104,6 +106,8 @@ class Benchmark(TenantModel):
     term = models.ForeignKey(Term, models.CASCADE, related_name="benchmarks")
     # [{"key": a dimension or "overall", "points": 5, "first": 1, "mean": 4.1}]
     figures = models.JSONField()
+    # The mean of each question, by its key. None until they are fixed too.
+    questions = models.JSONField(null=True)
     cells = models.ManyToManyField(Cell, related_name="+")
 
     class Meta:

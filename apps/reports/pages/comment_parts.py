@@ -1,21 +1,19 @@
-"""A document's comments, made ready for the page: its themes and aspects, and the table of all of them."""
+"""A document's comments, made ready for the page: its questions' summaries, its aspects, and what is left to read."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
-
-from django.utils.translation import gettext as _
-
-from apps.nlp.engine.text import fold
 
 from ..charts import shapes
 from ..charts.shapes import diverging
-from ..documents.format import synopsis
+from ..documents.format import label, points_of, synopsis
 from ..documents.material import Document
 from ..notation import question, sentiment
+from . import point_parts
+from .point_parts import Printed
 
 THEMES_SHOWN = 12
+# So many further comments stand open on the page, and so many are printed with it.
+FEW, MOST_PRINTED = 8, 60
 SIDES = (("negative", 0.0), ("neutral", 0.5), ("positive", 1.0))
-QUOTABLE = range(30, 240)
 
 
 def sentences(document: Document, refs: Iterable[int]) -> list[Document]:
@@ -33,34 +31,56 @@ def split(counts: Mapping[str, int], width: int = 600) -> Document:
     return {"parts": parts, "bar": bar}
 
 
-def themes(document: Document, listed: list[Document], name: str) -> list[Document]:
-    """Each with its address in the table of comments, and a sentence to quote. A point's first is its plainest."""
-    shown = []
-    for place, theme in enumerate(listed):
-        members = sentences(document, theme["refs"][: 1 if theme.get("point") else 8])
-        example = next((member for member in members if len(member["text"]) in QUOTABLE), members[0])
-        shown.append(theme | {"address": f"{name}-{place}", "example": example})
-    return shown
-
-
-def sections(document: Document, language: str) -> list[Document]:
+def sections(document: Document, language: str, printed: Printed) -> list[Document]:
+    """Those that have a summary and, where nothing else may be shown, those that have only counts."""
+    totals = {point["point"]: point["students"] for point in points_of(document) if point["point"]}
     shown = []
     for place, section in enumerate(document["sections"]):
-        comments = [sentences(document, refs) for refs in section["comments"] if section["mode"] == "comments"]
+        if section["mode"] != "summary" and not document["too_few"]:
+            continue
+        themes = [
+            theme
+            | {"label": label(theme, language), "address": point_parts.address(theme, str(place), at)}
+            | {"of": totals.get(theme["point"])}
+            for at, theme in enumerate(section["themes"][:THEMES_SHOWN])
+        ]
+        printed.add(ref for theme in themes if theme["stance"] == "note" for ref in theme["label_refs"])
         shown.append(
             section
             | {
-                "place": place,
                 "question": question(section),
                 "summary": synopsis(document, section, language),
                 "written": _written(document, section["written"]),
-                "themes": themes(document, section["themes"][:THEMES_SHOWN], str(place)),
+                "themes": themes,
                 "more_themes": max(len(section["themes"]) - THEMES_SHOWN, 0),
-                "quotes": sentences(document, (quote["ref"] for quote in section["quotes"])),
-                "comments": [comment for comment in comments if any(sentence["used"] for sentence in comment)],
+                "quotes": sentences(document, printed.fresh(quote["ref"] for quote in section["quotes"])),
             }
         )
     return shown
+
+
+def uncovered(document: Document) -> list[tuple[Document, list[int]]]:
+    """The comments that say something and make none of the listed points, each with its section."""
+    covered = {ref for point in points_of(document) for ref in point["refs"]}
+    return [(section, refs) for section, refs in _comments(document) if covered.isdisjoint(refs)]
+
+
+def _comments(document: Document) -> list[tuple[Document, list[int]]]:
+    every = ((section, refs) for section in document["sections"] for refs in section["comments"])
+    return [(section, refs) for section, refs in every if any(document["sentences"][ref]["used"] for ref in refs)]
+
+
+def rest(document: Document, printed: Printed) -> Document:
+    """The comments that no point covers and, under a question that few answered, all that the page lacks."""
+    left = {refs[0] for _section, refs in uncovered(document)}
+    found = [
+        (section, refs)
+        for section, refs in _comments(document)
+        if (refs[0] in left or section["mode"] == "comments") and not all(ref in printed for ref in refs)
+    ]
+    printed.add(ref for _section, refs in found[:MOST_PRINTED] for ref in refs)
+    rows = [{"question": question(one), "sentences": sentences(document, refs)} for one, refs in found[:MOST_PRINTED]]
+    return {"comments": rows, "more": len(found) - len(rows), "open": len(found) <= FEW or not points_of(document)}
 
 
 def _written(document: Document, written: Document | None) -> Document | None:
@@ -72,60 +92,14 @@ def _written(document: Document, written: Document | None) -> Document | None:
 
 
 def aspects(document: Document) -> list[Document]:
-    most = max((aspect["mentions"] for aspect in document["aspects"]), default=1)
+    most = max((aspect["students"] for aspect in document["aspects"]), default=1)
     shown = []
     for aspect in document["aspects"]:
-        counts = aspect["sentiment"]
-        goodness = (counts["positive"] + counts["neutral"] / 2) / aspect["mentions"]
-        tone = _("mostly positive") if goodness > 0.6 else _("mostly negative") if goodness < 0.4 else _("mixed")
-        bubble = shapes.bubble(aspect["mentions"], most, goodness)
-        shown.append(aspect | {"bubble": bubble, "tone": tone, "summary": sentences(document, aspect["summary"])})
+        # A report from before there were points has only its sentences' tones.
+        if aspect["praised"] is None:
+            lean = (aspect["sentiment"]["positive"] - aspect["sentiment"]["negative"]) / aspect["mentions"]
+        else:
+            lean = (aspect["praised"] - aspect["criticised"]) / aspect["students"]
+        bubble = shapes.bubble(aspect["students"], most, (1 + lean) / 2)
+        shown.append(aspect | {"bubble": bubble, "summary": sentences(document, aspect["summary"])})
     return shown
-
-
-def theme_at(document: Document, address: str) -> Document | None:
-    lists = {"keep": document["keep"], "change": document["change"]}
-    lists |= {str(place): section["themes"] for place, section in enumerate(document["sections"])}
-    addresses = {f"{name}-{place}": theme for name, own in lists.items() for place, theme in enumerate(own)}
-    return addresses.get(address)
-
-
-def table(document: Document, wanted: Mapping[str, str]) -> list[dict[str, Any]]:
-    """The comments that hold a sentence which meets every filter, with those sentences marked."""
-    theme = theme_at(document, wanted.get("theme", ""))
-    members = set(theme["refs"]) if theme else None
-    words = fold(wanted.get("q", "")[:200]).split()
-    aspect, tone = wanted.get("aspect"), wanted.get("sentiment")
-    narrowed = bool(theme or words or aspect or tone)
-
-    def matches(sentence: Document) -> bool:
-        return (
-            (members is None or sentence["ref"] in members)
-            and (not aspect or (sentence["used"] and aspect in sentence["aspects"]))
-            and (not tone or (sentence["used"] and _is(sentence, tone)))
-            and (not words or all(word in fold(sentence["text"]) for word in words))
-        )
-
-    if document["every_comment"]:
-        chosen = (s for p, s in enumerate(document["sections"]) if wanted.get("question", "") in ("", str(p)))
-        comments = [(question(section), refs) for section in chosen for refs in section["comments"]]
-    else:
-        comments = [("", [ref]) for ref, entry in enumerate(document["sentences"]) if entry]
-    rows = []
-    for asked, refs in comments:
-        own = [sentence | {"marked": narrowed and matches(sentence)} for sentence in sentences(document, refs)]
-        if not narrowed or any(sentence["marked"] for sentence in own):
-            named = [sentence for sentence in own if sentence["used"] and (sentence["marked"] or not narrowed)]
-            rows.append(
-                {
-                    "question": asked,
-                    "sentences": own,
-                    "sentiments": sorted({sentence["sentiment"] for sentence in named}),
-                    "aspects": sorted({name for sentence in named for name in sentence["aspects"]}),
-                }
-            )
-    return rows
-
-
-def _is(sentence: Document, tone: str) -> bool:
-    return sentence["suggestion"] if tone == "suggestion" else sentence["sentiment"] == tone

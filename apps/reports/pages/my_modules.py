@@ -14,7 +14,7 @@ from apps.surveys.gate import Audience
 from apps.surveys.models import Cell, Class
 from apps.surveys.ratings import margin
 
-from ..access import is_released, visible_reports
+from ..access import is_released, summaries_for, visible_reports
 from ..documents.figures import Total, total_of
 from ..models import Report
 
@@ -30,7 +30,7 @@ class Entry:
 
 
 def own_reports(access: Access) -> QuerySet[Report]:
-    mine = Q(audience=Audience.TUTOR, tutor__user=access.user) | Q(audience=Audience.COLLEAGUES)
+    mine = Q(audience=Audience.TUTOR, tutor__user=access.user) | summaries_for(access)
     own = gate.own_classes(access).values("offering")
     return visible_reports(access).filter(mine, is_released(), offering__in=own)
 

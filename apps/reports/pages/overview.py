@@ -22,6 +22,7 @@ from apps.nlp import backlog
 from apps.nlp.analysis import staleness, upgrade
 from apps.nlp.analysis.states import ALERT
 from apps.nlp.models import Sentence
+from apps.nlp.review import referrals
 from apps.nlp.review.queue import reviewable
 from apps.surveys import gate
 from apps.surveys.responses import batches
@@ -65,6 +66,8 @@ def to_do(access: Access) -> dict[str, Any]:
     approved = gate.managed_offerings(access).filter(pk__in=stale - {None}).exclude(approved_at=None)
     return {
         **flagged.aggregate(sentences=Count("pk"), alerts=Count("pk", filter=Q(risk__gte=ALERT))),
+        "urgent": flagged.filter(severity="urgent").count(),
+        "referrals": referrals.visible(access).filter(closed_at=None).count(),
         "to_repeat": batches.to_repeat(access).count(),
         "complaints": complaints.open_complaints(access).count(),
         "ready": len(ready),

@@ -7,6 +7,7 @@ from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from django.views.decorators.http import require_GET
 
 from apps.accounts.access import TenantRequest, requires
@@ -16,8 +17,8 @@ from apps.surveys import gate
 from ..comparisons import comments, files, scopes
 from ..comparisons.kinds import KINDS, Comparison
 
-TABS = ("attention", "heat_map", "side_by_side", "aspects", "classes", "actions", "pack")
-MODULE_TABS = ("history", "aspects", "classes", "actions")
+TABS = ("attention", "points", "aspects", "heat_map", "side_by_side", "classes", "actions", "pack")
+MODULE_TABS = ("history", "points", "aspects", "classes", "actions")
 MEASURED = ("attention", "heat_map", "side_by_side", "classes")
 
 
@@ -67,7 +68,7 @@ def _controls(asked: Comparison) -> dict[str, Any]:
             "released": "1" if asked.asked["released"] else "",
         },
         "tabs": [KINDS[kind] for kind in (MODULE_TABS if scope.kind == "module" else TABS)],
-        "route": KINDS["aspects" if asked.kind == "sentences" else asked.kind].route,
+        "route": KINDS[_tab(asked)].route,
         "years": calendar.offered(calendar.years),
         "terms": terms if len(terms) > 1 or (period and not period.is_year) else [],
         "earlier": calendar.earlier,
@@ -81,12 +82,20 @@ def _controls(asked: Comparison) -> dict[str, Any]:
     }
 
 
+def _tab(asked: Comparison) -> str:
+    if asked.kind != "sentences":
+        return asked.kind
+    return "aspects" if asked.asked["aspect"] and not asked.asked["point"] else "points"
+
+
 def _measures(asked: Comparison) -> list[tuple[object, list[tuple[str, str]]]]:
     groups: list[tuple[object, list[tuple[str, str]]]] = [
         (_("Totals"), [(measure.key, measure.label) for measure in asked.ratings.totals]),
         (_("Questions"), [(measure.key, measure.label) for measure in asked.ratings.questions]),
     ]
     if asked.kind != "attention":
+        if asked.measure and asked.measure.key.startswith(f"{comments.POINT}:"):
+            groups.append((pgettext("that students make", "Points"), [(asked.measure.key, asked.measure.label)]))
         for tone, label in comments.TONES.items():
             groups.append((label, [(f"{tone}:{name}", f"{label}: {name}") for name in asked.aspect_names]))
     return [group for group in groups if group[1]]

@@ -1,7 +1,6 @@
 """A document's ratings, made ready for the page."""
 
 from itertools import pairwise
-from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -15,6 +14,7 @@ from ..documents.material import Document
 
 # A benchmark is rounded to one decimal, so a gap this small may be the rounding.
 ROUNDING = 0.05
+MOVED = 2
 
 
 def _bar(figures: Document) -> str:
@@ -34,35 +34,63 @@ def letter(figures: Document, institution: Institution | None) -> str:
     )
 
 
-def totals(document: Document, institution: Institution | None, benchmark: Document | None) -> list[Document]:
-    marks = {total_of(figure): figure["mean"] for figure in (benchmark or {}).get("figures", ())}
+def _rows(document: Document, part: str, institution: Institution | None, beside: Document) -> list[Document]:
+    """The `dimensions` or the `questions`, each with its benchmark and its change since last time."""
+    benchmark, own = beside.get("benchmark") or {}, document["ratings"][part]
+    marks = {total_of(figure): figure["mean"] for figure in benchmark.get("figures", ())} | benchmark.get(
+        "questions", {}
+    )
     rows = []
-    for total in document["ratings"]["dimensions"]:
-        if total["n"]:
-            mark = marks.get(total_of(total))
-            more = {"bar": _bar(total), "letter": letter(total, institution), "benchmark": mark}
-            rows.append(total | more | {"gap": "" if mark is None else _gap(total, mark)})
+    for row, change in zip(own, beside["since"][part] if beside.get("since") else [None] * len(own), strict=True):
+        mark = marks.get(total_of(row) if part == "dimensions" else row["key"])
+        more = {"bar": _bar(row), "letter": letter(row, institution), "change": change, "benchmark": mark}
+        rows.append(row | more | ({"gap": _gap(row, mark)} if row["n"] and mark is not None else {}))
     return rows
 
 
-def _gap(total: Document, mark: float) -> str:
-    margin = ratings.margin(total["sd"], total["students"], total["points"])
-    if margin is None or abs(total["mean"] - mark) <= margin + ROUNDING:
-        return "noise"
-    return "above" if total["mean"] > mark else "below"
+def totals(document: Document, institution: Institution | None, beside: Document) -> list[Document]:
+    return [row for row in _rows(document, "dimensions", institution, beside) if row["n"]]
 
 
-def groups(document: Document, institution: Institution | None) -> list[dict[str, Any]]:
-    """The questions under their dimensions."""
-    rows = [q | {"bar": _bar(q), "letter": letter(q, institution)} for q in document["ratings"]["questions"]]
-    found = [
-        {"key": key, "questions": [row for row in rows if row["dimension"] == key]}
-        for key in (*Question.Dimension.values, "")
-    ]
-    return [group | {"legends": _legends(group["questions"])} for group in found if group["questions"]]
+def questions(document: Document, institution: Institution | None, beside: Document) -> list[Document]:
+    return _rows(document, "questions", institution, beside)
 
 
-def _legends(questions: Any) -> list[list[tuple[str, int, str]]]:
+def _gap(row: Document, mark: float) -> Document | None:
+    """Where the gap to the benchmark is clear, whether the mean is the higher, and whether that is good or bad."""
+    margin = ratings.margin(row["sd"], row.get("students") or row["n"], row["points"])
+    if margin is None or abs(row["mean"] - mark) <= margin + ROUNDING:
+        return None
+    higher, direction = row["mean"] > mark, row.get("direction", "high")
+    return {
+        "higher": higher,
+        "tone": "" if direction == "none" else "good" if higher == (direction == "high") else "bad",
+    }
+
+
+def groups(rows: list[Document], wholes: list[Document]) -> list[Document]:
+    """The questions under their dimensions. A total of one question would only repeat it."""
+    found = []
+    for key in (*Question.Dimension.values, ""):
+        if own := [row for row in rows if row["dimension"] == key]:
+            several = [total for total in wholes if total["key"] == key and len(own) > 1]
+            found.append({"key": key, "totals": several, "questions": own})
+    return found
+
+
+def moved(rows: list[Document], wholes: list[Document]) -> list[Document]:
+    """What the first screen says of the ratings since last time: the totals, and the questions that moved most."""
+    leading = [total for total in wholes if total["change"]]
+    alone = {total["key"] for total in leading if total["questions"] == 1}
+    others = [row for row in rows if row["change"] and not (row["dimension"] in alone or (row["overall"] and alone))]
+    others.sort(
+        key=lambda row: (row["change"]["verdict"] == "noise", -abs(row["change"]["difference"]) / row["points"])
+    )
+    clear = sum(row["change"]["verdict"] != "noise" for row in others)
+    return [*leading, *others[: max(min(clear, MOVED), MOVED + 1 - len(leading))]]
+
+
+def legends(questions: list[Document]) -> list[list[tuple[str, int, str]]]:
     """A colour key for each scale among the questions."""
     scales = dict.fromkeys((q["points"], q["first"], q["direction"], tuple(q["labels"])) for q in questions if q["n"])
     return [
@@ -75,6 +103,9 @@ def _legends(questions: Any) -> list[list[tuple[str, int, str]]]:
 
 
 def plane(rows: list[Document], institution: Institution | None) -> str:
+    """Nothing, if it would show one dot."""
+    if len({(row["positiveness"], row["strength"]) for row in rows}) < 2:
+        return ""
     if institution and institution.show_letters:
         edges, middle = [1, *reversed(institution.positiveness_bounds), 0], institution.strength_bound
         names = iter(ratings.LETTERS)

@@ -24,7 +24,7 @@ from apps.accounts.models import Role, User
 from apps.nlp.analysis import staleness
 from apps.surveys import gate, release
 from apps.surveys.gate import Audience
-from apps.surveys.models import Answer, Offering, Teaching, Term, Tutor
+from apps.surveys.models import Answer, Offering, Question, Teaching, Term, Tutor
 
 from .. import approval, complaints, readiness
 from ..access import visible_reports
@@ -69,6 +69,12 @@ def _directors(offering: Offering) -> Iterable[User]:
     posts = gate.directorships_of(offering.module)
     holders = User.objects.filter(pk__in=posts.values("user"))
     return (user for user in holders if access_for(user).once_open.has(Role.DIRECTOR))
+
+
+def _unplaced(offering: Offering) -> list[Question]:
+    """The ratings that stay out of the tutors' summary only because nobody has said what they are about."""
+    rated = Question.objects.filter(kind=Question.Kind.RATING, questionnaire__surveys__cells__offering=offering)
+    return [question for question in rated.distinct() if not (question.concerns_course or question.concerns_tutor)]
 
 
 def _cleaned(field: forms.Field, value: object) -> Any:
@@ -177,6 +183,7 @@ def offering(request: TenantRequest, pk: UUID) -> HttpResponse:
         "cells": found.cells.select_related("class_group").defer("histogram").order_by("kind", "class_group__code"),
         "readers": by_reader(found, reports),
         "unaccepted": acceptance.unaccepted(access, offering=found),
+        "unplaced": _unplaced(found) if any(r.audience == Audience.COLLEAGUES and not r.tutor for r in reports) else [],
         "own": [report for report in reports if report.audience == gate.Audience.UNIT],
         "earlier": [r for r in reports if r.state in (Report.State.SUPERSEDED, Report.State.WITHDRAWN)],
     }

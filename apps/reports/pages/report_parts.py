@@ -9,33 +9,50 @@ from apps.nlp.engine.records import LANGUAGES
 from apps.surveys.gate import Audience
 from apps.surveys.models import Response
 
+from ..comparisons import since
 from ..documents import benchmarks
 from ..documents.material import Document
 from ..models import Reply, Report
-from . import comment_parts, rating_parts
+from . import comment_parts, point_parts, rating_parts
 
 
 def context(
     document: Document, institution: Institution | None = None, beside: Document | None = None
 ) -> dict[str, Any]:
     """`beside` is what the function of that name gives for a stored report."""
-    beside = beside or {}
-    language = (get_language() or "")[:2]
-    totals = rating_parts.totals(document, institution, beside.get("benchmark"))
-    return beside | {
+    beside, language = beside or {}, language_for(document)
+    totals, questions = (rows(document, institution, beside) for rows in (rating_parts.totals, rating_parts.questions))
+    printed, earlier = point_parts.Printed(document), beside.get("since")
+    # In the order in which they take their sentences.
+    comments = {
+        **point_parts.sides(document, language, printed, earlier),
+        "sections": comment_parts.sections(document, language, printed),
+        "rest": comment_parts.rest(document, printed),
+    }
+    return {
+        **beside,
+        **comments,
         "stylesheets": ["report.css"],
         "document": document,
         "letters": bool(institution and institution.show_letters),
         "totals": totals,
+        "questions": questions,
         "overall": next((total for total in totals if total["key"] == "overall"), None),
-        "groups": rating_parts.groups(document, institution),
+        "groups": rating_parts.groups(questions, totals),
+        "legends": rating_parts.legends(questions),
+        "moved": rating_parts.moved(questions, totals),
+        "partly": any(row["change"] and row["change"]["shared"] for row in totals),
         "plane": rating_parts.plane(totals, institution),
-        "keep": comment_parts.themes(document, document["keep"], "keep"),
-        "change": comment_parts.themes(document, document["change"], "change"),
+        "changes": point_parts.changes(earlier, language),
+        "uncovered": len(comment_parts.uncovered(document)) if document["every_comment"] else 0,
         "split": comment_parts.split(document["sentiment"]),
         "aspects": comment_parts.aspects(document),
-        "sections": comment_parts.sections(document, language if language in LANGUAGES else document["language"]),
     }
+
+
+def language_for(document: Document) -> str:
+    language = (get_language() or "")[:2]
+    return language if language in LANGUAGES else document["language"]
 
 
 def beside(report: Report) -> Document:
@@ -47,6 +64,7 @@ def beside(report: Report) -> Document:
         "version": report.version,
         "issued": report.issued_at.date().isoformat() if report.issued_at else None,
         "benchmark": benchmarks.beside(report),
+        "since": since.beside(report),
         "replies": _replies(report),
         "misread": Response.objects.filter(misread=True, cell__reports=report).exists(),
     }

@@ -3,33 +3,65 @@
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from apps.accounts.workbooks import Sheets
+from apps.nlp.models import LibraryPoint
 from apps.surveys.models import Question
 
+from ..comparisons.legend import words
+from ..documents.format import label
 from ..documents.material import Document
 from ..notation import dimension, question, scale, sentiment, unit_name
+from .report_parts import language_for
 
 Rows = Iterator[list[object]]
 FIGURES = ("n", "mean", "median", "sd", "positiveness", "strength", "points")
 
 
-def report_sheets(document: Document) -> Sheets:
+def report_sheets(shown: Document) -> Sheets:
+    """From what `report_parts.context` gives the page, so that the two carry the same points and counts."""
+    document = shown["document"]
     return {
-        _("Report"): _about(document),
-        _("Questions"): _questions(document),
-        _("Dimensions"): _dimensions(document),
+        _("Report"): _about(document, shown.get("since")),
+        pgettext("that students make", "Points"): _points(shown),
+        _("Questions"): _questions(shown["questions"]),
+        _("Dimensions"): _dimensions(shown["totals"]),
         _("Themes"): _themes(document),
         _("Aspects"): _aspects(document),
     }
 
 
-def _about(document: Document) -> Rows:
+def _about(document: Document, since: Document | None) -> Rows:
     yield [_("Report"), ", ".join(filter(None, (document["title"], document["class"], document["term"])))]
     yield [_("Responses"), document["responses"]]
     yield [_("Possible responses") if document["several_forms"] else _("Enrolled"), document["enrolled"]]
     yield [_("Response rate"), document["response_rate"]]
     yield [_("Responses left out"), document["left_out"]]
+    students = document["counted"] == "students"
+    yield [_("Students who commented") if students else _("Comments"), document["commenters"]]
+    yield [_("Of those, covered by the points"), document["covered"]]
+    yield [_("Last time"), since and since["term"]]
+
+
+def _points(shown: Document) -> Rows:
+    document, stances = shown["document"], dict(LibraryPoint.Stance.choices)
+    head = [_("Listed under"), pgettext("that students make", "Point"), unit_name(document["counted"])]
+    yield [*head, _("Share of those who commented"), _("Since last time"), _("Last time"), _("Sentence")]
+    for point in (point for stance in stances for part in ("leading", "more") for point in shown[stance][part]):
+        since, plainest = point["since"] or {}, document["sentences"][point["refs"][0]]["text"]
+        counts = [point["students"], point["students"] / document["commenters"]]
+        yield [
+            stances[point["stance"]],
+            point["label"],
+            *counts,
+            words(since.get("fate", "")),
+            since.get("before"),
+            plainest,
+        ]
+    for went in (one for one in shown["changes"] if one["fate"] == "went"):
+        for point in (*went["leading"], *went["more"]):
+            yield [stances[point["stance"]], point["label"], None, None, words("went"), point["before"]]
 
 
 def _numbers(rows: list[Document]) -> range:
@@ -52,33 +84,52 @@ def _figures(row: Document, numbers: range) -> list[object]:
     ]
 
 
-def _questions(document: Document) -> Rows:
-    rows = document["ratings"]["questions"]
+def _beside_headings() -> list[object]:
+    return [_("Last time"), pgettext("difference", "Change"), _("Verdict"), _("Programme")]
+
+
+def _beside(row: Document) -> list[object]:
+    change = row["change"] or {}
+    return [change.get("before"), change.get("difference"), words(change.get("verdict", "")), row["benchmark"]]
+
+
+def _questions(rows: list[Document]) -> Rows:
     numbers, about = _numbers(rows), [_("Question"), _("Tutor"), _("Dimension"), _("Direction")]
     sparse = _("Responses left out, since fewer than three of their group answered")
-    yield [*about, _("Response rate"), _("Skipped"), _("Not applicable"), *_figure_headings(numbers), sparse]
+    yield [
+        *about,
+        _("Response rate"),
+        _("Skipped"),
+        _("Not applicable"),
+        *_figure_headings(numbers),
+        sparse,
+        *_beside_headings(),
+    ]
     for row in rows:
         names = [row["text"], row["tutor"], dimension(row["dimension"]), Question.Direction(row["direction"]).label]
         absent = [row[name] if row["responses"] else None for name in ("skipped", "not_applicable")]
-        yield [*names, row["response_rate"], *absent, *_figures(row, numbers), row["left_out"]]
+        yield [*names, row["response_rate"], *absent, *_figures(row, numbers), row["left_out"], *_beside(row)]
 
 
-def _dimensions(document: Document) -> Rows:
-    rows = [row for row in document["ratings"]["dimensions"] if row["n"]]
+def _dimensions(rows: list[Document]) -> Rows:
     numbers = _numbers(rows)
-    yield [_("Dimension"), *_figure_headings(numbers)]
-    yield from ([dimension(row["key"]), *_figures(row, numbers)] for row in rows)
+    yield [_("Dimension"), *_figure_headings(numbers), *_beside_headings()]
+    yield from ([dimension(row["key"]), *_figures(row, numbers), *_beside(row)] for row in rows)
 
 
 def _themes(document: Document) -> Rows:
-    yield [_("Question"), _("Theme"), unit_name(document["counted"]), _("Tone")]
+    here = _("Students under this question") if document["counted"] == "students" else _("Comments under this question")
+    yield [_("Question"), _("Theme"), here, _("Tone")]
     for section in document["sections"]:
         for theme in section["themes"]:
-            yield [question(section), theme["label"], theme["students"], sentiment(theme["sentiment"])]
+            worded = label(theme, language_for(document))
+            yield [question(section), worded, theme["students"], sentiment(theme["sentiment"])]
 
 
 def _aspects(document: Document) -> Rows:
     tones = ("positive", "neutral", "negative")
-    yield [_("Aspect"), _("Mentions"), unit_name(document["counted"]), *map(sentiment, tones)]
+    head = [_("Aspect"), _("Mentions"), unit_name(document["counted"])]
+    yield [*head, *map(sentiment, tones), _("Praised"), _("Criticised")]
     for aspect in document["aspects"]:
-        yield [aspect["name"], aspect["mentions"], aspect["students"], *(aspect["sentiment"][tone] for tone in tones)]
+        counts = [aspect["mentions"], aspect["students"], *(aspect["sentiment"][tone] for tone in tones)]
+        yield [aspect["name"], *counts, aspect["praised"], aspect["criticised"]]

@@ -15,9 +15,11 @@ from apps.surveys import gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Term
 
+from .. import complaints
 from ..access import READERS, is_released, may_reply, open_report, visible_reports
+from ..documents.format import label
 from ..models import Reply, Report
-from . import comment_parts, report_parts
+from . import comment_parts, comment_search, report_parts
 from .report_parts import beside
 
 
@@ -68,14 +70,20 @@ def report(request: TenantRequest, pk: UUID) -> HttpResponse:
 def comments(request: TenantRequest, pk: UUID) -> HttpResponse:
     opened, wanted = open_report(request.access, pk), request.GET.dict()
     document = opened.document
-    aspects = comment_parts.aspects(document)
+    aspects, theme = comment_parts.aspects(document), comment_search.theme_of(document, wanted)
+    point = theme and theme["point"]
+    managed = point and gate.managed_offerings(request.access).filter(reports=opened).exists()
     context = {
         "report": opened,
         "document": document,
         "wanted": wanted,
         "aspects": aspects,
         "aspect": next((aspect for aspect in aspects if aspect["name"] == wanted.get("aspect")), None),
-        "theme": comment_parts.theme_at(document, wanted.get("theme", "")),
-        "page": Paginator(comment_parts.table(document, wanted), 50).get_page(wanted.get("page")),
+        "theme": theme and theme | {"label": label(theme, report_parts.language_for(document))},
+        "gone": not theme and bool(wanted.get("point") or wanted.get("theme")),
+        "filtered": any(wanted.get(name) for name in ("q", "question", "sentiment")),
+        "disputed": complaints.disputed(request.access, opened, point) if point else (),
+        "may_correct": managed,
+        "page": Paginator(comment_search.found(document, wanted), 50).get_page(wanted.get("page")),
     }
     return render(request, "reports/comments.html", context)

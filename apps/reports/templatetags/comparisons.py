@@ -6,7 +6,6 @@ from django import template
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from ..charts import trends
 from ..comparisons import legend
@@ -18,6 +17,7 @@ from ..notation import figure, percent
 
 register = template.Library()
 register.filter("words", legend.words)
+register.filter("reason", legend.reason)
 register.filter("too_few", legend.too_few)
 register.filter("marker", trends.marker)
 
@@ -41,23 +41,8 @@ def span(estimate: Estimate | None) -> str:
 
 
 @register.filter
-def difference(change: Change) -> str:
-    size = abs(change.difference)
-    sign = "" if size < 0.005 else "−" if change.difference < 0 else "+"
-    if change.after.points:
-        return sign + figure(size)
-    number = int(100 * size + 0.5)
-    return sign + ngettext("%(number)d point", "%(number)d points", number) % {"number": number}
-
-
-@register.filter
 def signs(marks: Sequence[str]) -> str:
     return "".join(legend.SIGNS[mark] for mark in marks)
-
-
-@register.filter
-def reason(found: Document) -> str:
-    return legend.reason(found, figure(found["value"]), figure(found["reference"]))
 
 
 @register.simple_tag
@@ -86,10 +71,26 @@ def _names(points: Sequence[Point], *, marked: bool) -> list[str]:
 
 @register.simple_tag
 def trend(row: Document) -> str:
+    """Nothing, if it would show one dot."""
     points, measure = row["points"], row["measure"]
+    if sum(map(trends.is_drawn, points)) < 2:
+        return ""
     figures = (f"{point.period}: {value(point.estimate if trends.is_drawn(point) else None)}" for point in points)
     label = f"{measure['label']}. " + "; ".join(figures)
     return trends.trend([points], _numbers(measure), label, names=_names(points, marked=True))
+
+
+@register.simple_tag
+def shares(row: Document, most: int = 6) -> list[Point]:
+    """The latest periods that have a figure, if there are two or more."""
+    drawn = list(filter(trends.is_drawn, row["points"]))[-most:]
+    return drawn if len(drawn) > 1 else []
+
+
+@register.simple_tag
+def column(point: Point, among: Sequence[Point], stance: str) -> str:
+    highest = max(one.estimate.value for one in among if one.estimate)
+    return trends.column(point.estimate.value / highest if point.estimate and highest else 0, good=stance == "keep")
 
 
 @register.simple_tag
@@ -100,7 +101,8 @@ def together(rows: Sequence[Document]) -> list[Document]:
         some, measure = rows[start : start + len(trends.COLOURS)], rows[0]["measure"]
         label = _("%(measure)s. The table below gives the figures.") % {"measure": measure["label"]}
         lines = [row["points"] for row in some]
-        drawing = trends.trend(lines, _numbers(measure), label, names=_names(lines[0], marked=False), first=start + 1)
+        names, dots = _names(lines[0], marked=False), sum(trends.is_drawn(point) for line in lines for point in line)
+        drawing = trends.trend(lines, _numbers(measure), label, names=names, first=start + 1) if dots > 1 else ""
         charts.append({"drawing": drawing, "rows": list(enumerate(some, start + 1))})
     return charts
 

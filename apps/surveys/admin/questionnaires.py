@@ -61,6 +61,7 @@ class QuestionForm(forms.ModelForm):
         widgets = {"text": forms.Textarea({"rows": 2, "class": "vLargeTextField"})}
         help_texts = {
             "about_tutor": _("Answers about the tutor are kept from the module’s other tutors."),
+            "placed": _("Where a module has several tutors, their summary shows only checked ratings outside Tutor."),
             "first": _("As students saw it: 0 for a scale from 0 to 10."),
             "direction": _("A rating with no good end, such as difficulty, enters no total."),
         }
@@ -73,11 +74,11 @@ class QuestionAdmin(CatalogueAdmin):
     form = QuestionForm
     fieldsets = (
         (None, {"fields": ("questionnaire", "number", "code", "text", "kind", "about_tutor", "same_as")}),
-        (_("For a rating"), {"fields": ("points", "first", "labels", "direction", "dimension", "overall")}),
+        (_("For a rating"), {"fields": ("points", "first", "labels", "direction", "dimension", "placed", "overall")}),
         (_("For an open question"), {"fields": ("purpose",)}),
     )
-    list_display = ("wording", "questionnaire", "kind", "points", "dimension", "about_tutor", "overall")
-    list_filter = ("questionnaire", "kind", "dimension")
+    list_display = ("wording", "questionnaire", "kind", "points", "dimension", "placed", "about_tutor", "overall")
+    list_filter = ("questionnaire", "kind", "dimension", "placed")
     list_select_related = ("questionnaire",)
     search_fields = ("text", "code")
     ordering = ("questionnaire__name", "number")
@@ -102,6 +103,7 @@ class QuestionAdmin(CatalogueAdmin):
         return gettext("Evaluation results depend on it.") if edits.answered(stored) else ""
 
     def check_change(self, access: Access, row: Question, stored: Question | None) -> None:
+        row.placed |= stored is not None and row.dimension != stored.dimension
         edits.check_question(access, row, stored)
 
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from graphlib import CycleError, TopologicalSorter
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
@@ -16,6 +17,10 @@ from ..models import Class, Module, Offering, Programme, Question, Response, Tea
 from . import teaching
 
 LONGEST_SCALE = 101
+
+ONLY_THE_UNIT = gettext_lazy(
+    "Answers about a tutor would reach that tutor’s colleagues, so only the evaluation unit can change this."
+)
 
 
 def own_teaching() -> str:
@@ -83,9 +88,7 @@ def check_question(access: Access, question: Question, stored: Question | None) 
         stored.dimension == Question.Dimension.TUTOR and question.dimension != stored.dimension
     )
     if cleared and not access.has(Role.UNIT):
-        raise Refusal(
-            _("Answers about a tutor would reach that tutor’s colleagues, so only the evaluation unit can change this.")
-        )
+        raise Refusal(ONLY_THE_UNIT)
     points = question.points or 0
     if points < (stored.points or 0) and _rated_above(stored, points):
         raise Refusal(_("Some responses use a higher point than %(points)d.") % {"points": points})

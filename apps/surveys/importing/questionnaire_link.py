@@ -217,6 +217,8 @@ def _tie(binding: Binding, stored: list[m.Question]) -> None:
                 )
                 binding.problems.append(message % {"question": row.text, "questionnaire": binding.questionnaire})
         elif fields and (differs or row._state.adding or question.text != row.text):
+            if row._state.adding or "dimension" in differs:
+                row.placed = question.placed or question.scale is None
             for name, value in fields.items():
                 setattr(row, name, value)
             row.text = _wording(question)

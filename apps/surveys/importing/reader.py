@@ -311,7 +311,8 @@ def _questions(
             question.overall = False
     for key, question in questions.items():
         settings = found[key].settings
-        if "dimension" in settings or settings.get("tutor"):
+        question.placed = "dimension" in settings
+        if question.placed or settings.get("tutor"):
             question.about_tutor = settings.get("dimension") == "tutor" or bool(settings.get("tutor", question.tutor))
         for flag in FLAGS:
             setattr(question, flag, settings.get(flag, getattr(question, flag)))

@@ -61,6 +61,8 @@ class Question(TenantModel):
     labels = models.JSONField(_("labels of the points"), default=list, blank=True)
     direction = models.CharField(_("direction"), max_length=5, choices=Direction, default=Direction.HIGH)
     dimension = models.CharField(_("dimension"), max_length=10, choices=Dimension, blank=True)
+    # False while its dimension is only what an import proposed.
+    placed = models.BooleanField(_("a person has checked its dimension"), default=True)
     purpose = models.CharField(_("purpose"), max_length=10, choices=Purpose, default=Purpose.GENERAL)
     about_tutor = models.BooleanField(_("about the tutor"), default=False)
     overall = models.BooleanField(_("the overall rating"), default=False)
@@ -99,6 +101,11 @@ class Question(TenantModel):
     @property
     def concerns_tutor(self) -> bool:
         return self.about_tutor or self.dimension == self.Dimension.TUTOR
+
+    @property
+    def concerns_course(self) -> bool:
+        """Whether a person has placed this rating outside teaching, so that all the module's tutors may see it."""
+        return self.placed and bool(self.dimension) and not self.concerns_tutor
 
 
 class Survey(TenantModel):

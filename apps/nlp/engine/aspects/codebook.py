@@ -35,6 +35,12 @@ def default_codebook(language: str) -> list[Aspect]:
     ]
 
 
+def wordings(field: str = "name") -> dict[str, dict[str, str]]:
+    """Each shipped aspect's name or description in every language, under its English name, by which points know it."""
+    entries = json.loads(shipped.text("codebook.json"))
+    return {entry["en"]["name"]: {language: entry[language][field] for language in LANGUAGES} for entry in entries}
+
+
 def _aspect(entry: object, number: int) -> Aspect:
     where = f"Aspect {number} of the codebook"
     given = json_fields.given(entry, where, _FIELDS, '{"name": "Workload"}')

@@ -1,6 +1,7 @@
-"""Words for a teacher. A privacy rule rests on knowing what is about staff, so one of these settles it."""
+"""Words for a teacher or for one class. A privacy rule rests on what is about staff, so one of these settles it."""
 
 import re
+import unicodedata
 
 from ..names.masks import MASKS
 from ..text import fold
@@ -22,3 +23,22 @@ _STAFF = re.compile(rf"{_PEOPLE}|\b(?:{'|'.join(fold(_WORDS).split())})\b".repla
 
 def mentions_staff(text: str) -> bool:
     return bool(_STAFF.search(fold(text)))
+
+
+_CLASS = (
+    r"(?:group|class|section|seminar|tutorial|session|τμημα|ομαδα|τμηματοσ|ομαδασ|οσσ|tmima|grupo|clase|seminario|turno"
+    r"|gruppo|classe|canale|sezione)s?"
+)
+# "Group B", "class 2", "our Tuesday seminars", "το τμήμα μας". A lone "a", "e", "I" or "η" is a word.
+_NAMED_CLASS = re.compile(
+    rf"\b(?i:{_CLASS})\s+(?:[A-HJ-ZΑ-Ν][0-9]?|[bcdf-hβγδ]|[0-9]{{1,2}}|[^\W\d]{{1,4}}-?[0-9]{{1,2}})\b(?!['’])"
+)
+_OWN_CLASS = re.compile(
+    rf"\b(?:(?:our|other|nuestr[oa]s?|otr[oa]s?|nostr[oaie]|altr[oaie]|αλλ\w{{1,2}})\W+(?:\w+\s+)?{_CLASS}(?:es)?|{_CLASS}\s+μασ)\b"
+)
+
+
+def mentions_a_class(text: str) -> bool:
+    """What is said of one of a module's classes is said of whoever taught it."""
+    plain = "".join(mark for mark in unicodedata.normalize("NFD", text) if not unicodedata.combining(mark))
+    return bool(_NAMED_CLASS.search(plain) or _OWN_CLASS.search(fold(text)))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from .. import json_fields, shipped
-from ..records import EngineError, Point
+from ..records import EngineError, Match, Point
 from ..text import digest, fold
 
 MOST_OWN, MOST_EXAMPLES = 200, 200
@@ -23,6 +23,11 @@ def shipped_points() -> tuple[Point, ...]:
     return tuple(Point(**json.loads(line)) for line in shipped.text("points.jsonl").splitlines())
 
 
+@cache
+def shipped_library() -> Library:
+    return library()
+
+
 def library(own: Iterable[Point] = ()) -> Library:
     return {point.id: point for point in (*shipped_points(), *own)}
 
@@ -32,6 +37,16 @@ def lineage(point: str, points: Library) -> Iterator[str]:
     while point:
         yield point
         point = points[point].broader
+
+
+def made(matches: Iterable[Match], points: Library) -> dict[str, Match]:
+    """Each point that a sentence makes and that may be shown, with the likeliest match of it or of a narrower one."""
+    found: dict[str, Match] = {}
+    for match in matches:
+        for point in lineage(match.point, points) if match.point in points else ():
+            if not points[point].hidden and (point not in found or match.chance > found[point].chance):
+                found[point] = match
+    return found
 
 
 def _point(entry: object, number: int) -> Point:

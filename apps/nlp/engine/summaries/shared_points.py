@@ -1,10 +1,11 @@
 """The points that several students make."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from dataclasses import replace
 
-from ..points.library import Library, lineage
-from ..records import Point, Statement, Theme
+from ..points.library import Library, lineage, made
+from ..records import Match, Point, Statement, Theme
 from .corpus import hash_order
 from .themes import awkwardness, students, tone
 
@@ -18,21 +19,33 @@ MOST_OF_A_STANCE = 20
 OTHER_POINT, OTHER_CLAUSES, OTHER_TONE = 0.05, 0.15, 0.3
 
 
-def _chances(statements: Sequence[Statement], library: Library) -> dict[str, dict[int, float]]:
-    """For each point, the chance that each statement makes it, or a narrower one."""
-    found: dict[str, dict[int, float]] = defaultdict(dict)
-    for position, statement in enumerate(statements):
-        for match in statement.points:
-            for point in lineage(match.point, library) if match.point in library else ():
-                found[point][position] = max(match.chance, found[point].get(position, 0))
-    return found
+def listed(
+    authors: Sequence[Hashable], matches: Iterable[Iterable[Match]], library: Library
+) -> dict[str, dict[int, float]]:
+    """The points that enough of these sentences' authors make, each with the chance that its sentences do.
+
+    The largest come first, and overall praise and blame after all that can be acted on. A broader point has the
+    sentences that make only it, and those whose narrower point too few students make.
+    """
+    chances: dict[str, dict[int, float]] = defaultdict(dict)
+    for position, own in enumerate(matches):
+        for point, match in made(own, library).items():
+            chances[point][position] = match.chance
+    least, ranks = max(EVIDENCE, LEAST_SHARE * len(set(authors))), {}
+    for point in sorted(chances, key=lambda point: -len(list(lineage(point, library)))):
+        best: dict[Hashable, float] = defaultdict(float)
+        for position, chance in chances[point].items():
+            best[authors[position]] = max(chance, best[authors[position]])
+        if (evidence := round(sum(sorted(best.values())), 4)) >= least:
+            ranks[point] = (library[point].overall, -len(best), -evidence, point)
+            for broader in chances.keys() & lineage(library[point].broader, library):
+                chances[broader] = {at: chance for at, chance in chances[broader].items() if at not in chances[point]}
+    return {point: chances[point] for point in sorted(ranks, key=ranks.__getitem__)}
 
 
-def _stands(statements: Sequence[Statement], chances: dict[int, float], least: float) -> bool:
-    best: dict[int, float] = defaultdict(float)
-    for position, chance in chances.items():
-        best[statements[position].author] = max(chance, best[statements[position].author])
-    return round(sum(sorted(best.values())), 4) >= least
+def counted_under(points: Collection[str], shown: Collection[str], library: Library) -> set[str]:
+    """Which of the points that a sentence makes count it, where `shown` are the listed ones."""
+    return set(points).difference(*(lineage(library[point].broader, library) for point in points if point in shown))
 
 
 def _theme(statements: Sequence[Statement], point: Point, chances: dict[int, float], language: str) -> Theme:
@@ -49,21 +62,25 @@ def _theme(statements: Sequence[Statement], point: Point, chances: dict[int, flo
 
 
 def shared_points(statements: Sequence[Statement], library: Library, language: str) -> list[Theme]:
-    """The largest first, and overall praise and blame after all that can be acted on.
+    found = listed([each.author for each in statements], (each.points for each in statements), library)
+    return [_theme(statements, library[point], chances, language) for point, chances in found.items()]
 
-    A broader point has the sentences that make only it, and those whose narrower point too few students make.
-    """
-    chances = _chances(statements, library)
-    least = max(EVIDENCE, LEAST_SHARE * students(statements, range(len(statements))))
-    themes = []
-    for point in sorted(chances, key=lambda point: -len(list(lineage(point, library)))):
-        if _stands(statements, own := chances[point], least):
-            themes.append(_theme(statements, library[point], own, language))
-            for broader in lineage(library[point].broader, library):
-                chances[broader] = {at: chance for at, chance in chances[broader].items() if at not in own}
-    themes.sort(key=lambda theme: (-theme.students, -round(sum(sorted(chances[theme.point].values())), 4), theme.point))
+
+def among(themes: Iterable[Theme], statements: Sequence[Statement], part: range, library: Library) -> list[Theme]:
+    """The points of all the statements as they stand within a part of them, by positions within that part."""
+    found = []
+    for theme in themes:
+        if members := [member for member in theme.members if member in part]:
+            counted, felt = students(statements, members), tone(statements, members)
+            within = tuple(member - part.start for member in members)
+            found.append(replace(theme, members=within, students=counted, sentiment=felt))
+    return sorted(found, key=lambda theme: (library[theme.point].overall, -theme.students))
+
+
+def leading(themes: Sequence[Theme], library: Library) -> list[Theme]:
+    """Without the smallest of a long list. Overall praise and blame stay."""
     actionable = [theme for theme in themes if not library[theme.point].overall]
     surplus = {
         t.point for side in ("keep", "change") for t in [t for t in actionable if t.stance == side][MOST_OF_A_STANCE:]
     }
-    return [t for t in actionable if t.point not in surplus] + [t for t in themes if library[t.point].overall]
+    return [theme for theme in themes if theme.point not in surplus]

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..points.library import Library, library
-from ..records import EngineError, Statement, Summary
+from ..records import EngineError, Statement, Summary, Theme
 from . import lexical, notes, quotes
 from .corpus import Corpus
-from .shared_points import shared_points
+from .shared_points import leading, shared_points
 from .similarity import Space
+from .themes import LEAST_STUDENTS
 
 METHODS = ("semantic", "lexical")
 
@@ -21,10 +22,12 @@ def summarise(
     per_cluster: int = 2,
     language: str | None = None,
     points: Library | None = None,
+    shared: Sequence[Theme] | None = None,
 ) -> Summary:
     """`count` is how many to quote, and `per_cluster` the lexical method's z.
 
-    `language` is the reader's. Without one, points are labelled in that of most statements.
+    `language` is the reader's. Without one, points are labelled in that of most statements. `shared` gives the
+    statements' points, if those were found among more statements than these.
     """
     if method not in METHODS:
         raise EngineError(f"There is no summary method {method!r}. Choose {' or '.join(METHODS)}.")
@@ -36,8 +39,9 @@ def summarise(
         return Summary(tuple(notes.notes(corpus, groups)), tuple(corpus.copies[at][0] for at in quoted[:count]))
     points, space = points or library(), Space(corpus.sentences)
     language = language or Counter(sorted(statement.language for statement in statements)).most_common(1)[0][0]
-    themes = shared_points(statements, points, language)
-    taken = {member for theme in themes for member in theme.members}
+    shared = leading(shared_points(statements, points, language) if shared is None else shared, points)
+    taken = {member for theme in shared for member in theme.members}
+    themes = [theme for theme in shared if theme.students >= LEAST_STUDENTS]
     themes += notes.notes(corpus, list(notes.groups(corpus, space, taken, language)))
     overall = {point.id for point in points.values() if point.overall}
     return Summary(tuple(themes), tuple(quotes.choose(corpus, space, themes, overall, count, language)))

@@ -20,7 +20,6 @@ PHRASES: dict[str, dict[str, tuple[str, ...]]] = {
         "change": ("Complaints and requests centred on {themes}.",),
         "suggestion": ("Suggestions centred on {themes}.",),
         "note": ("Comments centred on {themes}.",),
-        "also": ("Other comments concerned {themes}.",),
         "students": ("{n} student", "{n} students"),
         "comments": ("{n} comment", "{n} comments"),
         "were": ("There is one comment.", "There are {n} comments."),
@@ -44,7 +43,6 @@ PHRASES: dict[str, dict[str, tuple[str, ...]]] = {
             "Οι προτάσεις αφορούσαν κυρίως τα θέματα {themes}.",
         ),
         "note": ("Τα σχόλια αφορούσαν κυρίως το θέμα {themes}.", "Τα σχόλια αφορούσαν κυρίως τα θέματα {themes}."),
-        "also": ("Αναφέρθηκε επίσης το θέμα {themes}.", "Αναφέρθηκαν επίσης τα θέματα {themes}."),
         "students": ("{n} φοιτητής", "{n} φοιτητές"),
         "comments": ("{n} σχόλιο", "{n} σχόλια"),
         "were": ("Υπάρχει ένα σχόλιο.", "Υπάρχουν {n} σχόλια."),
@@ -59,7 +57,6 @@ PHRASES: dict[str, dict[str, tuple[str, ...]]] = {
         "change": ("Las quejas y peticiones se centraron en {themes}.",),
         "suggestion": ("Las sugerencias se centraron en {themes}.",),
         "note": ("Los comentarios se centraron en {themes}.",),
-        "also": ("Otros comentarios trataron sobre {themes}.",),
         "students": ("{n} estudiante", "{n} estudiantes"),
         "comments": ("{n} comentario", "{n} comentarios"),
         "were": ("Hay un comentario.", "Hay {n} comentarios."),
@@ -74,7 +71,6 @@ PHRASES: dict[str, dict[str, tuple[str, ...]]] = {
         "change": ("Le critiche e le richieste riguardano soprattutto {themes}.",),
         "suggestion": ("I suggerimenti riguardano soprattutto {themes}.",),
         "note": ("I commenti riguardano soprattutto {themes}.",),
-        "also": ("Altri commenti riguardano {themes}.",),
         "students": ("{n} studente", "{n} studenti"),
         "comments": ("{n} commento", "{n} commenti"),
         "were": ("C’è un commento.", "Ci sono {n} commenti."),
@@ -96,19 +92,17 @@ class Counted(Protocol):
 def compose(themes: Sequence[Counted], *, students: int, purpose: str, language: str, unit: str = "students") -> str:
     """`students` is how many commented or, if `unit` says so, how many comments there are.
 
-    What the question asked for comes first, and the themes of each stance keep their order.
+    What the question asked for comes first, and the themes of each stance keep their order. A note is a student's own
+    sentence, so it is named only where there is no point.
     """
     if not students:
         return _say(language, "nobody")
     ranked = [theme for theme in themes if theme.students >= NEGLIGIBLE * themes[0].students]
+    ranked = [theme for theme in ranked if theme.stance != "note"] or ranked
     sentences = [_say(language, "commented" if unit == "students" else "were", students)]
     for stance in ("change", "keep", "note") if purpose in ("negative", "suggestion") else STANCES:
         if named := [theme for theme in ranked if theme.stance == stance][: NAMED[stance]]:
-            phrase = stance
-            if stance == "change" and purpose == "suggestion":
-                phrase = "suggestion"
-            elif stance == "note" and len(sentences) > 1:
-                phrase = "also"
+            phrase = "suggestion" if (stance, purpose) == ("change", "suggestion") else stance
             sentences.append(_say(language, phrase, len(named), themes=_listed(named, language, unit)))
     if not ranked and students > 1:
         sentences.append(_say(language, "scattered"))

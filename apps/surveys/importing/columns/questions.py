@@ -69,6 +69,8 @@ class Question:
     scale: Scale | None = None
     direction: str = "higher"
     dimension: str = ""
+    # Whether a person gave the dimension.
+    placed: bool = False
     purpose: str = "general"
     about_tutor: bool = False
     overall: bool = False

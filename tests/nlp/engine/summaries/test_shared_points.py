@@ -8,7 +8,14 @@ from hypothesis import strategies as st
 from apps.nlp.engine.points.library import lineage
 from apps.nlp.engine.points.matcher import LIKELY
 from apps.nlp.engine.records import Point
-from apps.nlp.engine.summaries.shared_points import EVIDENCE, LEAST_SHARE, MOST_OF_A_STANCE, shared_points
+from apps.nlp.engine.summaries.shared_points import (
+    EVIDENCE,
+    LEAST_SHARE,
+    MOST_OF_A_STANCE,
+    counted_under,
+    leading,
+    shared_points,
+)
 from tests.nlp.engine.summaries.statements import authors, made
 
 POINTS = [
@@ -91,8 +98,13 @@ def test_a_match_to_a_point_that_has_since_been_deleted_is_ignored():
 
 def test_a_long_list_loses_its_smallest_but_neither_the_other_side_nor_overall_praise():
     many = {f"p{n}": Point(f"p{n}", "keep", {"en": f"P{n}"}) for n in range(MOST_OF_A_STANCE)}
-    listed = dict(counts(saying(*[*many] * 3, *["clear", "slides", "great"] * 2), LIBRARY | many))
-    assert listed.keys() == {*many, "slides", "great"}
+    themes = shared_points(saying(*[*many] * 3, *["clear", "slides", "great"] * 2), LIBRARY | many, "en")
+    assert {theme.point for theme in leading(themes, LIBRARY | many)} == {*many, "slides", "great"}
+
+
+def test_a_hidden_point_is_never_listed_but_its_students_still_make_the_broader_one():
+    hiding = LIBRARY | {"slides": replace(LIBRARY["slides"], hidden=True)}
+    assert counts(saying("slides", "slides"), hiding) == [("materials", 2)]
 
 
 @pytest.mark.parametrize(
@@ -126,6 +138,10 @@ def test_only_those_who_made_a_point_are_counted_and_nobody_is_lost_from_a_plain
             assert any(point in lineage(own, LIBRARY) for own in rows[member][1] if own in LIBRARY)
         for broader in themes.keys() & lineage(LIBRARY[point].broader, LIBRARY):
             assert set(theme.members).isdisjoint(themes[broader].members)
+    for at, (_, points) in enumerate(rows):
+        own = {each for point in points if point in LIBRARY for each in lineage(point, LIBRARY)}
+        counting = {point for point, theme in themes.items() if at in theme.members}
+        assert counted_under(own, themes, LIBRARY) & themes.keys() == counting
     for point in ("great", "clear", "slides", "index"):
         if len({author for author, points in rows if points.get(point) == 1}) >= 2:
             assert set(themes[point].members) == {at for at, (_, points) in enumerate(rows) if point in points}

@@ -1,0 +1,84 @@
+"""An institution's library of points: the shipped ones as it has reworded or hidden them, and its own."""
+
+from dataclasses import replace
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from apps.accounts.errors import Refusal
+
+from .engine.aspects import codebook
+from .engine.points.library import MOST_OWN, Library, shipped_library
+from .engine.records import Point
+from .engine.summaries.corpus import wording
+from .models import CodebookEntry, LibraryPoint
+from .sentences import cleared
+
+
+def _missing(rows: list[LibraryPoint]) -> list[LibraryPoint]:
+    """Unsaved rows for the shipped points that have none, each under the institution's entry for its aspect."""
+    shipped, present = shipped_library(), {row.shipped for row in rows}
+    if present >= shipped.keys():
+        return []
+    aspects: dict[str, CodebookEntry] = {}
+    entries = list(CodebookEntry.objects.all())
+    # An entry that was renamed is still known by its description, or by the points that it already has.
+    for field in ("description", "name"):
+        known = {text: aspect for aspect, own in codebook.wordings(field).items() for text in own.values()}
+        aspects |= {known[getattr(entry, field)]: entry for entry in entries if getattr(entry, field) in known}
+    aspects |= {shipped[row.shipped].aspect: row.aspect for row in rows if row.shipped in shipped and row.aspect}
+    return [
+        LibraryPoint(shipped=key, stance=point.stance, about_staff=point.about_staff, aspect=aspects.get(point.aspect))
+        for key, point in shipped.items()
+        if key not in present
+    ]
+
+
+def install() -> None:
+    """Give each shipped point its row, once the institution has its codebook."""
+    if LibraryPoint.objects.filter(shipped__in=shipped_library()).count() < len(shipped_library()):
+        rows = list(LibraryPoint.objects.select_related("aspect"))
+        LibraryPoint.objects.bulk_create(_missing(rows), ignore_conflicts=True)
+
+
+def current() -> Library:
+    """A point's `aspect` is the name that the institution's codebook has for it."""
+    rows = list(LibraryPoint.objects.select_related("aspect").defer("examples", "aspect__seeds", "aspect__examples"))
+    return {
+        row.key: replace(row.point(), aspect=row.aspect.name if row.aspect else "")
+        for row in sorted([*rows, *_missing(rows)], key=lambda row: row.key)
+    }
+
+
+def own_points() -> tuple[Point, ...]:
+    """What the matcher learns them from. Of students' sentences, it gets only those that consented."""
+    rows = list(LibraryPoint.objects.filter(shipped="").order_by("pk"))
+    keys = [UUID(key) for row in rows for key in row.sentences]
+    consenting = cleared().filter(pk__in=keys, answer__response__consent=True)
+    said = {pk.hex: text for pk, text in consenting.values_list("pk", "masked")}
+    return tuple(
+        replace(
+            row.point(),
+            hidden=False,
+            examples=tuple(filter(None, (*map(str.strip, row.examples.splitlines()), *map(said.get, row.sentences)))),
+        )
+        for row in rows
+    )
+
+
+def worded(label: str, points: Library) -> list[str]:
+    """The points that are shown under this wording, in any language."""
+    wanted = wording(label)
+    return [point.id for point in points.values() if not point.hidden and wanted in map(wording, point.labels.values())]
+
+
+def check(row: LibraryPoint) -> None:
+    """Refuse a point that readers could not tell from another, or one too many."""
+    if not (row.shipped or row.wordings):
+        raise Refusal(_("Word the point in at least one language."))
+    points = current()
+    alike = {point for label in row.point().labels.values() for point in worded(label, points)}
+    if alike - {row.key} and not row.hidden:
+        raise Refusal(_("There is already a point with this statement."))
+    if row._state.adding and LibraryPoint.objects.filter(shipped="").count() >= MOST_OWN:
+        raise Refusal(_("An institution may add at most %(most)s points.") % {"most": MOST_OWN})

@@ -1,0 +1,110 @@
+"""The pages on which the unit checks points and adds to the library. They show masked text only."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from apps.accounts.access import TenantRequest, requires
+from apps.accounts.errors import Refusal, cleaned
+from apps.accounts.models import Role
+
+from .. import library
+from ..engine.points import gaps
+from ..engine.text import fold
+from ..models import LibraryPoint
+from ..sentences import used
+from . import decisions, points, queue
+from .forms import NewPoint, Share, Ticked
+from .views import PAGE, back, share_of
+
+MOVED = "review_moved"
+
+
+@requires(Role.UNIT)
+def listing(request: TenantRequest) -> HttpResponse:
+    known = library.current()
+    labels, words = points.labels(known), fold(request.GET.get("q", "")).split()
+    counts = sorted(points.counts(share_of(request), known).items(), key=lambda pair: (-pair[1], pair[0]))
+    found = [(point, labels[point], n) for point, n in counts if all(word in fold(labels[point]) for word in words)]
+    sides = [
+        (caption, [row for row in found if known[row[0]].stance == stance])
+        for stance, caption in LibraryPoint.Stance.choices
+    ]
+    return render(request, "nlp/review/points.html", {"form": Share(request.GET), "sides": sides})
+
+
+@requires(Role.UNIT)
+def sentences(request: TenantRequest, point: str) -> HttpResponse:
+    known, share = library.current(), share_of(request)
+    labels = points.labels(known)
+    if point not in labels:
+        raise Http404
+    page = Paginator(points.making(share, point, known), PAGE).get_page(request.GET.get("page"))
+    related = ("answer__question", f"{queue.OFFERING}__module", f"{queue.OFFERING}__term")
+    loaded = share.select_related(*related).in_bulk([pk for pk, _match in page])
+    moved = request.session.get(MOVED, {})
+    last = (share & used()).filter(pk=moved["sentence"]).first() if moved.get("point") == point else None
+    context = {
+        "form": Share(request.GET),
+        "point": point,
+        "label": labels[point],
+        "choices": points.choices(known),
+        "page": page,
+        "cards": [(loaded[pk], [(match.start, match.end)]) for pk, match in page],
+        "last": last and {"sentence": last, "into": labels.get(moved["into"])},
+    }
+    return render(request, "nlp/review/point.html", context)
+
+
+@requires(Role.UNIT)
+@require_POST
+def move(request: TenantRequest, point: str, pk: UUID) -> HttpResponse:
+    known, action = library.current(), request.POST.get("action")
+    sentence, here = get_object_or_404(share_of(request) & used(), pk=pk), reverse("review_point", args=[point])
+    if point not in known or action not in ("take_out", "move", "undo"):
+        raise Http404
+    if action == "undo":
+        moved = request.session.pop(MOVED, None)
+        if moved and moved["sentence"] == pk.hex:
+            decisions.correct(request.access, sentence=sentence, labels={"points": moved["before"]})
+            messages.success(request, _("It is back. Released reports count it again once you approve them again."))
+        return back(request, here)
+    try:
+        into = points.named(request.POST.get("into", "")[:200], known) if action == "move" else ""
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return back(request, here)
+    # A second press finds it gone, and must not take the place of the step to undo.
+    if points.making(share_of(request).filter(pk=pk), point, known):
+        before = [own for own, *_rest in sentence.points]
+        points.move(request.access, sentence=sentence, out_of=point, into=into)
+        request.session[MOVED] = {"sentence": pk.hex, "point": point, "into": into, "before": before}
+    return back(request, here)
+
+
+@requires(Role.UNIT)
+def lacking(request: TenantRequest) -> HttpResponse:
+    share = share_of(request)
+    if request.method == "POST":
+        keys = cleaned(Ticked(request.POST))["sentence"][: points.SENTENCES_A_GAP]
+        ticked = list((share & used()).filter(pk__in=keys))
+        point, new = points.add(request.access, sentences=ticked, **cleaned(NewPoint(request.POST)))
+        if new:
+            messages.success(request, _("The point is in the library, and Gnomi is looking for others who made it."))
+        else:
+            messages.success(request, _("The library has this point, and the ticked sentences now count towards it."))
+        return redirect("review_point", point)
+    context = {
+        "form": Share(request.GET),
+        "gaps": points.lacking(share),
+        "most": gaps.MOST_SENTENCES,
+        "stances": LibraryPoint.Stance.choices,
+        "choices": points.choices(library.current()),
+    }
+    return render(request, "nlp/review/lacking.html", context)

@@ -1,0 +1,115 @@
+"""What students complained of and praised, as points: how many, since when, and in which modules."""
+
+from collections.abc import Iterable, Sequence
+
+from apps.nlp.engine.summaries.shared_points import MOST_OF_A_STANCE
+
+from ..documents.material import Document
+from . import chance, series
+from .comments import POINT, Said, Voiced
+from .quoted import Examples
+from .results import Results
+from .scopes import Lineage
+
+STANCES = ("change", "keep")
+# A point is concentrated in a module if so many make it there, and their share is so many times that in the others.
+FEWEST_IN_A_MODULE, TIMES, MODULES = 3, 2, 3
+# A smaller change in the share of students is not worth naming as a reason.
+LEAST_MOVE, MOVERS = 0.03, 4
+
+
+def heading(said: Said, point: str) -> Document:
+    own = said.comments.library[point]
+    return {"point": point, "label": Voiced(said, POINT, point).label, "stance": own.stance, "overall": own.overall}
+
+
+def base(said: Said) -> Document:
+    """How many commented in the chosen period, and how many of them the listed points cover."""
+    unit = said.unit(said.chosen, with_points=True)
+    every, covered = said.counts(unit)[0], {getattr(row, unit) for rows in said.points.values() for row in rows}
+    commenters = sum(every[cell] for cell in said.cells(said.chosen, with_points=True))
+    return {
+        "analysed_alike": not said.comments.outdated,
+        "counted": unit,
+        "commenters": commenters,
+        "covered": len(covered),
+    }
+
+
+def sides(results: Results, said: Said, examples: Examples, most: int = MOST_OF_A_STANCE) -> list[Document]:
+    """Each side's largest points. Overall praise and blame come last, and are never among the `more` left out."""
+    found = []
+    for stance in STANCES:
+        own = [one for point in said.points if (one := heading(said, point))["stance"] == stance]
+        actionable = [one for one in own if not one["overall"]]
+        rows = [_row(results, said, one) for one in (*actionable[:most], *(one for one in own if one["overall"]))]
+        quoted = [row | {"quotes": examples.of(row["point"])} for row in rows]
+        found.append({"stance": stance, "rows": quoted, "more": len(own) - len(rows)})
+    return found
+
+
+def _row(results: Results, said: Said, named: Document) -> Document:
+    measure = Voiced(said, POINT, named["point"])
+    return named | series.row(results, results.scope.lineages, measure) | _where(results, measure)
+
+
+def _where(results: Results, measure: Voiced) -> Document:
+    """In how many modules it was made, and those that have most beyond their share."""
+    whole = measure.counts(measure.said.chosen)
+    shares = {
+        one: measure.counts(results.parts(one.keys, results.period), [whole.counted]) for one in results.scope.lineages
+    }
+    ahead = {
+        lineage: own.did - own.of * whole.did / whole.of
+        for lineage, own in shares.items()
+        if own.did >= FEWEST_IN_A_MODULE and own.of < whole.of
+        if own.did / own.of >= TIMES * (whole.did - own.did) / (whole.of - own.of)
+    }
+    return {
+        "spread": sum(own.did > 0 for own in shares.values()),
+        "concentrated": [
+            {"module": one.heading(), "code": one.module.code, "students": shares[one].did, "of": shares[one].of}
+            for one in sorted(ahead, key=lambda one: -ahead[one])[:MODULES]
+        ],
+    }
+
+
+def moved(results: Results, lineages: Sequence[Lineage], said: Said, points: Iterable[str]) -> list[Document]:
+    """These points with their changes since the earlier period, the largest rise first."""
+    rows = [heading(said, one) | series.standing(results, lineages, Voiced(said, POINT, one)) for one in points]
+    judged = (row for row in rows if row["change"] and row["change"].verdict != "thin" and not row["overall"])
+    large = [row for row in judged if row["change"].tone or abs(row["change"].difference) >= LEAST_MOVE]
+    return sorted(large, key=lambda row: -row["change"].difference)
+
+
+def why(results: Results, said: Said, examples: Examples) -> Document:
+    """The complaints and the praise that grew most, each with some sentences, and what is said less than before."""
+    earlier = said.listed(results.parts(results.scope.keys, results.against))
+    rows = moved(results, results.scope.lineages, said, {**said.points, **earlier})
+    grew = [row for row in rows if row["change"].difference > 0 and row["point"] in said.points]
+    found: Document = {stance: [row for row in grew if row["stance"] == stance][:MOVERS] for stance in STANCES}
+    for row in (*found["change"], *found["keep"]):
+        row["quotes"] = examples.of(row["point"], 2)
+    return found | {
+        "less": [row for row in rows[::-1] if row["change"].difference < 0 and row["point"] in earlier][:MOVERS]
+    }
+
+
+def clear_complaints(results: Results, lineage: Lineage, said: Said) -> list[Document]:
+    """The complaints that clearly grew in a module: its points and, where none of those did alone, its aspects."""
+    old, new = results.pair(lineage, results.against, results.period)
+
+    def grown(measures: Iterable[Voiced]) -> list[Document]:
+        found = []
+        for measure in measures:
+            before, after = measure.estimate(old), measure.estimate(new)
+            # The verdict allows for all that was searched, which takes long and never makes a change clearer.
+            if before and after and after.value > before.value and chance.p_of_gap(before, after) < chance.LEVEL:
+                change = series.change(results, [lineage], measure, results.against, results.period)
+                found += [{"measure": measure.label, "change": change}] if change and change.verdict == "rose" else []
+        return found
+
+    library = said.comments.library
+    complaints = (point for point in said.points if library[point].stance == "change")
+    points = grown(Voiced(said, POINT, point) for point in complaints)
+    return points or grown(Voiced(said, "criticised", aspect) for aspect in said.subjects("criticised"))

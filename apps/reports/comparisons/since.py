@@ -1,0 +1,166 @@
+"""What changed since the same tutors last taught a module, from the earlier reports that the same readers have."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+
+from apps.nlp.engine.summaries.themes import LEAST_STUDENTS
+from apps.surveys import gate
+from apps.surveys.gate import Audience
+from apps.surveys.models import Teaching, Term
+from apps.surveys.ratings import Counts, pool, totals_of
+
+from ..access import is_released, taught_alone
+from ..documents.format import points_of
+from ..documents.material import Document
+from ..documents.redaction import checked
+from ..models import Report
+from . import chance
+from .chance import Estimate
+from .measures import Judged, equivalents
+from .verdicts import judge
+
+
+def beside(report: Report) -> Document | None:
+    """For an opened report. Like the benchmark, it is the same for all its readers."""
+    if not (reports := _earlier(report)):
+        return None
+    document, earlier = report.document, [checked(one).document for one in reports]
+    items = {one.question.pk.hex: one.item for one in equivalents()}
+    return {
+        "term": reports[0].term.name,
+        "responses": sum(one["responses"] for one in earlier),
+        "commenters": sum(one["commenters"] for one in earlier),
+        "dimensions": [_total(total, document, earlier, items) for total in document["ratings"]["dimensions"]],
+        "questions": [_question(row, document, earlier, items) for row in document["ratings"]["questions"]],
+        "points": _points(document, earlier),
+    }
+
+
+def _earlier(report: Report) -> list[Report]:
+    """Those of the last term that has any. The unit gets the directors', which all its members may read."""
+    if report.offering is None or report.document["course_only"]:
+        return []
+    terms = list(Term.objects.order_by("year__starts", "year__name", "position", "name").values_list("pk", flat=True))
+    terms = terms[: terms.index(report.term_id)]
+    found = Report.objects.filter(
+        is_released(),
+        scope=report.scope,
+        audience=Audience.DIRECTOR if report.audience == Audience.UNIT else report.audience,
+        offering__module__in=gate.lineage([report.offering.module_id], gate.predecessors()),
+        term__in=terms,
+        tutor=report.tutor_id,
+    )
+    places = dict(_by_the_same(report, found).values_list("pk", "term"))
+    last = max(places.values(), key=terms.index, default=None)
+    return list(Report.objects.filter(pk__in=places, term=last).select_related("term").order_by("series"))
+
+
+def _by_the_same(report: Report, found: QuerySet[Report]) -> QuerySet[Report]:
+    confirmed = Teaching.objects.filter(status=Teaching.Status.CONFIRMED)
+    if report.tutor_id:
+        own = confirmed.filter(tutor=report.tutor_id)
+        if report.class_group_id:
+            return found.filter(class_group__in=own.values("class_group"))
+        return found.filter(taught_alone(), offering__in=own.values("class_group__offering"))
+    if report.class_group is None:
+        return found
+    teams: dict[object, set[object]] = {group: set() for group in found.values_list("class_group", flat=True)}
+    team = set(confirmed.filter(class_group=report.class_group).values_list("tutor", flat=True))
+    for group, tutor in confirmed.filter(class_group__in=teams).values_list("class_group", "tutor"):
+        teams[group].add(tutor)
+    # A class whose tutors are not known is the same by its code.
+    code = Q() if team else Q(class_group__code=report.class_group.code)
+    return found.filter(code, class_group__in=[group for group, tutors in teams.items() if tutors == team])
+
+
+@dataclass
+class _Rows(Judged[Document]):
+    """Some of the documents' ratings, pooled as they would be counted under `direction`."""
+
+    points: int
+    first: int
+    direction: str
+    takes: Callable[[Document], bool]
+    same: dict[str, str]
+    good: int = 0
+
+    def __post_init__(self) -> None:
+        self.good = {"high": 1, "low": -1}.get(self.direction, 0)
+
+    def _answers(self, document: Document) -> Iterator[tuple[str, Counts]]:
+        for row in document["ratings"]["questions"]:
+            if row["n"] and (row["points"], row["first"]) == (self.points, self.first) and self.takes(row):
+                counts = Counts(tuple(row["counts"]), self.first).best_last(row["direction"])
+                yield self.same[row["key"]], counts.best_last(self.direction)
+
+    def items(self, parts: Iterable[Document]) -> frozenset[str]:
+        return frozenset(item for part in parts for item, _counts in self._answers(part))
+
+    def estimate(self, parts: Iterable[Document], only: Collection[str] | None = None) -> Estimate | None:
+        groups = ((counts for item, counts in self._answers(part) if only is None or item in only) for part in parts)
+        return chance.mean(*pool(groups))
+
+
+def _change(measure: _Rows, document: Document, earlier: list[Document]) -> Document | None:
+    change = judge(measure, earlier, [document])
+    if change is None:
+        return None
+    verdict = {name: getattr(change, name) for name in ("difference", "verdict", "tone", "shared")}
+    return {"before": change.before.value, "after": change.after.value, **verdict}
+
+
+def _total(total: Document, document: Document, earlier: list[Document], items: dict[str, str]) -> Document | None:
+    def takes(row: Document) -> bool:
+        return total["key"] in totals_of(row["direction"], row["overall"], row["dimension"])
+
+    return _change(_Rows(total["points"], total["first"], "high", takes, items), document, earlier)
+
+
+def _question(row: Document, document: Document, earlier: list[Document], items: dict[str, str]) -> Document | None:
+    def takes(other: Document) -> bool:
+        # All that a tutor reads is about them, whether or not they had a co-tutor that year.
+        about = other["tutor"] == row["tutor"] or document["audience"] == Audience.TUTOR
+        return about and items[other["key"]] == items[row["key"]]
+
+    alone = document | {"ratings": {"questions": [row]}}
+    return _change(_Rows(row["points"], row["first"], row["direction"], takes, items), alone, earlier)
+
+
+def _comments_making(document: Document) -> Counter[str]:
+    return Counter(
+        point
+        for section in document["sections"]
+        for refs in section["comments"]
+        for point in {point for ref in refs for point in document["sentences"][ref]["points"]}
+    )
+
+
+def _points(document: Document, earlier: list[Document]) -> Document | None:
+    """A point came or went only if hardly anyone made it on the other side, listed or not.
+
+    `before` is None where the earlier reports do not give its number.
+    """
+    if not all(one["covered"] is not None and one["commenters"] >= LEAST_STUDENTS for one in (document, *earlier)):
+        return None
+    made, now = list(map(_comments_making, earlier)), _comments_making(document)
+    then = sum(made, Counter[str]())
+    listed = [{point["point"]: point for point in points_of(one)} for one in earlier]
+
+    def entry(point: Document, students: int | None) -> Document:
+        key = point["point"]
+        known = all(key in own or key not in said for own, said in zip(listed, made, strict=True))
+        before = sum(own[key]["students"] for own in listed if key in own) if known else None
+        named = {name: point[name] for name in ("point", "label", "labels", "stance", "overall")}
+        return named | {"students": students, "before": before}
+
+    present = sorted(points_of(document), key=lambda point: (point["overall"], -point["students"]))
+    past = {key: point for own in listed for key, point in own.items() if now[key] < LEAST_STUDENTS}
+    went = [entry(point, None) for point in past.values()]
+    return {
+        "came": [entry(one, one["students"]) for one in present if then[one["point"]] < LEAST_STUDENTS],
+        "stayed": [entry(one, one["students"]) for one in present if then[one["point"]] >= LEAST_STUDENTS],
+        "went": sorted(went, key=lambda point: (point["overall"], -(point["before"] or LEAST_STUDENTS))),
+    }
