@@ -9,14 +9,18 @@ from dataclasses import dataclass, field
 from functools import cache
 from random import Random
 
-from . import commenters
-from .commenters import Commenter, Respondent, phrasebook
+from .commenters import Commenter, Respondent
+from .mentions import mention
+from .phrasebook import Phrase, phrasebook
 from .universities import ClassPlan, Form, Module, OpenQuestion, Rating, Story, University, university
+from .voices import choose_voice
 
 NOT_APPLICABLE = 0
 USUAL_RATING = 3.95
 SKIPPED = 0.02
 CONSENTING = 0.8
+# The rise from one year to the next, in scale points, that students hear of and remark on.
+MENDED = 1.0
 TUTOR_ASPECTS = ("clarity", "contact", "feedback", "support", "meetings")
 # What overall satisfaction is made of. The services count for nothing, which an analysis of drivers should find.
 SATISFACTION = {
@@ -95,7 +99,7 @@ def generate(name: str) -> Source:
 
 def _offering(place: University, module: Module, year: int) -> Offering:
     rng = Random(f"{module.code} {year}")
-    commenter = Commenter(Random(f"{module.code} {year} comments"), module.subject)
+    commenter = Commenter(Random(f"{module.code} {year} comments"), module.subject, _local_share(place, module, year))
     plans = [plan for plan in module.classes if year in (plan.years or module.years)]
     classes = []
     for number, plan in enumerate(plans, 1):
@@ -108,13 +112,23 @@ def _offering(place: University, module: Module, year: int) -> Offering:
     return Offering(module, year, classes)
 
 
+def _local_share(place: University, module: Module, year: int) -> list[Phrase]:
+    """The wordings of the local point are dealt out among the offerings, so that no two students use the same."""
+    if module.code not in place.local_modules:
+        return []
+    offerings = [(each.code, when) for each in place.modules if each.code in place.local_modules for when in each.years]
+    wordings = phrasebook(place.language)[place.local_point, "complaint"]
+    return wordings[offerings.index((module.code, year)) :: len(offerings)]
+
+
 def _student(place: University, module: Module, plan: ClassPlan, year: int, rng: Random, commenter: Commenter) -> Row:
     tutor = rng.choice(plan.tutors)
     qualities = {name: _quality(place, module, name, year) for name in plan.tutors}
     experiences = {name: _experience(quality, rng) for name, quality in qualities.items()}
     language = plan.language if plan.language and rng.random() < 0.9 else place.language
-    voice = commenters.choose_voice(commenter.rng)
-    student = Respondent(experiences[tutor], qualities[tutor], language, voice, tutor, tutor in place.women)
+    voice = choose_voice(commenter.rng)
+    mended = _mended(place, module, tutor, year)
+    student = Respondent(experiences[tutor], qualities[tutor], language, voice, tutor, tutor in place.women, mended)
     answers = {
         question.key: commenter.student_answer(student, question.purpose)
         for question in _answered(place, student.experience["general"], rng)
@@ -164,7 +178,7 @@ def _plant_alerts(source: Source) -> None:
     rng = Random(f"{place.slug} alerts")
     key = next(question.key for question in place.students.comments if question.purpose == "negative")
     for language in _languages(place):
-        for number, sentence in enumerate(phrasebook(language)["alert", "complaint"]):
+        for number, phrase in enumerate(phrasebook(language)["alert", "complaint"]):
             candidates = [
                 (group.tutors[0], row)
                 for offering in source.offerings
@@ -174,7 +188,7 @@ def _plant_alerts(source: Source) -> None:
                 if row.language == language and key not in row.answers and place.demo_tutor not in group.tutors
             ]
             tutor, row = rng.choice(candidates)
-            row.answers[key] = commenters.mention(sentence, language, tutor, woman=tutor in place.women)
+            row.answers[key] = mention(phrase.text, language, tutor, woman=tutor in place.women)
             row.alert = key
 
 
@@ -197,6 +211,14 @@ def _quality(place: University, module: Module, tutor: str, year: int) -> dict[s
         + _tutor_quality(place, tutor, aspect, year)
         for aspect in _aspects(place.students)
     }
+
+
+def _mended(place: University, module: Module, tutor: str, year: int) -> list[str]:
+    """The aspects that were poor the year before and are good now."""
+    if year - 1 not in module.years:
+        return []
+    before, now = _quality(place, module, tutor, year - 1), _quality(place, module, tutor, year)
+    return [aspect for aspect in now if before[aspect] < 0 < now[aspect] and now[aspect] - before[aspect] >= MENDED]
 
 
 @cache

@@ -99,6 +99,9 @@ class University:
 
     Four fields name modules of the last term, which is not released. `undated` has no re-examination date. The date
     has passed for `ready`, which is reviewed, and for `overdue`, which is not. The `approved` wait only for their date.
+
+    `local_point` is the phrasebook's topic for a complaint that is peculiar to the place, and so is not in Gnomi's
+    library of points. A few students of each of the `local_modules` make it.
     """
 
     slug: str
@@ -115,6 +118,8 @@ class University:
     ready: str
     overdue: str
     approved: Sequence[str]
+    local_point: str
+    local_modules: Sequence[str]
     scale: Sequence[str]
     women: Sequence[str]
     story: Story

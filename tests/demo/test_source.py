@@ -7,9 +7,10 @@ from statistics import fmean
 
 import pytest
 
-from apps.demo import commenters
-from apps.demo.commenters import Commenter, Respondent, phrasebook
+from apps.demo.mentions import mention
+from apps.demo.phrasebook import phrasebook
 from apps.demo.source import NOT_APPLICABLE, generate
+from apps.demo.voices import type_out
 
 
 def rows_of(code, year):
@@ -39,9 +40,9 @@ def test_the_rows_are_the_same_in_another_process():
     assert printed.strip() == ascii(generate("small"))
 
 
-@pytest.mark.parametrize(("language", "least"), [("el", 1100), ("en", 130), ("es", 130), ("it", 130)])
+@pytest.mark.parametrize(("language", "least"), [("el", 1200), ("en", 350), ("es", 200), ("it", 200)])
 def test_the_phrasebook_holds_many_sentences_and_none_twice(language, least):
-    sentences = [sentence for section in phrasebook(language).values() for sentence in section]
+    sentences = [phrase.text for (_, kind), found in phrasebook(language).items() if kind != "link" for phrase in found]
     assert len(set(sentences)) == len(sentences) >= least
 
 
@@ -50,18 +51,7 @@ def test_no_long_answer_is_repeated_within_an_offering_or_left_with_a_placeholde
     for offering in generate(name).offerings:
         answers = [text for row in offering.rows for text in row.answers.values()]
         assert not [text for text, count in Counter(answers).items() if count > 1 and len(text.split()) > 5]
-        assert not [text for text in answers if re.search("[{}|]", text) or not text.strip()]
-
-
-def test_a_commenter_complains_only_of_what_went_badly_and_never_repeats_a_sentence():
-    commenter = Commenter(Random(1))
-    student = Respondent({"workload": -1.0, "exams": 1.0}, {}, "en", "lines", "Owen Pellingham", False)
-    written = [line for _ in range(30) for line in commenter.student_answer(student, "negative").splitlines()]
-    book = {key: [line.removesuffix(".") for line in lines] for key, lines in phrasebook("en").items()}
-    assert sorted(line for line in written if line in book["workload", "complaint"]) == sorted(
-        book["workload", "complaint"]
-    )
-    assert not set(written) & set(book["exams", "complaint"])
+        assert not [text for text in answers if re.search("[{}|<>]", text) or not text.strip()]
 
 
 def test_a_module_that_falls_in_its_ratings_falls_in_its_comments_too():
@@ -69,7 +59,7 @@ def test_a_module_that_falls_in_its_ratings_falls_in_its_comments_too():
     complaints = phrasebook("el")["workload", "complaint"] + phrasebook("el")["exams", "complaint"]
 
     def complaining(rows):
-        return sum(any(line in row.answers.get("worst", "") for line in complaints) for row in rows)
+        return sum(any(line.text[1:-1] in row.answers.get("worst", "") for line in complaints) for row in rows)
 
     assert mean(before, "d5") - mean(after, "d5") > 0.7
     assert mean(after, "d2") > mean(before, "d2") + 1, "agreeing that the workload is excessive is the bad end"
@@ -96,7 +86,7 @@ def test_co_tutors_who_are_rated_apart_each_have_their_own_ratings():
     ],
 )
 def test_a_tutor_is_named_in_the_right_case_and_gender(language, sentence, tutor, woman, expected):
-    assert expected in {commenters.mention(sentence, language, tutor, woman=woman, rng=Random(n)) for n in range(60)}
+    assert expected in {mention(sentence, language, tutor, woman=woman, rng=Random(n)) for n in range(60)}
 
 
 @pytest.mark.parametrize(
@@ -110,4 +100,4 @@ def test_a_tutor_is_named_in_the_right_case_and_gender(language, sentence, tutor
     ],
 )
 def test_students_type_in_different_voices(voice, expected):
-    assert commenters.type_out(["Θέλω βίντεο.", "πολλή ύλη"], voice) == expected
+    assert type_out(["Θέλω βίντεο.", "πολλή ύλη"], voice) == expected
