@@ -155,15 +155,11 @@ def _sentences(document: Document) -> Sheets:
     return {_("Sentences"): [[_("Module"), _("Sentence"), _("Tone"), _("Aspects")], *rows]}
 
 
-def _point_rows(document: Document) -> list[Document]:
-    return [row for side in document["sides"] for row in side["rows"]]
-
-
 def _points(document: Document) -> Sheets:
     stances, unit = dict(LibraryPoint.Stance.choices), unit_name(document["counted"])
     head = [_("Listed under"), pgettext("that students make", "Point"), unit, _("Share of those who commented")]
     rows: list[Row] = [[*head, *_change_head(), _("Modules"), _("Concentrated in"), _("Sentence")]]
-    listed = {row["point"]: row for rows in (*document["why"].values(), _point_rows(document)) for row in rows}
+    listed = {row["point"]: row for side in (*document["why"], *document["sides"]) for row in side["rows"]}
     for row in sorted(listed.values(), key=lambda row: (row["stance"], row["overall"], -_did(row))):
         where = "; ".join(f"{one['code']} ({one['students']}/{one['of']})" for one in row.get("concentrated", ()))
         counts = [_did(row), row["estimate"] and row["estimate"].value, *_change(row["change"]), row.get("spread")]
@@ -190,7 +186,7 @@ def _pack(document: Document) -> Sheets:
 _KINDS: dict[str, Callable[[Document], Sheets]] = {
     "attention": _attention,
     "history": lambda d: _series(d, [*d["totals"], *d["questions"]]) | _points(d) | _actions(d),
-    "points": lambda d: _points(d) | _series(d, _point_rows(d)),
+    "points": lambda d: _points(d) | _series(d, (row for side in d["sides"] for row in side["rows"])),
     "heat_map": lambda d: _series(d, [*d["rows"], d["total"]]),
     "side_by_side": lambda d: _series(d, d["rows"]),
     "aspects": lambda d: _series(d, _aspect_rows(d)),

@@ -82,17 +82,17 @@ def moved(results: Results, lineages: Sequence[Lineage], said: Said, points: Ite
     return sorted(large, key=lambda row: -row["change"].difference)
 
 
-def why(results: Results, said: Said, examples: Examples) -> Document:
-    """The complaints and the praise that grew most, each with some sentences, and what is said less than before."""
+def why(results: Results, said: Said, examples: Examples) -> list[Document]:
+    """The points that grew or shrank most, the bad news first. Those that grew have some sentences."""
     earlier = said.listed(results.parts(results.scope.keys, results.against))
-    rows = moved(results, results.scope.lineages, said, {**said.points, **earlier})
+    rows, found = moved(results, results.scope.lineages, said, {**said.points, **earlier}), []
     grew = [row for row in rows if row["change"].difference > 0 and row["point"] in said.points]
-    found: Document = {stance: [row for row in grew if row["stance"] == stance][:MOVERS] for stance in STANCES}
-    for row in (*found["change"], *found["keep"]):
-        row["quotes"] = examples.of(row["point"], 2)
-    return found | {
-        "less": [row for row in rows[::-1] if row["change"].difference < 0 and row["point"] in earlier][:MOVERS]
-    }
+    shrank = [row for row in rows[::-1] if row["change"].difference < 0 and row["point"] in earlier]
+    for stance, more in (("change", True), ("keep", False), ("keep", True), ("change", False)):
+        own = [row for row in (grew if more else shrank) if row["stance"] == stance][:MOVERS]
+        quoted = [row | {"quotes": examples.of(row["point"], 2) if more else []} for row in own]
+        found += [{"stance": stance, "grew": more, "rows": quoted}] if own else []
+    return found
 
 
 def clear_complaints(results: Results, lineage: Lineage, said: Said) -> list[Document]:

@@ -10,9 +10,7 @@ from ..notation import question, sentiment
 from . import point_parts
 from .point_parts import Printed
 
-THEMES_SHOWN = 12
-# So many further comments stand open on the page, and so many are printed with it.
-FEW, MOST_PRINTED = 8, 60
+THEMES_SHOWN, COMMENTS_SHOWN = 12, 25
 SIDES = (("negative", 0.0), ("neutral", 0.5), ("positive", 1.0))
 
 
@@ -32,12 +30,9 @@ def split(counts: Mapping[str, int], width: int = 600) -> Document:
 
 
 def sections(document: Document, language: str, printed: Printed) -> list[Document]:
-    """Those that have a summary and, where nothing else may be shown, those that have only counts."""
     totals = {point["point"]: point["students"] for point in points_of(document) if point["point"]}
-    shown = []
+    left, shown = {refs[0] for _section, refs in uncovered(document)}, []
     for place, section in enumerate(document["sections"]):
-        if section["mode"] != "summary" and not document["too_few"]:
-            continue
         themes = [
             theme
             | {"label": label(theme, language), "address": point_parts.address(theme, str(place), at)}
@@ -45,42 +40,37 @@ def sections(document: Document, language: str, printed: Printed) -> list[Docume
             for at, theme in enumerate(section["themes"][:THEMES_SHOWN])
         ]
         printed.add(ref for theme in themes if theme["stance"] == "note" for ref in theme["label_refs"])
+        summarised = section["mode"] == "summary"
+        quotes = printed.fresh(quote["ref"] for quote in section["quotes"] if summarised)
+        # Under a question that few answered, every comment; under any other, those that no point covers.
+        comments = [refs for refs in _saying(document, section) if refs[0] in left or not summarised]
+        comments = [refs for refs in comments if not all(ref in printed for ref in refs)]
         shown.append(
             section
             | {
+                "place": place,
                 "question": question(section),
                 "summary": synopsis(document, section, language),
                 "written": _written(document, section["written"]),
                 "themes": themes,
                 "more_themes": max(len(section["themes"]) - THEMES_SHOWN, 0),
-                "quotes": sentences(document, printed.fresh(quote["ref"] for quote in section["quotes"])),
+                "quotes": sentences(document, quotes),
+                "comments": [sentences(document, refs) for refs in comments[:COMMENTS_SHOWN]],
+                "more_comments": max(len(comments) - COMMENTS_SHOWN, 0),
             }
         )
     return shown
 
 
+def _saying(document: Document, section: Document) -> list[list[int]]:
+    return [refs for refs in section["comments"] if any(document["sentences"][ref]["used"] for ref in refs)]
+
+
 def uncovered(document: Document) -> list[tuple[Document, list[int]]]:
     """The comments that say something and make none of the listed points, each with its section."""
     covered = {ref for point in points_of(document) for ref in point["refs"]}
-    return [(section, refs) for section, refs in _comments(document) if covered.isdisjoint(refs)]
-
-
-def _comments(document: Document) -> list[tuple[Document, list[int]]]:
-    every = ((section, refs) for section in document["sections"] for refs in section["comments"])
-    return [(section, refs) for section, refs in every if any(document["sentences"][ref]["used"] for ref in refs)]
-
-
-def rest(document: Document, printed: Printed) -> Document:
-    """The comments that no point covers and, under a question that few answered, all that the page lacks."""
-    left = {refs[0] for _section, refs in uncovered(document)}
-    found = [
-        (section, refs)
-        for section, refs in _comments(document)
-        if (refs[0] in left or section["mode"] == "comments") and not all(ref in printed for ref in refs)
-    ]
-    printed.add(ref for _section, refs in found[:MOST_PRINTED] for ref in refs)
-    rows = [{"question": question(one), "sentences": sentences(document, refs)} for one, refs in found[:MOST_PRINTED]]
-    return {"comments": rows, "more": len(found) - len(rows), "open": len(found) <= FEW or not points_of(document)}
+    every = ((section, refs) for section in document["sections"] for refs in _saying(document, section))
+    return [(section, refs) for section, refs in every if covered.isdisjoint(refs)]
 
 
 def _written(document: Document, written: Document | None) -> Document | None:

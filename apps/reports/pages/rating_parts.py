@@ -90,15 +90,18 @@ def moved(rows: list[Document], wholes: list[Document]) -> list[Document]:
     return [*leading, *others[: max(min(clear, MOVED), MOVED + 1 - len(leading))]]
 
 
-def legends(questions: list[Document]) -> list[list[tuple[str, int, str]]]:
-    """A colour key for each scale among the questions."""
-    scales = dict.fromkeys((q["points"], q["first"], q["direction"], tuple(q["labels"])) for q in questions if q["n"])
+def legends(questions: list[Document]) -> list[tuple[str, list[tuple[str, int, str]]]]:
+    """A colour key for each scale among the questions, with its direction."""
+    scales = dict.fromkeys((q["direction"], q["points"], q["first"], tuple(q["labels"])) for q in questions if q["n"])
     return [
-        [
-            (shapes.swatch(fill), first + place, labels[place] if len(labels) == points else "")
-            for place, fill in enumerate(shapes.scale_colours(points, direction))
-        ]
-        for points, first, direction, labels in scales
+        (
+            direction,
+            [
+                (shapes.swatch(fill), first + place, labels[place] if len(labels) == points else "")
+                for place, fill in enumerate(shapes.scale_colours(points, direction))
+            ],
+        )
+        for direction, points, first, labels in sorted(scales, key=lambda scale: scale[0])
     ]
 
 

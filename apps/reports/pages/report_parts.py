@@ -27,7 +27,6 @@ def context(
     comments = {
         **point_parts.sides(document, language, printed, earlier),
         "sections": comment_parts.sections(document, language, printed),
-        "rest": comment_parts.rest(document, printed),
     }
     return {
         **beside,
