@@ -71,10 +71,16 @@ def imports(world):
 
 
 def review(world):
+    ticked = list(Sentence.objects.filter(masked__regex="pelican|giraffe|penguin").values_list("pk", flat=True))
     return {
         "review_decide": actions("clear", "withhold:abusive", "mask:0:3", repeats="on"),
         "review_labels": {"sentiment": "negative", "suggestion": "on"},
         "review_rest": {},
+        "review_mild": {"sentence": ticked},
+        "review_refer": {"office": "Student welfare", "note": "Please look.", "withhold": "on"},
+        "referral_outcome": {"outcome": "They spoke to the tutor."},
+        "review_move": actions("take_out", "move", "undo", into="The workload is too heavy"),
+        "review_lacking": {"label": "The lift is slow", "stance": "change", "sentence": ticked},
         "review_step": actions("undo", "alias", tutor=world.uma.pk),
         "review_rerun": {},
         "vocabulary": {"language": "en", "kind": "lemma", "text": "slides", "lemma": "slide"},
@@ -95,9 +101,10 @@ def reports(world):
             actions("date", "approve", "withdraw", **dated)
             | {f"withdraw {name}": {"action": "withdraw_cell", "cell": cell.pk} for name, cell in cells.items()}
         ),
-        "settle_complaint": actions("withhold", "keep", sentence=list(complained_of)),
+        "settle_complaint": actions("withhold", "keep", "take_out", sentence=list(complained_of)),
         "report_writings": actions("accept", key="unknown", text="Students liked it."),
         "report_complain": {"reason": "abusive", "note": "Please look."},
+        "report_dispute": {},
         "report_reply": {"text": "Thank you."},
         "add_action": action,
         "change_action": Several(save=action, delete={"delete": "yes"}),
@@ -146,8 +153,15 @@ def admin(world):
     user = world.users["admin"]
     browser = f.client(user)
     new = {"code": "NEW", "name": "New", "text": "new", "email": "new@example.org", "number": 9, "starts": 2030}
-    new |= {"term": world.large.term.pk, "role": "tutor", "audience": "parents", "tutor": world.uma.pk, "label": "New"}
+    new |= {
+        "term": world.large.term.pk,
+        "role": "tutor",
+        "audience": "parents",
+        "tutor": world.uma.pk,
+        "label_en": "New",
+    }
     new |= {"module": world.shared.module.pk, "programme": "", "class_group": world.large.classes.first().pk}
+    new |= {"label_el": "", "label_es": "", "label_it": "", "examples": "One\nTwo\nThree"}
     tried = {"text": "Another typed sentence.", "purpose": "general"}
     table = {"rerun": {}, "roll_over": {"year": world.shared.term.year.pk}}
     table |= {"try_sentence": tried, "tried_sentence": tried}

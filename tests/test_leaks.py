@@ -13,8 +13,9 @@ from apps.accounts.models import ApiToken, Institution, Role, within
 from apps.accounts.tokens import issue_token
 from apps.jobs.models import Job
 from apps.nlp.analysis import trial
-from apps.nlp.models import Decision, OwnPoint, Sentence
-from apps.nlp.review.decisions import decide, decide_spans
+from apps.nlp.models import Decision, LibraryPoint, Referral, Sentence
+from apps.nlp.review import referrals
+from apps.nlp.review.decisions import correct, decide, decide_spans
 from apps.reports import pdf
 from apps.reports.comparisons.kinds import KINDS
 from apps.reports.models import Action, Complaint, Report
@@ -48,6 +49,7 @@ MARKERS = {
         "an upload": "flamingo",
     }.items()
 }
+POINT = "feedback_good"
 ANN, BOB, OTHER = (
     {"ann's class", "ann's rating"},
     {"said of bob", "bob's rating"},
@@ -96,7 +98,9 @@ class World:
         # Enough classes and text for a topic study and for the drivers of satisfaction.
         self.large = university.evaluate(f.offering(in_term=f.term(2020), programmes=[]), 40, asides=True)
         Institution.objects.update(logo=b"a logo")
-        OwnPoint.objects.create(label="Parking is scarce", stance="change", examples="No parking\nFull\nNo space")
+        LibraryPoint.objects.create(
+            label_en="Parking is scarce", stance="change", examples="No parking\nFull\nNo space"
+        )
         self.unit, self.uma = f.access(Role.UNIT), uma
         self.users = {"ann": ann.user, "director": director.user, "uma": uma.user, "admin": f.member(Role.ADMIN)}
         self.tokens = {name: issue_token(user=user, name="walk") for name, user in self.users.items()}
@@ -108,6 +112,7 @@ class World:
         self.add_the_units_work()
         # One row of each of the admin's lists. Keys are random, and would choose another on each run.
         self.rows = {model: min(model.objects.all(), key=str) for model in site._registry}
+        self.rows[LibraryPoint] = LibraryPoint.objects.get(shipped="")
         self.forms = all_forms(self)
 
     def add_the_units_work(self):
@@ -118,6 +123,12 @@ class World:
         slides = Sentence.objects.get(masked__contains="pelican")
         decide_spans(access_for(self.users["uma"]), spans=[(slides, 0, 3)], action="mask")
         Complaint.objects.create(answer=m.Answer.objects.get(text__contains="giraffe"), user=self.users["uma"])
+        for word in ("walrus", "giraffe", "penguin"):
+            said = Sentence.objects.get(masked__contains=word)
+            referrals.refer(unit, sentence=said, office="Student welfare", note="", withhold=False)
+        # So that each marker also stands under a point, which takes two students.
+        for said in Sentence.objects.filter(masked__regex="pelican|walrus|otter|giraffe|penguin|helped"):
+            correct(unit, sentence=said, labels={"points": [POINT]})
         content = b"Module,Term,Overall,Comments\nM9,2024-2025,4,The flamingo reading was long.\n"
         uploads.start_check(uploads.receive(unit, [SimpleUploadedFile("late.csv", content)]))
         m.Batch.objects.create(name="earlier.csv")
@@ -138,10 +149,12 @@ class World:
         marked = Sentence.objects.filter(masked__regex="pelican|walrus|giraffe|penguin|sardine")
         table = {
             r"(api_)?report(_\w+)?:pk": Report.objects.exclude(term=self.large.term),
-            r"report_complain:ref": [0],
+            r"report_(complain|dispute):ref": [0],
+            r"review_(point|move):point": [POINT],
+            r"referral_outcome:pk": Referral.objects.all(),
             r"(term_zip|release_term|release_change_term):pk": [self.shared.term],
             r"release_(change_)?offering:pk": m.Offering.objects.all(),
-            r"review_(decide|labels):pk": marked,
+            r"review_(decide|labels|refer|move):pk": marked,
             r"review_step:step": Decision.objects.values_list("step", flat=True),
             r"settle_complaint:pk": Complaint.objects.all(),
             r"(api_import|import_\w+):pk": m.uploads.Upload.objects.all(),
@@ -174,10 +187,17 @@ class World:
             for route, asked in ((kind.route, [*subjects[1:], f.programme()]), ("api_comparisons", subjects))
             for subject in asked
         ]
+        compared += [
+            (route, f"{f.url(route)}?{urlencode({'of': subject.pk, 'kind': 'sentences'} | query)}")
+            for route in ("aspect_sentences", "api_comparisons")
+            for subject in (*subjects, f.programme())
+            for query in ({"point": POINT}, {"tone": "mentioned", "q": "e"})
+        ]
         queries = {"add_action": {"of": subjects[0].pk}}
         queries["admin:autocomplete"] = {"app_label": "surveys", "model_name": "offering", "field_name": "module"}
         asked = [(route, f"{f.url(route)}?{urlencode(query)}") for route, query in queries.items()]
-        return addresses("north", self.arguments) + compared + asked
+        plain = addresses("north", self.arguments)
+        return [(name, at + f"?point={POINT}" * (name == "report_dispute")) for name, at in plain] + compared + asked
 
     def walk(self, *, admin):
         listed = [(name, address) for name, address in self.addresses() if admin or not name.startswith("admin:")]

@@ -7,7 +7,7 @@ from PIL import Image
 from apps.accounts.models import ApiToken, Institution, Membership, current_institution, within
 from apps.accounts.tokens import issue_token
 from apps.jobs.models import Job
-from apps.nlp.models import CodebookEntry, OwnPoint, Rule, RuleSet
+from apps.nlp.models import CodebookEntry, LibraryPoint, Rule, RuleSet
 from apps.operations.admin.institution import SettingsAdmin
 from apps.surveys import models as m
 from config.admin import site
@@ -30,7 +30,7 @@ def fill(word):
     m.Question.objects.create(questionnaire=form, number=1, text=word, kind="open")
     Rule.objects.create(rule_set=RuleSet.objects.get_or_create(language="en")[0], kind="stop_word", text=word)
     CodebookEntry.objects.create(name=word)
-    OwnPoint.objects.create(label=word, stance="keep", examples=word)
+    LibraryPoint.objects.create(label_en=word, stance="keep", examples=word)
     return f.respond(group, [{1: 3, 4: "Zebracomment"}] * 5)
 
 

@@ -1,6 +1,7 @@
 """The demo's figures, worked out here from its source rows, against the page, the PDF, the spreadsheet and the API."""
 
 import io
+import re
 import statistics
 from collections import defaultdict
 from decimal import ROUND_HALF_UP, Decimal
@@ -84,8 +85,9 @@ def test_means_and_indexes_are_the_source_rows_own_in_every_rendering(unit):
             )
             assert (cells[1], cells[2], *cells[5:7]) == pytest.approx([len(points), *map(float, expected)])
             for text in texts:
-                assert f"{key.title()}1–5{printed(mean, '0.01')}" in text
-                assert f".{key.title()}{printed(100 * positiveness, '1')}%{printed(100 * strength, '1')}%" in text
+                assert f"{key.title()}1–5{printed(mean, '0.01')}" in text or total["questions"] == 1
+                indexes = f"{printed(100 * positiveness, '1')}%/{printed(100 * strength, '1')}%"
+                assert re.search(rf"\.{key.title()}[^A-Z]*?{indexes}", text)
         sheet = {row[0]: row[7:11] for row in book["Questions"].values}
         for question in api["questions"]:
             points = questions[question["text"]]
@@ -97,7 +99,8 @@ def test_means_and_indexes_are_the_source_rows_own_in_every_rendering(unit):
 
 def test_every_quote_is_a_students_own_sentence_and_is_in_the_pdf(unit):
     for report, rows in subjects():
-        quotes = [quote["text"] for section in report.document["sections"] for quote in section["quotes"]]
+        summarised = (section for section in report.document["sections"] if section["mode"] == "summary")
+        quotes = [quote["text"] for section in summarised for quote in section["quotes"]]
         written, text = "\n".join(answer for row in rows for answer in row.answers.values()), on_paper(unit, report)
         assert len(quotes) >= 10
         assert [quote for quote in quotes if "[" not in quote and quote not in written] == []

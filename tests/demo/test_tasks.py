@@ -15,7 +15,7 @@ RUDE = "The lecturer is a stupid idiot and I hope he dies."
 def follow(page, name, role="link"):
     with page.expect_navigation():
         page.get_by_role(role, name=name).first.click()
-    assert serious_violations(page) == [], page.url
+    assert (serious_violations(page), fits_a_phone(page)) == ([], True), page.url
 
 
 def press(page, key):
@@ -24,10 +24,14 @@ def press(page, key):
 
 
 def fits_a_phone(page):
+    """Neither the page nor any table in it scrolls sideways."""
     page.set_viewport_size({"width": 375, "height": 700})
-    width = page.evaluate("document.documentElement.scrollWidth")
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    wide = page.evaluate(
+        "[...document.querySelectorAll('html, .scroll')].some((one) => one.scrollWidth > one.clientWidth + 1)"
+    )
     page.set_viewport_size({"width": 1280, "height": 800})
-    return width <= 375
+    return not wide
 
 
 def waiting_offering():
@@ -62,6 +66,7 @@ def test_the_unit_takes_an_offering_from_review_to_its_tutor_and_each_role_does_
     the_tutor_reads_and_responds(page)
     the_director_finds_the_weak_module_and_acts(page, offering)
     the_administrator_adds_a_stop_word(page)
+    the_unit_corrects_a_point_by_keyboard(page)
 
 
 def the_unit_reviews_and_releases(page, offering):
@@ -107,8 +112,15 @@ def the_tutor_reads_and_responds(page):
     with page.expect_download() as download:
         page.get_by_role("link", name="PDF").click()
     assert download.value.path().read_bytes().startswith(b"%PDF")
+    page.set_viewport_size({"width": 390, "height": 700})
+    with page.expect_navigation():
+        page.locator("a.theme").first.click()
+    expect(page.locator("mark").first).to_be_in_viewport()
+    follow(page, "This does not say that", "button")
+    follow(page, "←")
     follow(page, "All comments")
     expect(page.locator("main")).not_to_contain_text("idiot")
+    page.get_by_text("Search and filter").click()
     page.get_by_role("searchbox").fill("planetarium")
     follow(page, "Show", "button")
     expect(page.locator("mark")).to_have_text("The seminar in the planetarium was lovely.")
@@ -121,7 +133,7 @@ def the_director_finds_the_weak_module_and_acts(page, offering):
     log_in(page, "three-harbours-director")
     assert (serious_violations(page), fits_a_phone(page)) == ([], True)
     expect(page.get_by_role("heading", name="Largest falls")).to_be_visible()
-    for view in ("Side by side", "What students wrote about", "Classes", "Multi-year pack", "Heat map"):
+    for view in ("Side by side", "What students said", "Subjects", "Classes", "Multi-year pack", "Heat map"):
         follow(page, view)
     follow(page, offering.module.code)
     expect(page.get_by_text("I will return the marks sooner.")).to_be_visible()
@@ -142,3 +154,22 @@ def the_administrator_adds_a_stop_word(page):
     page.locator("[name=text]").fill("planetarium")
     follow(page, "Save", "button")
     expect(page.locator("[action*=rerun]")).to_be_visible()
+
+
+def the_unit_corrects_a_point_by_keyboard(page):
+    log_in(page, "three-harbours-unit")
+    follow(page, "comment that a reader reported")
+    follow(page, "It does say that", "button")
+    follow(page, "Review")
+    follow(page, "Missing points")
+    follow(page, "Points")
+    follow(page, "The workload is too heavy")
+    first = page.locator(".sentence.current [lang]").inner_text()
+    press(page, "x")
+    expect(page.get_by_role("status")).to_contain_text(first[:100])
+    press(page, "z")
+    page.keyboard.press("j")
+    page.keyboard.press("m")
+    page.keyboard.type("exams too hard")
+    press(page, "Enter")
+    expect(page.locator(".last-step")).to_contain_text("Moved to “Exams and tests are too hard”")

@@ -6,7 +6,7 @@ from django.utils import timezone
 from apps.jobs.models import Job
 from apps.nlp.analysis import inputs, trial
 from apps.nlp.engine.points import library
-from apps.nlp.models import CodebookEntry, OwnPoint, Rule, RuleSet
+from apps.nlp.models import CodebookEntry, LibraryPoint, Rule, RuleSet
 from apps.surveys import models as m
 from tests import admin_pages as pages
 from tests import factories as f
@@ -52,22 +52,26 @@ def test_two_aspects_cannot_share_a_name_in_any_case(una, english):
         ({"examples": "a\r\n\r\nb\r\na "}, "different examples"),
         ({"examples": "\n".join(map(str, range(library.MOST_EXAMPLES + 1)))}, "different examples"),
         ({"examples": "a\nb\n" + "c" * (library.LONGEST_EXAMPLE + 1)}, "characters"),
-        ({"label": "Parking"}, "already"),
-        ({"label": "PARKING"}, "already"),
+        ({"label_en": "Parking"}, "already"),
+        ({"label_en": "PARKING"}, "already"),
+        ({"label_el": "the workload is too heavy."}, "already"),
+        ({"label_en": ""}, "at least one language"),
         ({"stance": "note"}, "stance"),
     ],
-    ids=["few", "many", "long", "same", "same in capitals", "no side"],
+    ids=["few", "many", "long", "same", "same in capitals", "as shipped", "unworded", "no side"],
 )
 def test_an_own_point_that_could_not_work_is_refused(una, values, message):
-    OwnPoint.objects.create(label="Parking", stance="change", examples="a\nb\nc")
-    assert message in pages.add(una, OwnPoint, **{"label": "Lifts", "stance": "change", "examples": "a\nb\nc"} | values)
+    LibraryPoint.objects.create(label_en="Parking", stance="change", examples="a\nb\nc")
+    assert message in pages.add(
+        una, LibraryPoint, **{"label_en": "Lifts", "stance": "change", "examples": "a\nb\nc"} | values
+    )
 
 
 def test_at_the_limit_an_own_point_can_be_changed_but_not_added(una, monkeypatch):
-    monkeypatch.setattr(library, "MOST_OWN", 1)
-    assert not pages.add(una, OwnPoint, label="Parking", stance="change", examples="a\nb\nc")
-    assert "at most 1 points" in pages.add(una, OwnPoint, label="Lifts", stance="change", examples="a\nb\nc")
-    assert not pages.change(una, OwnPoint.objects.get(), stance="keep")
+    monkeypatch.setattr("apps.nlp.library.MOST_OWN", 1)
+    assert not pages.add(una, LibraryPoint, label_en="Parking", stance="change", examples="a\nb\nc")
+    assert "at most 1 points" in pages.add(una, LibraryPoint, label_en="Lifts", stance="change", examples="a\nb\nc")
+    assert not pages.change(una, LibraryPoint.objects.get(shipped=""), stance="keep")
 
 
 def test_the_shipped_rules_and_codebook_survive_an_export_and_import(una, english):

@@ -9,7 +9,7 @@ from apps.accounts.models import ApiToken, AuditEntry, Erase, Role, within
 from apps.accounts.models.declarations import declared
 from apps.jobs import queue
 from apps.nlp.engine.topics.model import TopicModel
-from apps.nlp.models import CodebookEntry, Correction, Decision, OwnPoint, Rule, Sentence
+from apps.nlp.models import CodebookEntry, Correction, Decision, LibraryPoint, Referral, Rule, Sentence
 from apps.privacy import erasure, name_search, text_fields
 from apps.reports import pdf
 from apps.reports.models import Action, CachedPdf, Complaint, ModelReply, Reply, Report, Writing
@@ -31,12 +31,13 @@ def one_row_of_each(unit):
     work()
     answer, model = Answer.objects.first(), audience_model()
     Reply.objects.create(class_group=group, tutor=tutor)
+    Referral.objects.create(answer=answer, office="Student welfare")
     Complaint.objects.create(answer=answer, user=unit.user)
     Action.objects.create(module=group.offering.module, year=group.offering.term.year, due=f.day(9))
     Correction.objects.create(answer=answer, start=0, end=3, field="aspects", value=[])
     Coding.objects.create(model=model, answer=answer, position=0, topic=0)
     Phrase.objects.create(model=model, text="lab", size=1, answers=1)
-    OwnPoint.objects.create(label="Parking", stance="change", examples="The car park is full.")
+    LibraryPoint.objects.create(label_en="Parking", stance="change", examples="The car park is full.")
     FrozenModel.objects.create(name="Kept")
     DriverAnalysis.objects.create(name="Drivers")
     ModelReply.objects.create(writing=Writing.objects.create(themes=[]))

@@ -8,7 +8,6 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from apps.accounts.access import access_for
 from apps.accounts.models import Role
 from apps.nlp.analysis import staleness
 from apps.nlp.models import Decision, Rule, Sentence
@@ -16,11 +15,10 @@ from apps.nlp.review import decisions, new_rules, queue
 from apps.nlp.sentences import redaction_count, text_for_readers
 from apps.privacy import retention
 from apps.reports import complaints
-from apps.reports.comparisons import comments
 from apps.reports.models import Build, CachedPdf, Complaint, Report
-from apps.surveys import gate
 from apps.surveys.models import Answer
 from tests import factories as f
+from tests.reports.comparisons import history_scenes
 from tests.reports.scenes import GOOD, approve, documents, teacher, work
 
 pytestmark = pytest.mark.usefixtures("institution")
@@ -43,8 +41,8 @@ class Scene:
 
     def texts(self):
         """What each way out of the unit shows."""
-        cells = gate.cells(access_for(self.director), "director", comments=True)
-        found = {"comparisons": [quoted.text for quoted in comments.sentences(cells, "mentioned")]}
+        compared = history_scenes.document(self.director, "sentences", tone="mentioned")["sentences"]
+        found = {"comparisons": [quoted.text for quoted in compared]}
         for user in (self.director, self.tutor.user, self.other.user):
             for document in documents(user):
                 found[user.pk, document["scope"]] = [entry["text"] for entry in document["sentences"] if entry]

@@ -100,7 +100,8 @@ def story(before):
         work()
         told["corrected"] = [Correction.objects.count(), _of("LEARNT").filter(confidence=1).count()]
         standings = readiness.standings(m.Offering.objects.exclude(approved_at=None))
-        told["to_approve"] = sorted(one.offering.module.code for one in standings if one.has_drafts)
+        drafts = Report.objects.filter(state="draft", offering__approved_at__isnull=False).exclude(audience="unit")
+        told["to_approve"] = list(map(list, drafts.values_list("offering__module__code", "audience").distinct()))
         told["ready"] = sorted(one.offering.module.code for one in standings if one.status == "ready")
         told["blocked"] = sorted({code for one in standings for code in one.blockers})
 

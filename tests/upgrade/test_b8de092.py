@@ -63,7 +63,7 @@ def test_released_reports_stay_as_they_are_but_for_a_tutors_name_that_was_readab
     assert any(one["scope"] == "programme" and one["keep"] for one in now.values())
     changed = [key for key in was if was[key] != now[key]]
     assert changed
-    assert all("liked hope" in json.dumps(was[key]) for key in changed)
+    assert [was[key]["title"] for key in changed if "liked hope" not in json.dumps(was[key])] == []
     assert "liked hope" not in json.dumps(now)
     assert opened[1]["pdf"] == "%PDF"
 
@@ -95,8 +95,9 @@ def test_a_frozen_model_counts_the_same_answers_alike(opened):
 
 
 def test_only_reports_that_differ_wait_for_a_new_approval(opened):
-    assert "ZERO" not in opened[1]["to_approve"]
-    assert {"PLAIN", "SHARED"} <= set(opened[1]["to_approve"])
+    # Its six tutors' summary loses the rating, which nobody has placed outside teaching.
+    assert [audience for code, audience in opened[1]["to_approve"] if code == "ZERO"] == ["colleagues"]
+    assert {"PLAIN", "SHARED"} <= {code for code, _audience in opened[1]["to_approve"]}
     assert (opened[1]["ready"], opened[1]["blocked"]) == (["SHARED"], [])
 
 

@@ -41,7 +41,7 @@ def beside(report: Report) -> Document | None:
 
 def _earlier(report: Report) -> list[Report]:
     """Those of the last term that has any. The unit gets the directors', which all its members may read."""
-    if report.offering is None or report.document["course_only"]:
+    if report.offering is None or (report.audience == Audience.COLLEAGUES and not report.tutor_id):
         return []
     terms = list(Term.objects.order_by("year__starts", "year__name", "position", "name").values_list("pk", flat=True))
     terms = terms[: terms.index(report.term_id)]

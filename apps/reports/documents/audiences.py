@@ -60,14 +60,19 @@ class Reader:
 
         tallies = [replace(t, tutor=called(t.tutor)) for t in everything.tallies if self.may_know_of(t.tutor)]
         known = [item for item in placed if self.may_know_of(item.tutors)]
-        comments = [
-            Comment(item.question, lines, (item.cell, item.tutors), called(item.tutors))
-            for item in known
-            if (lines := self.lines(item.lines)) or self.knows_of_all
-        ]
+        comments = [Comment(item.question, item.lines, (item.cell, item.tutors), called(item.tutors)) for item in known]
         told_apart = cells.told_apart(item.source for item in known)
         material = replace(everything, tallies=tallies, comments=comments, told_apart=told_apart)
-        return material if self.audience == Audience.UNIT else concealed(material)
+        if self.knows_of_all:
+            return material if self.audience == Audience.UNIT else concealed(material)
+        # Most answers stay out of a summary for several tutors, which does not mean that few answered.
+        return self._narrowed(concealed(material)) if self.course_only else concealed(self._narrowed(material))
+
+    def _narrowed(self, material: Material) -> Material:
+        comments = [replace(one, lines=lines) for one in material.comments if (lines := self.lines(one.lines))]
+        answered = {comment.question for comment in comments}
+        questions = [one for one in material.questions if one != OTHER or one.key in answered]
+        return replace(material, comments=comments, questions=questions)
 
     def lines(self, lines: tuple[Line, ...]) -> tuple[Line, ...]:
         if self.knows_of_all:

@@ -9,7 +9,7 @@ from apps.nlp import library
 from apps.nlp.analysis import sentence_rows
 from apps.nlp.engine.points.library import Library, made
 from apps.nlp.models import Correction
-from apps.nlp.sentences import APPROVED_TEXT, WITHOUT_POINTS, cleared, redaction_count
+from apps.nlp.sentences import APPROVED_TEXT, cleared, redaction_count
 
 from ..models import Report
 from . import course_only, from_cells, written_text
@@ -64,13 +64,15 @@ def _now(report: Report, points: Library) -> list[Now | None]:
 
 def _for_tutors(report: Report, reader: Reader, found: dict[str, Now]) -> dict[str, Now]:
     """A word may since have been found to be another tutor's name, or an answer to be about staff."""
+    if reader.course_only and not report.document["course_only"]:
+        # It was issued before there were points, and keeps to the rule under which it was approved.
+        allowed = cleared(report.cells.all()).filter(about_staff=False).values_list("pk", flat=True)
+        return {pk.hex: found[pk.hex] for pk in allowed if pk.hex in found}
     answers = from_cells.comments(Q(reports=report))
     lines = {line.key: line.statement for placed in answers for line in reader.lines(placed.lines)}
     if not reader.course_only:
         return {key: now for key, now in found.items() if key in lines}
-    # A summary from before there were points keeps its sentences until they are analysed again.
-    older = cleared(report.cells.all()).filter(WITHOUT_POINTS, about_staff=False).values_list("pk", flat=True)
-    kept = {pk.hex: found[pk.hex] for pk in older if pk.hex in found}
+    kept = {}
     for key, entry in zip(report.sources, report.document["sentences"], strict=True):
         statement = lines.get(key) if entry and key in found else None
         if statement and all(course_only.holds(text, entry["text"]) for text in (statement.text, found[key].text)):

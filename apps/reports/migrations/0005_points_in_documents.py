@@ -1,10 +1,12 @@
-"""Give stored documents the fields that go with points. They keep their themes.
+"""Give stored documents the fields that go with points. They keep their themes and ratings.
 
-A summary for several tutors loses the ratings that have no dimension, from which one could work out a colleague's.
+A summary for several tutors may tell one of them about another. One that has not opened yet waits for a new approval.
 """
 
 import hashlib
 import json
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from django.db import migrations
 
@@ -16,10 +18,9 @@ def _sole_tutor(apps, report):
     return tutors.pop() if len(tutors) == 1 and not untaught else None
 
 
-def _only_the_course(ratings):
-    ratings["questions"] = [row for row in ratings["questions"] if row["dimension"]]
-    if not any(row["overall"] for row in ratings["questions"]):
-        ratings["dimensions"] = [total for total in ratings["dimensions"] if total["key"] != "overall"]
+def _has_opened(report):
+    day = report.offering.reexams_end or report.term.reexams_end
+    return bool(day) and day < datetime.now(ZoneInfo(report.institution.time_zone)).date()
 
 
 def _comments(document):
@@ -47,16 +48,16 @@ def upgrade(apps, schema_editor):
         document, summary = report.document, report.audience == "colleagues"
         if summary:
             report.tutor_id = _sole_tutor(apps, report)
-        document["course_only"] = summary and not report.tutor_id
-        if document["course_only"]:
-            _only_the_course(document["ratings"])
+            if report.state == "issued" and not (report.tutor_id or _has_opened(report)):
+                report.state = "withdrawn"
+        document["course_only"] = False
         _comments(document)
         if report.digest:
             cells = sorted(cell.hex for cell in report.cells.values_list("pk", flat=True))
             content = [document | {"method": document["method"]["name"]}, report.sources, cells]
             content += [report.tutor_id.hex] if summary and report.tutor_id else []
             report.digest = hashlib.blake2b(json.dumps(content, sort_keys=True).encode(), digest_size=16).hexdigest()
-        report.save(update_fields=["document", "digest", "tutor"])
+        report.save(update_fields=["document", "digest", "tutor", "state"])
     apps.get_model("reports", "CachedPdf").objects.all().delete()
 
 

@@ -39,7 +39,11 @@ def sections(document: Document, language: str, printed: Printed) -> list[Docume
             | {"of": totals.get(theme["point"])}
             for at, theme in enumerate(section["themes"][:THEMES_SHOWN])
         ]
-        printed.add(ref for theme in themes if theme["stance"] == "note" for ref in theme["label_refs"])
+        for theme in themes:
+            for ref in theme["label_refs"][:1]:
+                if (said := document["sentences"][ref]["text"]).rstrip(".") == theme["label"]:
+                    theme["label"] = said
+                    printed.add([ref])
         summarised = section["mode"] == "summary"
         quotes = printed.fresh(quote["ref"] for quote in section["quotes"] if summarised)
         # Under a question that few answered, every comment; under any other, those that no point covers.
@@ -48,7 +52,7 @@ def sections(document: Document, language: str, printed: Printed) -> list[Docume
         shown.append(
             section
             | {
-                "place": place,
+                "open": not document["summarised"] or "statements" in (section["written"] or ()),
                 "question": question(section),
                 "summary": synopsis(document, section, language),
                 "written": _written(document, section["written"]),

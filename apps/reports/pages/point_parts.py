@@ -17,6 +17,8 @@ class Printed:
     def __init__(self, document: Document) -> None:
         self._sentences = document["sentences"]
         self._texts: set[str] = set()
+        # Those of which it has shown only a clause.
+        self.in_part: set[int] = set()
 
     def __contains__(self, ref: int) -> bool:
         return self._sentences[ref]["text"] in self._texts
@@ -34,24 +36,25 @@ class Printed:
         return found
 
 
-def excerpt(text: str, clause: list[int] | None, *, alone: bool = False) -> Document:
-    """A sentence with its clause to mark or, if it is long or the clause is wanted `alone`, just the clause."""
-    start, end = clause or (0, len(text))
-    if len(text) <= LONGEST and not alone:
-        return {"text": text, "clauses": [(start, end)] if end - start < len(text.rstrip(".!?; ")) else []}
+def _clause(text: str, start: int, end: int) -> str:
     if end - start > LONGEST_CLAUSE:
         end = max(text.rfind(" ", start, start + LONGEST_CLAUSE), start + LONGEST)
     before, after = ("…" * any(map(str.isalnum, rest)) for rest in (text[:start], text[end:]))
-    return {"text": before + text[start:end] + after, "clauses": []}
+    return before + text[start:end] + after
 
 
 def example(document: Document, theme: Document, printed: Printed) -> Document:
-    """Its plainest sentence that the page does not have yet."""
-    ref = next((ref for ref in theme["refs"] if ref not in printed), theme["refs"][0])
-    sentence, again = document["sentences"][ref], ref in printed
-    shown = excerpt(sentence["text"], sentence["points"].get(theme["point"]), alone=again)
+    """Its plainest sentence that the page does not have yet, marked if other clauses make other points."""
+    ref = min(theme["refs"], key=lambda ref: (ref in printed, ref in printed.in_part))
+    sentence = document["sentences"][ref]
+    clause = sentence["points"].get(theme["point"], [0, len(sentence["text"])])
+    if ref in printed or len(sentence["text"]) > LONGEST:
+        shown = _clause(sentence["text"], *clause)
+        if shown != sentence["text"]:
+            printed.in_part.add(ref)
+            return sentence | {"text": shown, "clauses": []}
     printed.add([ref])
-    return shown | {"language": sentence["language"]}
+    return sentence | {"clauses": [clause] if any(other != clause for other in sentence["points"].values()) else []}
 
 
 def address(theme: Document, name: str, place: int) -> str:
@@ -83,9 +86,12 @@ def sides(document: Document, language: str, printed: Printed, since: Document |
 
 
 def changes(since: Document | None, language: str) -> list[Document]:
-    """The points that came, stayed and went."""
+    """The points that came, stayed and went. The largest complaint leads each list, however much praise there is."""
     found = []
     for fate, points in ((since or {}).get("points") or {}).items():
-        own = [point | {"label": label(point, language)} for point in points]
+        complaint = next((point for point in points if point["stance"] == "change" and not point["overall"]), None)
+        own = [
+            point | {"label": label(point, language)} for point in sorted(points, key=lambda one: one is not complaint)
+        ]
         found += [{"fate": fate, "leading": own[:LEADING], "more": own[LEADING:]}] if own else []
     return found

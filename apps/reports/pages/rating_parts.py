@@ -69,11 +69,11 @@ def _gap(row: Document, mark: float) -> Document | None:
 
 
 def groups(rows: list[Document], wholes: list[Document]) -> list[Document]:
-    """The questions under their dimensions. A total of one question would only repeat it."""
+    """The questions under their dimensions. A total that would only repeat its one question is left out."""
     found = []
     for key in (*Question.Dimension.values, ""):
         if own := [row for row in rows if row["dimension"] == key]:
-            several = [total for total in wholes if total["key"] == key and len(own) > 1]
+            several = [total for total in wholes if total["key"] == key and (own[1:] or own[0]["direction"] == "low")]
             found.append({"key": key, "totals": several, "questions": own})
     return found
 

@@ -22,6 +22,7 @@ def context(
     """`beside` is what the function of that name gives for a stored report."""
     beside, language = beside or {}, language_for(document)
     totals, questions = (rows(document, institution, beside) for rows in (rating_parts.totals, rating_parts.questions))
+    groups = rating_parts.groups(questions, totals)
     printed, earlier = point_parts.Printed(document), beside.get("since")
     # In the order in which they take their sentences.
     comments = {
@@ -37,7 +38,8 @@ def context(
         "totals": totals,
         "questions": questions,
         "overall": next((total for total in totals if total["key"] == "overall"), None),
-        "groups": rating_parts.groups(questions, totals),
+        "groups": groups,
+        "shaded": any(group["totals"] for group in groups),
         "legends": rating_parts.legends(questions),
         "moved": rating_parts.moved(questions, totals),
         "partly": any(row["change"] and row["change"]["shared"] for row in totals),

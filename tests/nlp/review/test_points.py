@@ -1,10 +1,11 @@
 """Points from the admin and the review page to the stored sentence, and back to the matcher."""
 
+from apps.nlp import library
 from apps.nlp.analysis import staleness
 from apps.nlp.engine.labels.refit import Refit
 from apps.nlp.engine.points import corrections
-from apps.nlp.models import Correction, OwnPoint, Sentence
-from apps.nlp.review import decisions, own_heads
+from apps.nlp.models import Correction, LibraryPoint, Sentence
+from apps.nlp.review import decisions, own_heads, points
 from apps.surveys.models import Response
 from tests import admin_pages as pages
 from tests import factories as f
@@ -12,6 +13,11 @@ from tests.nlp.engine.points.parking import PARKING, SAYING_SO
 from tests.reports.scenes import work
 
 MIXED = "The room is far too cold, and the exams are far too hard."
+BUS = [
+    "It is annoying that the last bus leaves the campus so early.",
+    "The last bus from the campus goes far too early, which is awful.",
+    "Sadly there is no later bus from the campus.",
+]
 
 
 def analysed(*texts):
@@ -41,8 +47,10 @@ def rerun(user):
 
 def test_an_own_point_is_matched_after_a_rerun_and_can_be_given_by_hand_until_it_is_deleted(una):
     analysed(SAYING_SO[0], "Circling for ages.")
-    assert not pages.add(una, OwnPoint, **PARKING | {"examples": "\r\n".join(PARKING["examples"])})
-    point = OwnPoint.objects.get()
+    assert not pages.add(
+        una, LibraryPoint, label_en=PARKING["label"], stance="change", examples="\r\n".join(PARKING["examples"])
+    )
+    point = LibraryPoint.objects.get(shipped="")
     key = point.pk.hex
     assert staleness.stale_offerings()
     save(una, "Circling", another=key)
@@ -86,3 +94,58 @@ def test_the_matcher_learns_only_from_cleared_sentences_of_consenting_students_i
     (taught,) = given
     assert (taught.text, taught.points, taught.sentence.purpose) == ("It was grim.", ["room"], "suggestion")
     assert bytes(sentence("hall").vector).startswith(taught.sentence.before.tobytes())
+
+
+def test_a_sentence_is_moved_by_a_few_words_of_a_point_and_put_back_by_undoing(una):
+    analysed(MIXED)
+    browser, url = f.client(una), f.url("review_move", "room", sentence("cold").pk)
+    browser.post(url, {"action": "move", "into": "exam"})
+    assert "is not one point" in browser.get(f.url("review_point", "room")).text
+    for _ in range(2):
+        browser.post(url, {"action": "move", "into": "WORKLOAD too heavy"})
+    assert clauses("cold").keys() == {"exams_hard", "workload_heavy"}
+    browser.post(url, {"action": "undo"})
+    assert clauses("cold").keys() == {"exams_hard", "room"}
+
+
+def test_taking_a_sentence_out_of_a_broader_point_takes_it_out_of_the_narrower_one_too(unit):
+    analysed(MIXED)
+    decisions.correct(unit, sentence=sentence("cold"), labels={"points": ["slides_poor", "materials_poor", "room"]})
+    points.move(unit, sentence=sentence("cold"), out_of="materials_poor")
+    assert clauses("cold").keys() == {"room"}
+
+
+def test_what_the_library_lacks_becomes_a_point_in_one_step_that_shows_administrators_no_sentence(una, ada):
+    analysed(*BUS, MIXED, "The garden is ugly.")
+    Response.objects.filter(answers__text=BUS[0]).update(consent=False)
+    browser = f.client(una)
+    (gap,) = browser.get(f.url("review_lacking")).context["gaps"]
+    assert {one.masked for one in gap.sentences} == set(BUS)
+    form = {
+        "label": "The last bus leaves too early",
+        "stance": gap.stance,
+        "sentence": [one.pk for one in gap.sentences],
+    }
+    for _ in range(2):
+        browser.post(f.url("review_lacking"), form)
+    row = LibraryPoint.objects.get(shipped="")
+    assert set(library.own_points()[0].examples) == set(BUS[1:])
+    assert BUS[1] not in f.client(ada).get(pages.route(LibraryPoint, "change", row.pk)).text
+
+    assert not pages.change(ada, row, label_en="Buses stop too early")
+    analysed("We always miss the last bus home, it goes too soon.")
+    rerun(una)
+    assert browser.get(f.url("review_point", row.key)).context["page"].paginator.count == len(BUS) + 1
+    assert browser.get(f.url("review_lacking")).context["gaps"] == []
+
+
+def test_a_shipped_point_is_found_by_any_wording_keeps_its_aspect_through_a_rename_and_is_never_deleted(ada):
+    listing = f.client(ada).get(pages.route(LibraryPoint, "changelist"), {"q": "ΦΟΡΤΟΣ"})
+    assert "workload_heavy" in {row.shipped for row in listing.context["cl"].result_list}
+    row = LibraryPoint.objects.get(shipped="workload_heavy")
+    assert not pages.change(ada, row.aspect, name="Effort")
+    pages.delete(ada, row)
+    assert (library.current()["workload_heavy"].aspect, LibraryPoint.objects.filter(pk=row.pk).exists()) == (
+        "Effort",
+        True,
+    )

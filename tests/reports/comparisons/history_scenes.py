@@ -9,11 +9,19 @@ from python_calamine import CalamineWorkbook
 from apps.accounts.access import Access, access_for
 from apps.accounts.models import Role, User, current_institution
 from apps.nlp.analysis import inputs
-from apps.nlp.models import Sentence
+from apps.nlp.models import CodebookEntry, LibraryPoint, Sentence
 from apps.reports.comparisons.kinds import Comparison
 from apps.surveys import cells, release
 from apps.surveys import models as m
 from tests import factories as f
+
+POINTS = {
+    ("negative", "Workload"): "workload_heavy",
+    ("negative", "Forum"): "forum_poor",
+    ("negative", "Exams"): "exams_hard",
+    ("negative", "Notes"): "slides_poor",
+    ("positive", "Forum"): "classmates_good",
+}
 
 
 def unit():
@@ -59,11 +67,19 @@ def form(name, *questions):
 
 
 def analyse():
-    """Answers read `tone|aspect|text`, and a text that begins with a state or with `dropped` gets it."""
+    """Answers read `tone|aspect|text`, and a text that begins with a state or with `dropped` gets it.
+
+    Each makes the point in `POINTS`, or the one that stands in place of its aspect.
+    """
+    inputs.install_defaults()
+    for (_tone, aspect), point in POINTS.items():
+        entry = CodebookEntry.objects.get_or_create(name=aspect)[0]
+        LibraryPoint.objects.filter(shipped=point).update(aspect=entry)
+    LibraryPoint.objects.filter(shipped="materials_poor").update(aspect=None)
     current = inputs.current()
     for answer in m.Answer.objects.filter(analysed="").select_related("response", "question"):
         tone, aspect, text = answer.text.split("|")
-        first = text.split()[0]
+        first, point = text.split()[0], POINTS.get((tone, aspect), aspect if aspect.islower() else None)
         Sentence.objects.create(
             answer=answer,
             start=0,
@@ -77,7 +93,8 @@ def analyse():
             positive=0.5,
             suggestion=False,
             about_staff=False,
-            aspects=[aspect],
+            aspects=[] if aspect.islower() else [aspect],
+            points=[[point, 0.95, 0, len(text)]] if point else [],
             analysed_with=inputs.shipped_models(),
         )
         answer.language = "en"

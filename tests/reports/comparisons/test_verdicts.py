@@ -10,13 +10,12 @@ from django.test import Client
 
 from apps.accounts.models import Role
 from apps.accounts.tokens import issue_token
-from apps.nlp.models import CodebookEntry
 from apps.reports.comparisons.chance import p_of_gap
 from apps.reports.comparisons.kinds import KINDS
 from apps.reports.comparisons.legend import words
 from apps.reports.comparisons.verdicts import Change
 from apps.reports.models import Action
-from apps.reports.templatetags.comparisons import difference
+from apps.reports.notation import percent, signed
 from apps.surveys import models as m
 from tests import factories as f
 from tests.pdfs import pdf_text
@@ -24,7 +23,7 @@ from tests.reports.comparisons import history_scenes
 
 ASPECTS = ("Workload", "Forum", "Exams", "Notes")
 VERDICTS = {words(code): code for code in ("rose", "fell", "noise", "unlike", "thin")}
-SHOWN = re.compile(rf"([−+]?\d[\d.]*(?: points?)?) (?:[▲▼] )?({'|'.join(VERDICTS)})")
+SHOWN = re.compile(r"([−+]\d[\d.]*|\d+% → \d+%)(?: [▲▼] (Rose|Fell))?")
 
 
 def responses(draw, size, mean, critical):
@@ -54,7 +53,6 @@ def modules(institution):
             ).module
         Action.objects.create(module=module, year=f.term(2022).year, text="Act", owner="Ann", due=f.day(1))
     Action.objects.create(programme=f.programme("P1"), year=f.term(2022).year, text="Act", owner="Ann", due=f.day(1))
-    CodebookEntry.objects.bulk_create(CodebookEntry(name=name) for name in ASPECTS)
     history_scenes.analyse()
     m.Answer.objects.filter(response__cell__offering__module__code="C", response__survey__term=f.term(2022)).update(
         analysed="another codebook"
@@ -89,7 +87,14 @@ def in_sheets(response):
 
 
 def in_text(text):
-    return {(figure, VERDICTS[said]) for figure, said in SHOWN.findall(" ".join(text.split()))}
+    return set(SHOWN.findall(" ".join(text.split())))
+
+
+def as_printed(change):
+    """Only a clear change is marked."""
+    shares = f"{percent(change.before.value)} → {percent(change.after.value)}"
+    mark = words(change.verdict) if change.verdict in ("rose", "fell") else ""
+    return signed(change.difference) if change.after.points else shares, mark
 
 
 def views(*scopes):
@@ -133,7 +138,8 @@ def test_page_pdf_spreadsheet_and_api_give_the_documents_verdicts(modules):
 
         on_page = in_text(re.sub(r"<[^>]+>", " ", page.text))
         on_paper = in_text(pdf_text(paper.content))
-        assert set() < on_paper <= on_page <= {(difference(change), change.verdict) for change in made}, kind
+        assert set() < on_paper <= on_page <= set(map(as_printed, made)), kind
+        assert ("May be chance" in page.text, page.text.count("An unmarked one may be chance")) == (False, 1), kind
         assert set() < set(in_sheets(book)) <= exact, kind
         assert {(round(gap, 9), verdict) for gap, verdict in in_json(api)} == exact, kind
 

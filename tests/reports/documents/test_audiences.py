@@ -29,15 +29,16 @@ def test_a_colleagues_summary_holds_nothing_about_teaching_staff():
     offering, reader, colleague = f.offering(), teacher("Helen Quimby"), teacher("Omar Vantongeren")
     f.respond(f.class_group(offering, reader), 5)
     said = [
-        {4: "The readings on volcanoes were fascinating. Vantongeren was always late."},
+        {4: "The notes on geysers were excellent. Vantongeren was always late."},
+        {4: "The readings on volcanoes were excellent."},
         {5: "The professor should answer our emails about pelicans."},
         {6: "We heard about walruses too often."},
     ]
     f.respond(f.class_group(offering, colleague), [{1: 1, 2: 3}] * 2 + said)
     approve(offering)
     (summary,) = documents(reader.user, scope="module")
-    assert [question["text"] for question in summary["ratings"]["questions"]] == ["The material was useful", "Overall"]
-    assert [entry["text"] for entry in summary["sentences"]] == ["The readings on volcanoes were fascinating."]
+    assert [question["text"] for question in summary["ratings"]["questions"]] == ["The material was useful"]
+    assert [entry["text"] for entry in summary["sentences"]] == ["The readings on volcanoes were excellent."]
     own = text_of(documents(colleague.user, scope="class")[0]["sentences"])
     assert all(words in own for words in ("[tutor] was always late", "pelicans", "walruses"))
 
@@ -78,13 +79,14 @@ def test_a_flagged_sentence_is_counted_but_not_shown_and_blocks_approval():
     assert not any("idiot" in text_of(report.document) for report in Report.objects.all())
 
 
-def test_a_handful_of_comments_is_shown_and_not_summarised():
+def test_a_handful_of_comments_gets_its_points_and_is_otherwise_shown_as_it_is():
     group = f.class_group()
     f.respond(group, talkative(3) + [{3: 4}] * 9)
     work()
     (document,) = documents(f.member(Role.UNIT), audience="unit", scope="class")
     assert [section["mode"] for section in document["sections"]] == ["comments", "comments", "none"]
-    assert (document["keep"], document["aspects"], len(document["sections"][0]["comments"])) == ([], [], 3)
+    assert (document["aspects"], len(document["sections"][0]["comments"])) == ([], 3)
+    assert (document["keep"][0]["point"], document["keep"][0]["students"]) == ("videos_good", 3)
 
 
 def test_the_same_responses_give_the_same_document_in_any_order():
@@ -98,7 +100,7 @@ def test_the_same_responses_give_the_same_document_in_any_order():
     assert one | heading == other | heading
 
 
-def test_a_withheld_sentence_leaves_every_document_and_cached_pdf_while_the_numbers_stay():
+def test_a_withheld_sentence_leaves_every_document_and_cached_pdf_while_the_ratings_stay():
     tutor = teacher("Helen Quimby")
     group = f.class_group(None, tutor)
     f.respond(group, [*talkative(), {5: "The marmalade seminar was pointless."}, {5: "Drop the marmalade seminar."}])
@@ -114,6 +116,7 @@ def test_a_withheld_sentence_leaves_every_document_and_cached_pdf_while_the_numb
     assert not CachedPdf.objects.exists()
     assert "marmalade" not in text_of(after.document) + pdf_text(downloads.pdf_of(after))
     assert (after.version, after.document["ratings"]) == (1, before.document["ratings"])
-    assert after.document["sections"][1]["counts"] == before.document["sections"][1]["counts"]
+    counts = {"answers": 12, "sentences": 12, "used": 9, "held_back": 2, "students": 9}
+    assert (after.document["sections"][1]["counts"], after.document["commenters"]) == (counts, 10)
     redaction.check_all()
     assert "marmalade" not in text_of(*Report.objects.values_list("document", flat=True))

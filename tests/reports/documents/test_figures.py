@@ -35,7 +35,7 @@ def test_a_scale_from_zero_is_shown_on_its_own_numbers_everywhere(offering, dire
     for figures in (*own["ratings"]["questions"], *own["ratings"]["dimensions"]):
         assert (figures["first"], figures["mean"], figures["median"], figures["positiveness"]) == (0, 7, 8, 0.8)
 
-    client, report = f.client(ada.user), Report.objects.get(tutor=ada, state="issued")
+    client, report = f.client(ada.user), Report.objects.get(audience="tutor", state="issued")
     page = client.get(f.url("report", report.pk)).text
     assert "<strong>7.00</strong> overall rating, on a scale of 0–10" in " ".join(page.split())
     assert "1 chose 0; 0 chose 1" in page and "2 chose 10" in page and "chose 11" not in page
@@ -46,6 +46,10 @@ def test_a_scale_from_zero_is_shown_on_its_own_numbers_everywhere(offering, dire
 
     [total] = document(director, "attention")["totals"]
     assert (total["measure"]["key"], total["estimate"].value, total["estimate"].high) == ("overall-11", 7, 10)
+    assert 'class="trend"' not in f.client(director).get(f.url("module_history"), {"of": offering.module_id}).text
+    f.class_group(later := f.offering("M1", in_term=f.term(2025)), ada)
+    imported(f.access(Role.UNIT), [["Overall (0-10)"], *[[7]] * 5], mapping=PLACE | {"term": "2025-2026"})
+    approve(later)
     chart = f.client(director).get(f.url("module_history"), {"of": offering.module_id}).text
     assert '#55626f">0</text>' in chart and '#55626f">11</text>' not in chart
 

@@ -1,6 +1,6 @@
 from apps.jobs import queue
 from apps.nlp.analysis import staleness
-from apps.nlp.models import OwnPoint, Sentence
+from apps.nlp.models import LibraryPoint, Sentence
 from apps.nlp.review import decisions
 from apps.reports.documents.redaction import checked
 from apps.reports.models import Report
@@ -23,7 +23,9 @@ def counts(point):
 
 
 def test_a_point_given_by_hand_follows_its_wording_its_staff_flag_and_its_sentences(unit):
-    point = OwnPoint.objects.create(label=PARKING["label"], stance="change", examples="\n".join(PARKING["examples"]))
+    point = LibraryPoint.objects.create(
+        label_en=PARKING["label"], stance="change", examples="\n".join(PARKING["examples"])
+    )
     group = f.class_group()
     f.respond(group, [row | {5: text} for row, text in zip(talkative(10), [*OBLIQUE, *[""] * 7], strict=True)])
     work()
@@ -32,13 +34,13 @@ def test_a_point_given_by_hand_follows_its_wording_its_staff_flag_and_its_senten
     queue.enqueue(queue.REFRESH)
 
     def changed(**fields):
-        OwnPoint.objects.update(**fields)
+        LibraryPoint.objects.filter(pk=point.pk).update(**fields)
         staleness.rerun(None)
         approve(group.offering, by=unit)
         return counts(point)
 
     work()
-    assert changed(label="Renamed")[Audience.COLLEAGUES] == ("Renamed", 3)
+    assert changed(label_en="Renamed")[Audience.COLLEAGUES] == ("Renamed", 3)
     assert changed(about_staff=True).keys() & {Audience.COLLEAGUES, Audience.DIRECTOR} == {Audience.DIRECTOR}
     for text, left in zip(OBLIQUE, [("Renamed", 2), None], strict=False):
         decisions.decide(unit, sentences=[Sentence.objects.get(masked=text)], action="withhold", reason="misfiled")

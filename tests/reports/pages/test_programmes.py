@@ -43,7 +43,11 @@ def test_each_director_lands_on_what_they_direct(institution):
 def test_page_pdf_spreadsheet_and_api_of_every_comparison_agree(institution):
     module, reader = fallen().module, history_scenes.director()
     client, token = f.client(reader), issue_token(user=reader, name="test")
-    expected = {"aspects": ("100%", 1.0), "sentences": ("=There was", "=There was <b>too</b> much")}
+    expected = {
+        "aspects": ("100%", 1.0),
+        "points": ("100%", 1.0),
+        "sentences": ("=There was", "=There was <b>too</b> much"),
+    }
     Action.objects.create(module=module, year=f.term(2022).year, text="Less work", owner="Ann", due=f.day(-1))
     for key, kind in KINDS.items():
         query = {"of": module.pk} if key == "history" else {}
@@ -67,7 +71,9 @@ def test_a_modules_page_says_why_it_fell_with_the_tutors_response(institution):
 
     page = f.client(history_scenes.director()).get(f.url("module_history"), {"of": offering.module.pk}).text
 
-    assert all(words in page for words in ("4.67 → 1.67", "9 of the 9 students", "much", "I will drop one assignment."))
+    why = page.partition("Why did it fall?")[2].partition("Praise that faded")[0]
+    assert all(words in why for words in ("Complaints that grew", "The workload is too heavy", "0% → 100%", "much"))
+    assert all(words in page for words in ("4.67 → 1.67", "9 of 9 students", "I will drop one assignment."))
 
 
 @pytest.mark.slow

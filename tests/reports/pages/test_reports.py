@@ -40,7 +40,7 @@ def test_comments_can_be_searched_in_any_case_and_filtered_by_theme(released):
 
     def found(**wanted):
         rows = browser.get(f.url("report_comments", report.pk), wanted).context["page"]
-        return [sentence["text"] for row in rows for sentence in row["sentences"] if sentence["marked"]]
+        return [sentence["text"] for row in rows for sentence in row["sentences"] if sentence["clauses"]]
 
     assert sorted(found(q="FÓRUM")) == ["A helpful and friendly forum.", "The forum was lively and helpful."]
     assert found(q="forum", question="1") == []
@@ -146,3 +146,31 @@ def test_a_pages_queries_do_not_grow_with_the_modules(route):
             assert groups[0].offering.module.code in browser.get(f.url(route)).text
         queries.append(len(captured))
     assert queries[0] == queries[1]
+
+
+def test_a_disputed_sentence_reaches_the_unit_once_and_leaves_its_point_if_the_unit_agrees(released):
+    browser, report, _ = released
+    point, unit = report.document["keep"][0], f.client(f.member(Role.UNIT))
+    query = f"?point={point['point']}"
+    for _ in range(2):
+        page = browser.post(f.url("report_dispute", report.pk, point["refs"][0]) + query, follow=True)
+    assert page.text.count("Sent to the evaluation unit") == 1
+    other = next(ref for ref in range(99) if ref not in point["refs"])
+    assert browser.post(f.url("report_dispute", report.pk, other) + query).status_code == 404
+
+    ((complaint, _sentences, disputed),) = unit.get(f.url("complaints")).context["rows"]
+    assert disputed["label"] == point["label"]
+    unit.post(f.url("settle_complaint", complaint.pk), {"action": "take_out"})
+    page = browser.get(f.url("report_comments", report.pk) + query)
+    assert page.context["theme"]["students"] == page.context["page"].paginator.count == point["students"] - 1
+
+
+def test_every_comment_is_under_a_point_or_among_those_that_make_none(released):
+    browser, report, _ = released
+
+    def found(**wanted):
+        rows = browser.get(f.url("report_comments", report.pk), wanted).context["page"]
+        return {row["sentences"][0]["ref"] for row in rows if row["sentences"][0]["used"]}
+
+    covered = set().union(*(found(point=one["point"]) for one in report.document["keep"] + report.document["change"]))
+    assert covered and found(uncovered=1) == found() - covered != set()

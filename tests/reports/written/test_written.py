@@ -15,6 +15,8 @@ from tests import factories as f
 from tests.nlp.engine.writer.stand_in import StandIn, failure
 from tests.reports.scenes import approve, documents, talkative, teacher, work
 
+ASKING = [{5: "The workload is far too heavy."}, {5: "There is too much work in this course."}]
+
 
 @pytest.fixture
 def model(institution, settings):
@@ -29,7 +31,7 @@ def model(institution, settings):
 def group(model):
     made = f.class_group(None, teacher("Helen Quimby"))
     rude = "The lecturer is a stupid idiot and I hope he dies."
-    f.respond(made, [*talkative(), {4: "The video lectures by Dr Quimby were clear."}, {5: rude}])
+    f.respond(made, [*talkative(), {4: "The video lectures by Dr Quimby were clear."}, {5: rude}, *ASKING])
     return made
 
 
