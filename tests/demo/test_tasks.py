@@ -170,6 +170,6 @@ def the_unit_corrects_a_point_by_keyboard(page):
     press(page, "z")
     page.keyboard.press("j")
     page.keyboard.press("m")
-    page.keyboard.type("exams too hard")
+    page.keyboard.type("exams and tests are too hard")
     press(page, "Enter")
     expect(page.locator(".last-step")).to_contain_text("Moved to “Exams and tests are too hard”")

@@ -39,7 +39,7 @@ def test_responses_that_are_not_released_change_nothing_that_a_director_sees(ins
     before = everything(reader, module)
 
     for group, size in sizes.items():
-        f.respond(group, history_scenes.rated([1] * size, q4="negative|Marker|MARKER sentence"))
+        f.respond(group, history_scenes.rated([1] * size, q4="negative|Workload|MARKER sentence"))
         Reply.objects.create(class_group=group, tutor=tutor, text="MARKER reply")
     history_scenes.analyse()
     release.approve(history_scenes.unit(), offering=early)

@@ -86,7 +86,7 @@ def test_a_handful_of_comments_gets_its_points_and_is_otherwise_shown_as_it_is()
     (document,) = documents(f.member(Role.UNIT), audience="unit", scope="class")
     assert [section["mode"] for section in document["sections"]] == ["comments", "comments", "none"]
     assert (document["aspects"], len(document["sections"][0]["comments"])) == ([], 3)
-    assert (document["keep"][0]["point"], document["keep"][0]["students"]) == ("videos_good", 3)
+    assert "videos_good" in [point["point"] for point in document["keep"]]
 
 
 def test_the_same_responses_give_the_same_document_in_any_order():

@@ -19,6 +19,7 @@ from apps.reports import readiness
 from apps.reports.documents import course_only
 from apps.reports.documents.material import Line
 from apps.reports.models import Report
+from apps.surveys import cells
 from apps.surveys import models as m
 from apps.surveys.catalogue import teaching
 from tests import admin_pages as pages
@@ -111,7 +112,7 @@ def test_a_module_with_one_tutor_leaves_nothing_out_until_another_is_found_to_ha
 def test_the_upgrade_holds_back_an_earlier_summary_unless_its_tutors_have_it_already(two, ends_in, status):
     m.Term.objects.update(reexams_end=f.day(ends_in))
     import_module("apps.reports.migrations.0005_points_in_documents").upgrade(apps, None)
-    f.m.Offering.objects.update(revision=99)
+    cells.touch(m.Offering.objects.values_list("pk", flat=True))
     work()
     assert readiness.standings(m.Offering.objects.all())[0].status == status
     assert Report.objects.filter(audience="colleagues", state="issued").exists() == (status == "released")
