@@ -14,8 +14,14 @@
   const place = Number(location.hash.replace("#card-", "")) || 1;
   choose(cards[Math.min(place, cards.length) - 1], Boolean(location.hash));
   for (const card of cards) card.addEventListener("focusin", () => choose(card, false));
-  for (const form of document.querySelectorAll(".refer")) {
-    form.addEventListener("toggle", () => (form.open ? form.querySelector("[name=office]") : current)?.focus());
+  for (const summary of document.querySelectorAll(".refer > summary")) {
+    summary.addEventListener("click", (event) => {
+      // Opened here, so that the box has the focus before the next key is pressed.
+      event.preventDefault();
+      const form = summary.parentElement;
+      form.open = !form.open;
+      if (form.open) form.querySelector("[name=office]").focus();
+    });
   }
   // A second key press while the page reloads would decide the same sentence again.
   document.addEventListener("submit", (event) => { sent = !event.defaultPrevented; });

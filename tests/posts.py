@@ -78,7 +78,7 @@ def review(world):
         "review_rest": {},
         "review_mild": {"sentence": ticked},
         "review_refer": {"office": "Student welfare", "note": "Please look.", "withhold": "on"},
-        "referral_outcome": {"outcome": "They spoke to the tutor."},
+        "referral_outcome": Several(record={"outcome": "They spoke to the tutor."}, delete={"action": "delete"}),
         "review_move": actions("take_out", "move", "undo", into="The workload is too heavy"),
         "review_lacking": {"label": "The lift is slow", "stance": "change", "sentence": ticked},
         "review_step": actions("undo", "alias", tutor=world.uma.pk),

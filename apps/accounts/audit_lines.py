@@ -80,6 +80,7 @@ ACTIONS = {
     "review.refer": _("Referred an alert"),
     "review.undo": _("Undid a review decision"),
     "review.unmask": _("Unmasked a word"),
+    "review.unrefer": _("Deleted a referral"),
     "review.withhold": _("Withheld sentences"),
     "role.direct": _("Appointed a director"),
     "role.end": _("Ended a role"),

@@ -83,7 +83,7 @@ def _in_words(step: dict[str, Any]) -> dict[str, Any]:
         "words": [word | {"pos": PARTS_OF_SPEECH.get(word["pos"], word["pos"])} for word in step["words"]],
         "findings": [one | {"kind": MASKED_AS[one["kind"]]} for one in step["findings"]],
         "dropped": f"{DROPPED.get(rule, rule)} ({detail})" if detail else DROPPED.get(rule, rule),
-        "points": [point.label(get_language()[:2]) for point in made],
+        "points": [point.label(get_language()) for point in made],
         "sentiment": SENTIMENTS[step["sentiment"]],
     }
 

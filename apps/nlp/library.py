@@ -6,6 +6,8 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from apps.accounts.errors import Refusal
+from apps.surveys import naming
+from apps.surveys.models import Tutor
 
 from .engine.aspects import codebook
 from .engine.points.library import MOST_OWN, Library, shipped_library
@@ -66,6 +68,12 @@ def own_points() -> tuple[Point, ...]:
     )
 
 
+def as_written() -> list[tuple[object, ...]]:
+    """What people gave for their own points. Withholding one of their sentences puts no analysis out of date."""
+    rows = LibraryPoint.objects.filter(shipped="").order_by("pk")
+    return [(row.key, row.wordings, row.stance, row.about_staff, row.examples, row.sentences) for row in rows]
+
+
 def worded(label: str, points: Library) -> list[str]:
     """The points that are shown under this wording, in any language."""
     wanted = wording(label)
@@ -76,6 +84,9 @@ def check(row: LibraryPoint) -> None:
     """Refuse a point that readers could not tell from another, or one too many."""
     if not (row.shipped or row.wordings):
         raise Refusal(_("Word the point in at least one language."))
+    tutors = {tutor.name: tutor.spellings for tutor in Tutor.objects.all()}
+    if naming.candidates(row.wordings.values(), tutors):
+        raise Refusal(_("A point is shown for every module, so it cannot name a tutor."))
     points = current()
     alike = {point for label in row.point().labels.values() for point in worded(label, points)}
     if alike - {row.key} and not row.hidden:

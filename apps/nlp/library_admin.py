@@ -20,7 +20,7 @@ from . import library
 from .analysis import inputs
 from .engine.points.library import LEAST_EXAMPLES, LONGEST_EXAMPLE, MOST_EXAMPLES, shipped_library
 from .engine.records import LANGUAGES
-from .engine.text import fold
+from .engine.text import has_all
 from .models import LibraryPoint
 from .sentences import note_redaction
 
@@ -72,7 +72,7 @@ class LibraryAdmin(CatalogueAdmin):
 
     @admin.display(description=_("statement"))
     def statement(self, row: LibraryPoint) -> str:
-        return row.point().label(get_language()[:2])
+        return row.point().label(get_language())
 
     def get_ordering(self, request: Any) -> Any:
         return (Case(When(shipped="", then=0), default=1), "aspect__name", "stance", "shipped", "pk")
@@ -95,9 +95,8 @@ class LibraryAdmin(CatalogueAdmin):
 
     def get_search_results(self, request: Any, queryset: Any, search_term: str) -> Any:
         """The shipped wordings are not in the database."""
-        words = fold(search_term).split()
-        worded = ((row.pk, fold(" ".join(row.point().labels.values()))) for row in queryset)
-        return queryset.filter(pk__in=[pk for pk, text in worded if all(word in text for word in words)]), False
+        found = [row.pk for row in queryset if has_all(" ".join(row.point().labels.values()), search_term)]
+        return queryset.filter(pk__in=found), False
 
     def frozen(self, access: Access, stored: LibraryPoint) -> Mapping[str, str]:
         shipped = shipped_library().get(stored.shipped)

@@ -10,10 +10,10 @@ from apps.accounts.access import Access
 from apps.accounts.models import Role
 from apps.surveys import gate
 from apps.surveys.gate import Audience
-from apps.surveys.models import Cell, Teaching
+from apps.surveys.models import Cell
 
 from .documents.redaction import checked
-from .models import Report
+from .models import Report, taught_alone
 
 READERS = (Role.TUTOR, Role.DIRECTOR, Role.UNIT)
 _LINKS = Report.cells.through.objects
@@ -23,12 +23,6 @@ def _within(cells: QuerySet[Cell]) -> Q:
     """All of a report's cells are among these."""
     inside: QuerySet[Any, Any] = _LINKS.filter(Exists(cells.filter(pk=OuterRef("cell"))), report=OuterRef("pk"))
     return Q(cell_count=Subquery(inside.values("report").annotate(n=Count("pk")).values("n")))
-
-
-def taught_alone() -> Q:
-    """The condition on a report that nobody but its tutor is confirmed as teaching its offering."""
-    others = Teaching.objects.filter(class_group__offering=OuterRef("offering"), status=Teaching.Status.CONFIRMED)
-    return Q(~Exists(others.exclude(tutor=OuterRef("tutor"))))
 
 
 def summaries_for(access: Access) -> Q:

@@ -106,6 +106,7 @@ PARAMETERS = [
     OpenApiParameter("point", str, description="For `sentences`, in place of an aspect and a tone."),
     OpenApiParameter("q", str, description="For `sentences`: words that each must have."),
     OpenApiParameter("tone", str, enum=list(TONES), description="For `sentences`."),
+    OpenApiParameter("every", bool, description="For `points`: the smaller ones too."),
     OpenApiParameter("released", bool, description="For the evaluation unit: only what directors see."),
     OpenApiParameter("as", str, enum=list(files.FILES), description="A file in place of JSON."),
 ]

@@ -1,7 +1,5 @@
 """A reader's complaint about a comment, and the unit's answer to it."""
 
-from typing import Any
-
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
@@ -40,8 +38,11 @@ def dispute(access: Access, *, report: Report, ref: int, point: str) -> None:
     if not any(one["point"] == point and ref in one["refs"] for one in points_of(report.document)):
         raise Http404
     sentence = Sentence.objects.only("answer", "institution").get(pk=report.sources[ref])
-    about: dict[str, Any] = {"answer_id": sentence.answer_id, "sentence": sentence, "point": point}
-    Complaint.objects.get_or_create(reason=Complaint.Reason.NOT_SAID, user=access.user, settled_at=None, **about)
+    if ref not in disputed(access, report, point):
+        reason = Complaint.Reason.NOT_SAID
+        Complaint.objects.create(
+            answer_id=sentence.answer_id, sentence=sentence, point=point, reason=reason, user=access.user
+        )
 
 
 def disputed(access: Access, report: Report, point: str) -> set[int]:

@@ -27,7 +27,9 @@ def standalone(template: str, context: dict[str, Any]) -> str:
         "paper": True,
         "institution": institution,
         "logo": b64encode(institution.logo).decode() if institution else "",
-        "styles": [_stylesheet(name) for name in ("gnomi.css", *context.get("stylesheets", ()), "paper.css")],
+        "styles": [
+            _stylesheet(name) for name in ("gnomi.css", "stacks.css", *context.get("stylesheets", ()), "paper.css")
+        ],
     }
     return render_to_string(template, paper | context)
 

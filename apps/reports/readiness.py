@@ -18,7 +18,7 @@ from apps.surveys.models import Answer, Cell, Offering, Teaching
 
 from .documents import stamps
 from .job_kinds import BUILD
-from .models import Report, Writing
+from .models import Report, Writing, taught_alone
 
 
 @dataclass
@@ -87,7 +87,12 @@ def partly_closed() -> QuerySet[Report]:
     """The drafts that wait for readers whose own report was closed, though its offering is approved."""
     versions = Report.objects.filter(series=OuterRef("series"))
     closed = Exists(versions.filter(state=Report.State.WITHDRAWN)) & ~Exists(versions.filter(state=Report.State.ISSUED))
-    return Report.objects.filter(closed, state=Report.State.DRAFT, offering__approved_at__isnull=False)
+    outgrown = versions.filter(~taught_alone(), state=Report.State.ISSUED, scope=Report.Scope.MODULE).exclude(
+        tutor=None
+    )
+    return Report.objects.filter(
+        closed | Exists(outgrown), state=Report.State.DRAFT, offering__approved_at__isnull=False
+    )
 
 
 def _blockers(offerings: QuerySet[Offering]) -> dict[UUID, dict[str, str]]:

@@ -22,6 +22,6 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='institution',
             name='attention_rate',
-            field=models.PositiveSmallIntegerField(blank=True, default=15, null=True, validators=[django.core.validators.MaxValueValidator(100)], verbose_name='a response rate under (%)'),
+            field=models.PositiveSmallIntegerField(blank=True, default=15, null=True, validators=[django.core.validators.MaxValueValidator(100)], help_text='In per cent.', verbose_name='a response rate under'),
         ),
     ]

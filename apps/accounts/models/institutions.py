@@ -80,7 +80,12 @@ class Institution(models.Model):
         _("a fall of"), default=0.5, null=True, blank=True, validators=[MinValueValidator(0.1), MaxValueValidator(4)]
     )
     attention_rate = models.PositiveSmallIntegerField(
-        _("a response rate under (%)"), default=15, null=True, blank=True, validators=[MaxValueValidator(100)]
+        _("a response rate under"),
+        help_text=_("In per cent."),
+        default=15,
+        null=True,
+        blank=True,
+        validators=[MaxValueValidator(100)],
     )
     retention_months = models.PositiveSmallIntegerField(_("months to keep unmasked text"), null=True, blank=True)
 

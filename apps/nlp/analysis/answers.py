@@ -72,7 +72,7 @@ _last: dict[str, Analyser] = {}
 
 def analyser(current: inputs.Inputs) -> Analyser:
     """Building one encodes the codebook and indexes the roster, so a worker keeps the one it used last."""
-    key = inputs.digest(current_institution().pk, current.shared, current.rule_digests)
+    key = inputs.digest(current_institution().pk, current.shared, current.rule_digests, repr(current.points))
     if key not in _last:
         heads = inputs.load_heads(current.heads)
         _last.clear()

@@ -91,6 +91,7 @@ class Inputs:
     staff: tuple[Person, ...]
     codebook: tuple[Aspect, ...]
     points: tuple[Point, ...]
+    points_digest: str
     heads: UUID | None
     # The tutors of each class.
     tutors: dict[UUID, tuple[Person, ...]]
@@ -113,7 +114,9 @@ class Inputs:
         # A word on one language's never-mask list is left alone in all of them.
         spared = [entry.text for rules in self.rules.languages.values() for entry in rules.of("never_mask")]
         settings = (self.rules.keep_languages, self.rules.detector, spared)
-        return digest(repr(self.staff), self.codebook_digest, repr(self.points), self.heads, settings, shipped_models())
+        return digest(
+            repr(self.staff), self.codebook_digest, self.points_digest, self.heads, settings, shipped_models()
+        )
 
     def stamp(self, class_id: UUID | None, language: str, purpose: str) -> str:
         """What `Answer.analysed` holds for an answer whose analysis is current."""
@@ -161,6 +164,7 @@ def current() -> Inputs:
         staff=tuple(staff.values()),
         codebook=tuple(codebook),
         points=library.own_points(),
+        points_digest=digest(library.as_written()),
         heads=heads_in_use(),
         tutors=tutors,
         colleagues={class_id: ordered[offering] for class_id, offering in offerings.items()},

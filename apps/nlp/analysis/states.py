@@ -87,7 +87,10 @@ def correct(sentence: Sentence, corrections: Iterable[Correction], points: Libra
             sentence.positive = {"positive": 1.0, "negative": 0.0}.get(correction.value, 0.5)
         elif correction.field == "points":
             found = {point: [max(chance, GIVEN), *clause] for point, chance, *clause in sentence.points}
-            sentence.points = [[p, *found.get(p, (GIVEN, 0, len(sentence.masked)))] for p in correction.value]
+            # A sentence that is moved from one point to another takes its clause along.
+            left = [clause for point, (_chance, *clause) in found.items() if point not in correction.value]
+            given = (GIVEN, *(left[0] if left else (0, len(sentence.masked))))
+            sentence.points = [[point, *found.get(point, given)] for point in correction.value]
         elif correction.field != "non_answer":
             setattr(sentence, correction.field, correction.value)
         elif correction.value:

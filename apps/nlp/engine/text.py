@@ -36,3 +36,13 @@ def encodable(text: str) -> str:
 def digest(text: str) -> str:
     """A short hash that is the same in every process, for ordering, sampling and breaking ties."""
     return hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
+
+
+def has_all(text: str, words: str) -> bool:
+    """Whether a text holds each of the words that someone searched for, in any case and with any accents."""
+    folded = fold(text)
+    return all(word in folded for word in fold(words).split())
+
+
+def has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))

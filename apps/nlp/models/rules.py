@@ -127,7 +127,7 @@ class LibraryPoint(TenantModel):
         ]
 
     def __str__(self) -> str:
-        return self.point().label(get_language()[:2])
+        return self.point().label(get_language())
 
     @property
     def key(self) -> str:

@@ -23,7 +23,7 @@ from .views import back, share_of
 @requires(Role.UNIT)
 @require_POST
 def clear_mild(request: TenantRequest) -> HttpResponse:
-    """Only those that the reviewer was shown and left ticked."""
+    """Only those that the reviewer ticked."""
     ticked = queue.mild(share_of(request)).filter(pk__in=cleaned(Ticked(request.POST))["sentence"])
     if sentences := list(ticked):
         decisions.decide(request.access, sentences=sentences, action=Decision.Action.CLEAR)
@@ -53,6 +53,10 @@ def listing(request: TenantRequest) -> HttpResponse:
 @require_POST
 def outcome(request: TenantRequest, pk: UUID) -> HttpResponse:
     referral = get_object_or_404(referrals.visible(request.access), pk=pk)
+    if request.POST.get("action") == "delete":
+        referrals.delete(request.access, referral=referral)
+        messages.success(request, _("The referral is deleted."))
+        return redirect("referrals")
     referrals.record_outcome(request.access, referral=referral, **cleaned(Outcome(request.POST)))
     messages.success(request, _("The outcome is recorded.") if referral.outcome else _("The referral is open."))
     return redirect("referrals")

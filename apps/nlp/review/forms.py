@@ -63,6 +63,8 @@ class Refer(forms.ModelForm):
 
 
 class Outcome(forms.ModelForm):
+    seen = forms.CharField(required=False)
+
     class Meta:
         model = Referral
         fields = ("outcome",)
@@ -91,7 +93,7 @@ class Labels(forms.Form):
         super().__init__(data, initial=initial | {"non_answer": sentence.dropped.startswith(states.NON_ANSWERS)})
         names = CodebookEntry.objects.values_list("name", flat=True)
         self.fields["aspects"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
-        labels = {point.id: point.label(get_language()[:2]) for point in known.values()}
+        labels = {point.id: point.label(get_language()) for point in known.values()}
         offered = sorted((point for point in known.values() if not point.hidden), key=lambda one: fold(labels[one.id]))
         sides = [
             (caption, [(point.id, labels[point.id]) for point in offered if point.stance == stance])

@@ -16,10 +16,10 @@ from apps.accounts.models import Role
 
 from .. import library
 from ..engine.points import gaps
-from ..engine.text import fold
+from ..engine.text import has_all
 from ..models import LibraryPoint
 from ..sentences import used
-from . import decisions, points, queue
+from . import points, queue
 from .forms import NewPoint, Share, Ticked
 from .views import PAGE, back, share_of
 
@@ -29,9 +29,9 @@ MOVED = "review_moved"
 @requires(Role.UNIT)
 def listing(request: TenantRequest) -> HttpResponse:
     known = library.current()
-    labels, words = points.labels(known), fold(request.GET.get("q", "")).split()
+    labels, words = points.labels(known), request.GET.get("q", "")
     counts = sorted(points.counts(share_of(request), known).items(), key=lambda pair: (-pair[1], pair[0]))
-    found = [(point, labels[point], n) for point, n in counts if all(word in fold(labels[point]) for word in words)]
+    found = [(point, labels[point], n) for point, n in counts if has_all(labels[point], words)]
     sides = [
         (caption, [row for row in found if known[row[0]].stance == stance])
         for stance, caption in LibraryPoint.Stance.choices
@@ -72,7 +72,7 @@ def move(request: TenantRequest, point: str, pk: UUID) -> HttpResponse:
     if action == "undo":
         moved = request.session.pop(MOVED, None)
         if moved and moved["sentence"] == pk.hex:
-            decisions.correct(request.access, sentence=sentence, labels={"points": moved["before"]})
+            points.put_back(request.access, sentence=sentence, before=moved["before"], length=moved["length"])
             messages.success(request, _("It is back. Released reports count it again once you approve them again."))
         return back(request, here)
     try:
@@ -81,10 +81,10 @@ def move(request: TenantRequest, point: str, pk: UUID) -> HttpResponse:
         messages.error(request, str(refusal))
         return back(request, here)
     # A second press finds it gone, and must not take the place of the step to undo.
-    if points.making(share_of(request).filter(pk=pk), point, known):
-        before = [own for own, *_rest in sentence.points]
+    if into != point and points.making(share_of(request).filter(pk=pk), point, known):
+        before = {"sentence": pk.hex, "before": sentence.points, "length": len(sentence.masked)}
         points.move(request.access, sentence=sentence, out_of=point, into=into)
-        request.session[MOVED] = {"sentence": pk.hex, "point": point, "into": into, "before": before}
+        request.session[MOVED] = before | {"point": point, "into": into}
     return back(request, here)
 
 

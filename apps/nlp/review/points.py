@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -22,7 +23,7 @@ from ..engine.points import gaps
 from ..engine.points.library import Library, lineage, made
 from ..engine.records import Match
 from ..engine.summaries.themes import students
-from ..engine.text import fold
+from ..engine.text import fold, has_all
 from ..models import CodebookEntry, LibraryPoint, Sentence
 from ..sentences import used
 from . import decisions
@@ -45,7 +46,7 @@ def making(sentences: QuerySet[Sentence], point: str, points: Library) -> list[t
 
 def labels(points: Library) -> dict[str, str]:
     """Those that are not hidden, in the reviewer's language."""
-    return {point.id: point.label(get_language()[:2]) for point in points.values() if not point.hidden}
+    return {point.id: point.label(get_language()) for point in points.values() if not point.hidden}
 
 
 def choices(points: Library) -> list[str]:
@@ -54,10 +55,13 @@ def choices(points: Library) -> list[str]:
 
 def named(words: str, points: Library) -> str:
     """The point with this wording in any language or, failing that, the only one that has these words."""
-    near = [point for point, label in labels(points).items() if all(w in fold(label) for w in fold(words).split())]
-    found = library.worded(words, points) or near
-    if len(found) != 1:
-        raise Refusal(_("“%(words)s” is not one point of the library. Choose one from the list.") % {"words": words})
+    worded = labels(points)
+    found = library.worded(words, points) or [point for point, label in worded.items() if has_all(label, words)]
+    if not found:
+        raise Refusal(_("No point of the library has the words “%(words)s”.") % {"words": words})
+    if len(found) > 1:
+        some = "; ".join(sorted(worded[point] for point in found)[:6])
+        raise Refusal(_("Several points have those words. Type more of one: %(points)s.") % {"points": some})
     return found[0]
 
 
@@ -70,6 +74,12 @@ def move(access: Access, *, sentence: Sentence, out_of: str = "", into: str = ""
     decisions.correct(access, sentence=sentence, labels={"points": list(dict.fromkeys(kept))})
 
 
+def put_back(access: Access, *, sentence: Sentence, before: Sequence[Any], length: int) -> None:
+    """Give a sentence the points that it had when it was of this length, each in its clause if that still holds."""
+    sentence.points = list(before) if len(sentence.masked) == length else []
+    decisions.correct(access, sentence=sentence, labels={"points": [point for point, *_rest in before]})
+
+
 @dataclass(frozen=True)
 class Gap:
     students: int
@@ -80,7 +90,7 @@ class Gap:
 
 def lacking(sentences: QuerySet[Sentence]) -> list[Gap]:
     """Among a fair sample of the opinions that make no point. Keys are random, so the first so many are one."""
-    opinions = (sentences & used()).filter(~Q(sentiment="neutral") | Q(suggestion=True), points=[])
+    opinions = (sentences & used()).filter(~Q(sentiment="neutral") | Q(suggestion=True), points=[], alerts={})
     current = opinions.filter(analysed_with=inputs.shipped_models()).order_by("pk")
     rows = list(current.values("pk", *sentence_rows.STATEMENT)[: gaps.MOST_SENTENCES])
     statements = list(map(sentence_rows.statement, rows))
@@ -94,18 +104,22 @@ def lacking(sentences: QuerySet[Sentence]) -> list[Gap]:
     return found
 
 
-@transaction.atomic
 def add(
     access: Access, *, label: str, stance: str, about_staff: bool, sentences: Sequence[Sentence]
 ) -> tuple[str, bool]:
     """Count these sentences towards the point with this wording. Returns its id, and whether it is new."""
     if not sentences:
         raise Refusal(_("Tick the sentences that make the point."))
-    decisions.lock(access, {sentence.answer_id for sentence in sentences})
-    known = library.worded(label, library.current())
-    point = known[0] if known else _new(access, LibraryPoint(stance=stance, about_staff=about_staff), label, sentences)
-    for sentence in sentences:
-        move(access, sentence=sentence, into=point)
+    with transaction.atomic():
+        decisions.lock(access, {sentence.answer_id for sentence in sentences})
+        known = library.worded(label, library.current())
+        if not known and Sentence.objects.filter(pk__in=[one.pk for one in sentences]).exclude(points=[]).exists():
+            raise Refusal(_("A point was made of these sentences meanwhile. Reload the page."))
+        point = (
+            known[0] if known else _new(access, LibraryPoint(stance=stance, about_staff=about_staff), label, sentences)
+        )
+        for sentence in sentences:
+            move(access, sentence=sentence, into=point)
     if not known:
         staleness.rerun(access.user)
     return point, not known
@@ -116,7 +130,7 @@ def _new(access: Access, row: LibraryPoint, label: str, sentences: Sequence[Sent
     shared = [aspect for aspect, n in aspects.most_common(1) if 2 * n > len(sentences)]
     row.aspect = CodebookEntry.objects.filter(name__in=shared).first()
     row.sentences = sorted(sentence.pk.hex for sentence in sentences)
-    setattr(row, f"label_{get_language()[:2]}", " ".join(label.split()))
+    setattr(row, f"label_{get_language()}", " ".join(label.split()))
     library.check(row)
     row.save()
     audit.record(access.user, "rules.point", row)

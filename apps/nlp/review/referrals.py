@@ -3,9 +3,11 @@
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from apps.accounts import audit
 from apps.accounts.access import Access
+from apps.accounts.errors import Refusal
 from apps.surveys import gate
 
 from ..models import Decision, Referral, Sentence
@@ -35,8 +37,20 @@ def refer(access: Access, *, sentence: Sentence, office: str, note: str, withhol
 
 
 @transaction.atomic
-def record_outcome(access: Access, *, referral: Referral, outcome: str) -> None:
-    """With none, the referral is open again."""
+def record_outcome(access: Access, *, referral: Referral, outcome: str, seen: str) -> None:
+    """With none, the referral is open again. One that someone recorded since `seen` was is kept beside this one."""
+    referral.refresh_from_db(from_queryset=Referral.objects.select_for_update())
+    if referral.outcome.split() not in (seen.split(), outcome.split()):
+        outcome = f"{referral.outcome}\n{outcome}".strip()
     referral.outcome, referral.closed_at = outcome, (referral.closed_at or timezone.now()) if outcome else None
     referral.save(update_fields=["outcome", "closed_at"])
     audit.record(access.user, "review.outcome", referral)
+
+
+@transaction.atomic
+def delete(access: Access, *, referral: Referral) -> None:
+    """For one that was recorded by mistake."""
+    if referral.closed_at:
+        raise Refusal(_("A referral that has an outcome cannot be deleted."))
+    audit.record(access.user, "review.unrefer", referral)
+    referral.delete()

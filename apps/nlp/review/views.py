@@ -105,6 +105,9 @@ def decide(request: TenantRequest, pk: UUID) -> HttpResponse:
     access, share = request.access, share_of(request)
     sentence = get_object_or_404(share, pk=pk)
     action, _colon, detail = request.POST.get("action", "").partition(":")
+    if action == "clear" and sentence.state == Sentence.State.WITHHELD and request.POST.get("seen") == "flagged":
+        messages.error(request, _("This sentence was withheld since the page was loaded, so it was not cleared."))
+        return back(request)
     chosen = [sentence]
     if request.POST.get("repeats") and action in ("clear", "not_a_name"):
         chosen = list(share.filter(pk__in=next((g for g in queue.groups(share) if pk in g), [pk])))

@@ -11,7 +11,7 @@ from apps.surveys.ratings import Counts
 from ..documents.material import Document
 from . import action_effects, chance, limits, participation, points, series
 from .chance import Estimate
-from .comments import POINT, Comments, Said, Voiced
+from .comments import Comments
 from .measures import Rated, Ratings
 from .results import Results
 from .scopes import Lineage
@@ -114,9 +114,7 @@ def _examine(
         checks += [*_falls(measure, changes, general), *_levels(results, measure)]
         for lineage in results.scope.lineages:
             estimate = measure.estimate(results.parts(lineage.keys, results.period))
-            passed += [
-                (lineage, one) for one in limits.by_rating(own, measure, estimate, changes.get(lineage), general)
-            ]
+            passed += [(lineage, one) for one in limits.by_rating(own, measure, estimate, changes.get(lineage))]
     return checks, shared, passed
 
 
@@ -131,11 +129,11 @@ def _doubts(checks: Sequence[Check]) -> Iterator[tuple[Lineage, Document]]:
             yield check.lineage, reason | {"value": check.value, "reference": check.reference}
 
 
-def _others(results: Results, said: dict[Lineage, Said], own: Document) -> Iterator[tuple[Lineage, Document]]:
+def _others(results: Results, said: Comments, own: Document) -> Iterator[tuple[Lineage, Document]]:
     """The reasons that are no rating: a complaint that grew, and few responses."""
     assert results.period
     for lineage in results.scope.lineages:
-        for grown in points.clear_complaints(results, lineage, said[lineage]):
+        for grown in points.clear_complaints(results, lineage, said):
             shares = {"value": grown["change"].after.value, "reference": grown["change"].before.value}
             yield lineage, {"kind": "grew", "measure": grown["measure"], "sure": False, **shares}
         yield from ((lineage, one) for one in limits.by_rate(own, results.coverage([lineage], results.period)))
@@ -152,10 +150,9 @@ def _by_module(reasons: Iterable[tuple[Lineage, Document]]) -> dict[Lineage, lis
 def document(results: Results, ratings: Ratings, measure: Rated | None) -> Document:
     scope, own = results.scope, limits.of(results.access.institution)
     checks, shared, passed = _examine(results, ratings.leading, own)
-    comments = Comments(results, [results.against, results.period])
-    said = {lineage: Said(comments, lineage.keys) for lineage in scope.lineages}
+    said = Comments(results, [results.against, results.period])
     flagged = _by_module([*_doubts(checks), *passed, *_others(results, said, own)])
-    by_module = {one: _row(results, one, measure, flagged.get(one, []), said[one]) for one in scope.lineages}
+    by_module = {one: _row(results, one, measure, flagged.get(one, []), said) for one in scope.lineages}
     rows, worrying = list(by_module.values()), [by_module[lineage] for lineage in flagged]
     moved = sorted((row for row in rows if row.get("change")), key=lambda row: row["change"].difference)
     return {
@@ -174,7 +171,7 @@ def document(results: Results, ratings: Ratings, measure: Rated | None) -> Docum
     }
 
 
-def _row(results: Results, lineage: Lineage, measure: Rated | None, own: list[Document], said: Said) -> Document:
+def _row(results: Results, lineage: Lineage, measure: Rated | None, own: list[Document], said: Comments) -> Document:
     assert results.period
     sure = any(reason["sure"] for reason in own)
     return {
@@ -184,17 +181,5 @@ def _row(results: Results, lineage: Lineage, measure: Rated | None, own: list[Do
         "marks": series.marks(results, lineage, results.against, results.period),
         "level": "attention" if sure else "watch" if own else "",
         "reasons": own,
-        "complaints": _complaints(results, lineage, said) if own else [],
+        "complaints": points.complaints(results, lineage, said) if own else [],
     }
-
-
-def _complaints(results: Results, lineage: Lineage, said: Said) -> list[Document]:
-    """Those that grew most or, if none did, the largest."""
-    own = [one for point in said.points if (one := points.heading(said, point))["stance"] == "change"]
-    grew = [
-        row
-        for row in points.moved(results, [lineage], said, (one["point"] for one in own))
-        if row["change"].difference > 0
-    ]
-    largest = (one | {"estimate": Voiced(said, POINT, one["point"]).estimate(said.chosen)} for one in own[:MOVERS])
-    return grew[:MOVERS] or list(largest)

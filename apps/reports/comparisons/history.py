@@ -10,7 +10,7 @@ from ..access import visible_reports
 from ..documents.material import Document
 from ..models import Reply, Report
 from . import action_effects, points, series
-from .comments import Said
+from .comments import Comments
 from .measures import Ratings
 from .periods import Period
 from .quoted import Examples
@@ -19,7 +19,7 @@ from .results import Results
 LEADING_POINTS = 3
 
 
-def document(results: Results, ratings: Ratings, said: Said) -> Document:
+def document(results: Results, ratings: Ratings, said: Comments) -> Document:
     lineages, examples = results.scope.lineages, Examples(said)
     leading = [series.row(results, lineages, measure) for measure in ratings.totals or ratings.leading]
     return {

@@ -11,6 +11,7 @@ from django.http import Http404, QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.access import Access
+from apps.nlp.engine.summaries.shared_points import MOST_OF_A_STANCE
 from apps.nlp.models import CodebookEntry
 
 from ..documents.material import Document
@@ -27,7 +28,7 @@ from . import (
     scopes,
     series,
 )
-from .comments import POINT, TONES, Comments, Said, Voiced
+from .comments import POINT, TONES, Comments, Voiced
 from .measures import Measure, Ratings
 from .results import Results
 
@@ -45,6 +46,7 @@ class Query(forms.Form):
     q = forms.CharField(required=False, max_length=200)
     tone = forms.ChoiceField(required=False, choices=list(TONES.items()))
     order = forms.ChoiceField(required=False, choices=[("code", "code"), ("change", "change")])
+    every = forms.BooleanField(required=False)
     released = forms.BooleanField(required=False)
 
 
@@ -84,12 +86,12 @@ class Comparison:
         return list(CodebookEntry.objects.values_list("name", flat=True))
 
     @cached_property
-    def said(self) -> Said:
+    def said(self) -> Comments:
         results = self.results
-        return Said(Comments(results, [results.period] if self.kind == "sentences" else results.calendar.columns))
+        return Comments(results, [results.period] if self.kind == "sentences" else results.calendar.columns)
 
     def shown_point(self, point: str) -> bool:
-        known = self.said.comments.library
+        known = self.said.library
         return point in known and not known[point].hidden
 
     @cached_property
@@ -107,7 +109,7 @@ class Comparison:
     def measured(self, build: Callable[[Measure], Document]) -> Document:
         if self.measure is None:
             return {}
-        alike = not isinstance(self.measure, Voiced) or not self.said.comments.outdated
+        alike = not isinstance(self.measure, Voiced) or not self.said.outdated
         return {"measure": measures.heading(self.measure), "analysed_alike": alike, **build(self.measure)}
 
     def document(self) -> Document:
@@ -155,7 +157,7 @@ def _points(asked: Comparison) -> Document:
     examples = quoted.Examples(said)
     return {
         **points.base(said),
-        "sides": points.sides(results, said, examples),
+        "sides": points.sides(results, said, examples, None if asked.asked["every"] else MOST_OF_A_STANCE),
         "why": points.why(results, said, examples),
     }
 
@@ -168,7 +170,7 @@ def _sentences(asked: Comparison) -> Document:
     lineages = [lineage for lineage in results.scope.lineages if lineage.module.pk in asked.modules]
     parts = results.parts(scopes.keys_of(lineages), results.period) if asked.modules else said.chosen
     behind = [] if point or words or asked.modules else quoted.points_behind(said, tone, subject)
-    summary = [points.heading(said, one) for one in said.points if one in behind][:SUMMING_UP]
+    summary = [points.heading(said, one) for one in (said.points if behind else ()) if one in behind][:SUMMING_UP]
     return {
         "point": points.heading(said, point) if point else None,
         "aspect": "" if point else subject,
@@ -176,7 +178,7 @@ def _sentences(asked: Comparison) -> Document:
         "label": points.heading(said, point)["label"] if point else TONES[tone],
         "q": words,
         "modules": [lineage.heading() for lineage in lineages],
-        "analysed_alike": not said.comments.outdated,
+        "analysed_alike": not said.outdated,
         "estimate": Voiced(said, tone, subject).estimate(parts) if subject else None,
         "summary": [one | {"estimate": Voiced(said, POINT, one["point"]).estimate(parts)} for one in summary],
         "sentences": quoted.search(said, said.cells(parts, with_points=False), tone, subject, words),

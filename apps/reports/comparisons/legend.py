@@ -24,7 +24,7 @@ WORDS = {
     "watch": _("Worth watching"),
     "came": pgettext_lazy("points", "New"),
     "stayed": pgettext_lazy("points", "Still said"),
-    "went": pgettext_lazy("points", "No longer said"),
+    "went": pgettext_lazy("points", "Faded"),
     "open": pgettext_lazy("action", "Planned"),
     "overdue": pgettext_lazy("action", "Overdue"),
     "done": pgettext_lazy("action", "Done"),
@@ -54,4 +54,7 @@ def reason(found: Document) -> str:
     }
     written = percent if found["kind"] in ("grew", "rate") else figure
     figures = {name: written(found[name]) for name in ("value", "reference")}
-    return str(sentences[found["kind"]]) % (figures | {"measure": found["measure"]})
+    said = str(sentences[found["kind"]]) % (figures | {"measure": found["measure"]})
+    if found["kind"] == "fell" and "limit" in found:
+        said += " " + _("The limit is a fall of %(limit)s.") % {"limit": figure(found["limit"])}
+    return said

@@ -23,16 +23,10 @@ def _reason(kind: str, measure: str, value: float, reference: float, limit: floa
     return {"kind": kind, "measure": measure, "sure": False, "value": value, "reference": reference, "limit": limit}
 
 
-def by_rating(
-    limits: Document, measure: Rated, estimate: Estimate | None, change: Change | None, general: float
-) -> Iterator[Document]:
-    """A figure is judged as it is printed. `general` is the part of a fall that the other modules had too."""
+def by_rating(limits: Document, measure: Rated, estimate: Estimate | None, change: Change | None) -> Iterator[Document]:
+    """A figure is judged as it is printed."""
     stretch = (measure.points - 1) / STEPS
-    if (
-        limits["fall"]
-        and change
-        and round(general - change.difference, 2) >= (fall := round(limits["fall"] * stretch, 2))
-    ):
+    if limits["fall"] and change and round(-change.difference, 2) >= (fall := round(limits["fall"] * stretch, 2)):
         yield _reason("fell", measure.label, change.after.value, change.before.value, fall)
     least = round(measure.first + ((limits["mean"] or 1) - 1) * stretch, 2)
     if estimate and round(estimate.value, 2) < least:

@@ -2,41 +2,40 @@
 
 from collections.abc import Iterable, Sequence
 
-from apps.nlp.engine.summaries.shared_points import MOST_OF_A_STANCE
-
 from ..documents.material import Document
 from . import chance, series
-from .comments import POINT, Said, Voiced
+from .comments import POINT, Comments, Voiced
 from .quoted import Examples
 from .results import Results
 from .scopes import Lineage
+from .verdicts import Change
 
 STANCES = ("change", "keep")
 # A point is concentrated in a module if so many make it there, and their share is so many times that in the others.
 FEWEST_IN_A_MODULE, TIMES, MODULES = 3, 2, 3
-# A smaller change in the share of students is not worth naming as a reason.
-LEAST_MOVE, MOVERS = 0.03, 4
+# A smaller change in the share of students, or one that a single student would make, is not worth naming as a reason.
+LEAST_MOVE, LEAST_STUDENTS = 0.03, 1.5
+MOVERS, OF_A_MODULE = 4, 3
 
 
-def heading(said: Said, point: str) -> Document:
-    own = said.comments.library[point]
+def heading(said: Comments, point: str) -> Document:
+    own = said.library[point]
     return {"point": point, "label": Voiced(said, POINT, point).label, "stance": own.stance, "overall": own.overall}
 
 
-def base(said: Said) -> Document:
+def base(said: Comments) -> Document:
     """How many commented in the chosen period, and how many of them the listed points cover."""
-    unit = said.unit(said.chosen, with_points=True)
-    every, covered = said.counts(unit)[0], {getattr(row, unit) for rows in said.points.values() for row in rows}
-    commenters = sum(every[cell] for cell in said.cells(said.chosen, with_points=True))
+    cells = said.cells(said.chosen)
+    unit = said.unit(cells)
     return {
-        "analysed_alike": not said.comments.outdated,
+        "analysed_alike": not said.outdated,
         "counted": unit,
-        "commenters": commenters,
-        "covered": len(covered),
+        "commenters": sum(said.counts(unit).every[cell] for cell in cells),
+        "covered": len({getattr(row, unit) for rows in said.points.values() for row in rows}),
     }
 
 
-def sides(results: Results, said: Said, examples: Examples, most: int = MOST_OF_A_STANCE) -> list[Document]:
+def sides(results: Results, said: Comments, examples: Examples, most: int | None) -> list[Document]:
     """Each side's largest points. Overall praise and blame come last, and are never among the `more` left out."""
     found = []
     for stance in STANCES:
@@ -48,14 +47,14 @@ def sides(results: Results, said: Said, examples: Examples, most: int = MOST_OF_
     return found
 
 
-def _row(results: Results, said: Said, named: Document) -> Document:
+def _row(results: Results, said: Comments, named: Document) -> Document:
     measure = Voiced(said, POINT, named["point"])
     return named | series.row(results, results.scope.lineages, measure) | _where(results, measure)
 
 
 def _where(results: Results, measure: Voiced) -> Document:
     """In how many modules it was made, and those that have most beyond their share."""
-    whole = measure.counts(measure.said.chosen)
+    whole = measure.counts(measure.comments.chosen)
     shares = {
         one: measure.counts(results.parts(one.keys, results.period), [whole.counted]) for one in results.scope.lineages
     }
@@ -74,15 +73,21 @@ def _where(results: Results, measure: Voiced) -> Document:
     }
 
 
-def moved(results: Results, lineages: Sequence[Lineage], said: Said, points: Iterable[str]) -> list[Document]:
+def moved(results: Results, lineages: Sequence[Lineage], said: Comments, points: Iterable[str]) -> list[Document]:
     """These points with their changes since the earlier period, the largest rise first."""
     rows = [heading(said, one) | series.standing(results, lineages, Voiced(said, POINT, one)) for one in points]
     judged = (row for row in rows if row["change"] and row["change"].verdict != "thin" and not row["overall"])
-    large = [row for row in judged if row["change"].tone or abs(row["change"].difference) >= LEAST_MOVE]
+    large = [row for row in judged if row["change"].tone or _worth_naming(row["change"])]
     return sorted(large, key=lambda row: -row["change"].difference)
 
 
-def why(results: Results, said: Said, examples: Examples) -> list[Document]:
+def _worth_naming(change: Change) -> bool:
+    return abs(change.difference) >= max(
+        LEAST_MOVE, LEAST_STUDENTS / max(change.before.students, change.after.students)
+    )
+
+
+def why(results: Results, said: Comments, examples: Examples) -> list[Document]:
     """The points that grew or shrank most, the bad news first. Those that grew have some sentences."""
     earlier = said.listed(results.parts(results.scope.keys, results.against))
     rows, found = moved(results, results.scope.lineages, said, {**said.points, **earlier}), []
@@ -95,21 +100,30 @@ def why(results: Results, said: Said, examples: Examples) -> list[Document]:
     return found
 
 
-def clear_complaints(results: Results, lineage: Lineage, said: Said) -> list[Document]:
+def complaints(results: Results, lineage: Lineage, said: Comments) -> list[Document]:
+    """A module's complaints that grew most or, if none did, its largest."""
+    parts = results.parts(lineage.keys, results.period)
+    own = [point for point in said.listed(parts) if said.library[point].stance == "change"]
+    grew = [row for row in moved(results, [lineage], said, own) if row["change"].difference > 0]
+    largest = (heading(said, one) | {"estimate": Voiced(said, POINT, one).estimate(parts)} for one in own[:OF_A_MODULE])
+    return grew[:OF_A_MODULE] or list(largest)
+
+
+def clear_complaints(results: Results, lineage: Lineage, said: Comments) -> list[Document]:
     """The complaints that clearly grew in a module: its points and, where none of those did alone, its aspects."""
     old, new = results.pair(lineage, results.against, results.period)
 
     def grown(measures: Iterable[Voiced]) -> list[Document]:
         found = []
         for measure in measures:
-            before, after = measure.estimate(old), measure.estimate(new)
+            before, after = measure.counts(old), measure.counts(new)
             # The verdict allows for all that was searched, which takes long and never makes a change clearer.
-            if before and after and after.value > before.value and chance.p_of_gap(before, after) < chance.LEVEL:
+            if after.did * before.of > before.did * after.of and before.p_of_gap(after) < chance.LEVEL:
                 change = series.change(results, [lineage], measure, results.against, results.period)
                 found += [{"measure": measure.label, "change": change}] if change and change.verdict == "rose" else []
         return found
 
-    library = said.comments.library
-    complaints = (point for point in said.points if library[point].stance == "change")
-    points = grown(Voiced(said, POINT, point) for point in complaints)
-    return points or grown(Voiced(said, "criticised", aspect) for aspect in said.subjects("criticised"))
+    taken = sorted(said.taken_in(new))
+    points = (one for one in taken if one[0] == POINT and said.library[one[1]].stance == "change")
+    aspects = (one for one in taken if one[0] == "criticised")
+    return grown(Voiced(said, *one) for one in points) or grown(Voiced(said, *one) for one in aspects)

@@ -1,22 +1,27 @@
 """What changed since the same tutors last taught a module, from the earlier reports that the same readers have."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
+from apps.accounts.models import current_institution
+from apps.nlp import library
+from apps.nlp.analysis import sentence_rows, staleness
+from apps.nlp.engine.points.library import Library, made, shipped_library
 from apps.nlp.engine.summaries.themes import LEAST_STUDENTS
+from apps.nlp.sentences import used
 from apps.surveys import gate
 from apps.surveys.gate import Audience
-from apps.surveys.models import Teaching, Term
+from apps.surveys.models import Answer, Teaching, Term
 from apps.surveys.ratings import Counts, pool, totals_of
 
-from ..access import is_released, taught_alone
+from ..access import is_released
 from ..documents.format import points_of
 from ..documents.material import Document
-from ..documents.redaction import checked
-from ..models import Report
+from ..documents.redaction import author_of, checked
+from ..models import Report, taught_alone
 from . import chance
 from .chance import Estimate
 from .measures import Judged, equivalents
@@ -35,13 +40,14 @@ def beside(report: Report) -> Document | None:
         "commenters": sum(one["commenters"] for one in earlier),
         "dimensions": [_total(total, document, earlier, items) for total in document["ratings"]["dimensions"]],
         "questions": [_question(row, document, earlier, items) for row in document["ratings"]["questions"]],
-        "points": _points(document, earlier),
+        "points": _points(report, reports),
     }
 
 
 def _earlier(report: Report) -> list[Report]:
     """Those of the last term that has any. The unit gets the directors', which all its members may read."""
-    if report.offering is None or (report.audience == Audience.COLLEAGUES and not report.tutor_id):
+    shared = report.audience == Audience.COLLEAGUES and not report.tutor_id
+    if report.offering is None or shared or current_institution().is_shut:
         return []
     terms = list(Term.objects.order_by("year__starts", "year__name", "position", "name").values_list("pk", flat=True))
     terms = terms[: terms.index(report.term_id)]
@@ -55,7 +61,9 @@ def _earlier(report: Report) -> list[Report]:
     )
     places = dict(_by_the_same(report, found).values_list("pk", "term"))
     last = max(places.values(), key=terms.index, default=None)
-    return list(Report.objects.filter(pk__in=places, term=last).select_related("term").order_by("series"))
+    reports = list(Report.objects.filter(pk__in=places, term=last).select_related("term").order_by("series"))
+    # Of a tutor's several classes, the one of the same name is the likeliest to be of a size.
+    return [one for one in reports if one.document["class"] == report.document["class"]] or reports
 
 
 def _by_the_same(report: Report, found: QuerySet[Report]) -> QuerySet[Report]:
@@ -129,38 +137,37 @@ def _question(row: Document, document: Document, earlier: list[Document], items:
     return _change(_Rows(row["points"], row["first"], row["direction"], takes, items), alone, earlier)
 
 
-def _comments_making(document: Document) -> Counter[str]:
-    return Counter(
-        point
-        for section in document["sections"]
-        for refs in section["comments"]
-        for point in {point for ref in refs for point in document["sentences"][ref]["points"]}
-    )
+def _students(reports: Iterable[Report], points: Library) -> Counter[str]:
+    """How many made each point: as a report says where it lists the point, and otherwise as its sentences now do."""
+    found = Counter[str]()
+    for report in reports:
+        document, authors = report.document, defaultdict(set)
+        keys = [
+            key for key, entry in zip(report.sources, document["sentences"], strict=True) if entry and entry["used"]
+        ]
+        for author, own in used().filter(pk__in=keys).values_list(author_of(document), "points"):
+            for point in made(sentence_rows.matches(own), points):
+                authors[point].add(author)
+        listed = {point["point"]: point["students"] for point in points_of(document)}
+        found.update({point: len(own) for point, own in authors.items()} | listed)
+    return found
 
 
-def _points(document: Document, earlier: list[Document]) -> Document | None:
-    """A point came or went only if hardly anyone made it on the other side, listed or not.
-
-    `before` is None where the earlier reports do not give its number.
-    """
-    if not all(one["covered"] is not None and one["commenters"] >= LEAST_STUDENTS for one in (document, *earlier)):
+def _points(report: Report, earlier: list[Report]) -> Document | None:
+    """Each point that either side lists. It came or went if at most one student made it on the other."""
+    documents = [one.document for one in (report, *earlier)]
+    if not all(one["covered"] is not None and one["commenters"] >= LEAST_STUDENTS for one in documents):
         return None
-    made, now = list(map(_comments_making, earlier)), _comments_making(document)
-    then = sum(made, Counter[str]())
-    listed = [{point["point"]: point for point in points_of(one)} for one in earlier]
-
-    def entry(point: Document, students: int | None) -> Document:
-        key = point["point"]
-        known = all(key in own or key not in said for own, said in zip(listed, made, strict=True))
-        before = sum(own[key]["students"] for own in listed if key in own) if known else None
-        named = {name: point[name] for name in ("point", "label", "labels", "stance", "overall")}
-        return named | {"students": students, "before": before}
-
-    present = sorted(points_of(document), key=lambda point: (point["overall"], -point["students"]))
-    past = {key: point for own in listed for key, point in own.items() if now[key] < LEAST_STUDENTS}
-    went = [entry(point, None) for point in past.values()]
-    return {
-        "came": [entry(one, one["students"]) for one in present if then[one["point"]] < LEAST_STUDENTS],
-        "stayed": [entry(one, one["students"]) for one in present if then[one["point"]] >= LEAST_STUDENTS],
-        "went": sorted(went, key=lambda point: (point["overall"], -(point["before"] or LEAST_STUDENTS))),
-    }
+    points = library.current()
+    then, now = _students(earlier, points), _students([report], points)
+    listed = {point["point"]: point for one in reversed(documents) for point in points_of(one)}
+    own = listed.keys() - shipped_library().keys()
+    if own and staleness.stale_offerings(Answer.objects.filter(response__cell__reports__in=earlier)):
+        # Nobody has looked for the institution's newest points among the earlier comments.
+        listed = {key: point for key, point in listed.items() if then[key] or key not in own}
+    found: Document = {"came": [], "stayed": [], "went": []}
+    for key in sorted(listed, key=lambda key: (listed[key]["overall"], -max(then[key], now[key]), key)):
+        fate = "came" if then[key] < LEAST_STUDENTS else "went" if now[key] < LEAST_STUDENTS else "stayed"
+        named = {name: listed[key][name] for name in ("point", "label", "labels", "stance", "overall")}
+        found[fate].append(named | {"students": now[key], "before": then[key]})
+    return found

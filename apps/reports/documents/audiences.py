@@ -26,6 +26,8 @@ class Reader:
     audience: str
     tutor: UUID | None = None
     points: Library = field(default_factory=library, compare=False)
+    # The points that may be one tutor's doing, for a summary that several read.
+    doubted: frozenset[str] = frozenset()
 
     @property
     def course_only(self) -> bool:
@@ -78,7 +80,7 @@ class Reader:
         if self.knows_of_all:
             return lines
         if self.course_only:
-            return course_only.admitted(lines, self.points)
+            return course_only.admitted(lines, self.points, self.doubted)
         kept = []
         # After another tutor is named, "she was always late" is about that tutor, until the reader is named again.
         of_another = False

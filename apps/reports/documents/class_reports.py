@@ -21,7 +21,7 @@ from apps.surveys.models import Cell, Class, Offering, Question, Response, Teach
 
 from ..job_kinds import BUILD
 from ..models import Report
-from . import from_cells, redaction, stamps, versions
+from . import course_only, from_cells, redaction, stamps, versions
 from .audiences import Reader
 from .compose import Composer
 from .format import heading
@@ -59,6 +59,10 @@ class Staff:
 
     def _ties(self, group: UUID) -> bool:
         return any(self.tie(group, tutors) for tutors in self._rated[group])
+
+    def team(self, group: UUID, tutors: str = "") -> course_only.Team:
+        """Whom a class's responses about these tutors may be about. A class with no known tutor has one of its own."""
+        return frozenset(self.tie(group, tutors).split() or self._teaching[group] or [group.hex])
 
     def tie(self, group: UUID, tutors: str) -> str:
         """Whose alone a class's responses about these tutors are. Empty where they are all its tutors'."""
@@ -223,6 +227,12 @@ class _Builder:
             enrolled=enrolled.possible(len(surveys)) if enrolled else None,
             several_forms=enrolled is not None and enrolled.possible(len(surveys)) > enrolled.students,
         )
+        if reader.course_only:
+            teams = [staff.team(share.group, share.tutors) for share in shown]
+            asked = {question.key for question in everything.questions}
+            said = (one for one in placed if one.question in asked and not one.tutors)
+            answers = ((staff.team(one.source.class_group, one.source.tutors), reader.lines(one.lines)) for one in said)
+            reader = replace(reader, doubted=frozenset(course_only.doubtful(answers, teams, reader.points)))
         return reader.material(everything, placed, subject.names if group else None)
 
     def _enrolled(self, reader: Reader, shown: list[Share], group: Class | None) -> Enrolment | None:

@@ -102,7 +102,9 @@ class _Recount:
             document["covered"] = self.students(document["covered"], covered, self._covered())
         document["commenters"] = self.students(document["commenters"], *used)
         document["sentiment"] = self.tones(document["sentiment"], used[0])
-        aspects = (aspect for aspect in map(self._aspect, document["aspects"]) if aspect["mentions"])
+        aspects = (
+            aspect for aspect in map(self._aspect, document["aspects"]) if aspect["mentions"] and aspect["students"]
+        )
         document["aspects"] = sorted(aspects, key=lambda aspect: -aspect["students"])
         for place, section in enumerate(document["sections"]):
             self._section(place, section)
@@ -140,10 +142,12 @@ class _Recount:
             return self.among(lambda entry: aspect["name"] in entry[side])
 
         before, after = taking("aspects")
+        students = self.students(aspect["students"], before, after)
+        sides = (side for side in SIDES if aspect[side] is not None)
         return aspect | {
             "mentions": aspect["mentions"] - len(before) + len(after),
-            "students": self.students(aspect["students"], before, after),
-            **{side: self.students(aspect[side], *taking(side)) for side in SIDES if aspect[side] is not None},
+            "students": students,
+            **{side: min(self.students(aspect[side], *taking(side)), students) for side in sides},
             "sentiment": self.tones(aspect["sentiment"], before),
             "summary": self.remaining(aspect["summary"]),
         }

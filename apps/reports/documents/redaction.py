@@ -46,9 +46,14 @@ def checked(report: Report) -> Report:
     return report
 
 
+def author_of(document: Document) -> str:
+    """The field of a sentence that tells whom the document counts it under."""
+    return "answer__response" if document["counted"] == "students" else "answer"
+
+
 def _now(report: Report, points: Library) -> list[Now | None]:
     text = F("masked") if report.state == Report.State.DRAFT else APPROVED_TEXT
-    author = "answer__response" if report.document["counted"] == "students" else "answer"
+    author = author_of(report.document)
     span = {"answer": OuterRef("answer"), "start__lt": OuterRef("end"), "end__gt": OuterRef("start")}
     corrected = Exists(Correction.objects.filter(field="points", **span))
     found = {}

@@ -1,10 +1,10 @@
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import Erase, Place, TenantModel, User, peoples_text
 from apps.surveys.gate import Audience
-from apps.surveys.models import Cell, Class, Offering, Programme, Term, Tutor
+from apps.surveys.models import Cell, Class, Offering, Programme, Teaching, Term, Tutor
 
 
 class Report(TenantModel):
@@ -75,6 +75,12 @@ class Report(TenantModel):
 
     def __str__(self) -> str:
         return self.title
+
+
+def taught_alone() -> Q:
+    """The condition on a report that nobody but its tutor is confirmed as teaching its offering."""
+    confirmed = Teaching.objects.filter(class_group__offering=OuterRef("offering"), status=Teaching.Status.CONFIRMED)
+    return Q(~Exists(confirmed.exclude(tutor=OuterRef("tutor"))))
 
 
 class CachedPdf(TenantModel):

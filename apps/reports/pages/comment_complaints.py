@@ -46,7 +46,7 @@ def _disputed(complaint: Complaint, known: Library) -> dict[str, object] | None:
     if complaint.sentence is None:
         return None
     match = made(sentence_rows.matches(complaint.sentence.points), known).get(complaint.point)
-    label = known[complaint.point].label(get_language()[:2]) if complaint.point in known else "–"
+    label = known[complaint.point].label(get_language()) if complaint.point in known else "–"
     return {"label": label, "clauses": [(match.start, match.end)] if match else []}
 
 

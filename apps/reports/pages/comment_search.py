@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 
-from apps.nlp.engine.text import fold
+from apps.nlp.engine.text import has_all
 
 from ..documents.format import points_of
 from ..documents.material import Document
 from ..notation import question
 from .comment_parts import sentences, uncovered
+
+# Of a longer comment, the sentences that were asked for are shown, and the whole is one step away.
+LONG = 400
 
 
 def theme_of(document: Document, wanted: Mapping[str, str]) -> Document | None:
@@ -21,7 +24,7 @@ def theme_of(document: Document, wanted: Mapping[str, str]) -> Document | None:
 
 def found(document: Document, wanted: Mapping[str, str]) -> list[Document]:
     """The comments that hold a sentence which meets every filter. In those sentences, `clauses` is what to mark."""
-    theme, words = theme_of(document, wanted), fold(wanted.get("q", "")[:200]).split()
+    theme, words = theme_of(document, wanted), wanted.get("q", "")[:200].strip()
     ranks = {ref: rank for rank, ref in enumerate(theme["refs"])} if theme else {}
     aspect, tone = wanted.get("aspect"), wanted.get("sentiment")
     narrowed = bool(theme or words or aspect or tone)
@@ -32,7 +35,7 @@ def found(document: Document, wanted: Mapping[str, str]) -> list[Document]:
             and (not theme or sentence["ref"] in ranks)
             and (not aspect or (sentence["used"] and aspect in sentence["aspects"]))
             and (not tone or (sentence["used"] and _is(sentence, tone)))
-            and all(word in fold(sentence["text"]) for word in words)
+            and has_all(sentence["text"], words)
         )
         return [sentence["points"].get(theme and theme["point"], [0, len(sentence["text"])])] if meets else []
 
@@ -46,6 +49,7 @@ def found(document: Document, wanted: Mapping[str, str]) -> list[Document]:
                     "question": question(section) if section else "",
                     "sentences": own,
                     "chosen": chosen,
+                    "long": len(chosen) < len(own) and sum(len(sentence["text"]) for sentence in own) > LONG,
                     "sentiments": sorted({sentence["sentiment"] for sentence in said}),
                     "aspects": sorted({name for sentence in said for name in sentence["aspects"]}),
                 }

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from apps.nlp.engine.text import has_words
+
 from ..documents.format import label
 from ..documents.material import Document
 
@@ -39,7 +41,7 @@ class Printed:
 def _clause(text: str, start: int, end: int) -> str:
     if end - start > LONGEST_CLAUSE:
         end = max(text.rfind(" ", start, start + LONGEST_CLAUSE), start + LONGEST)
-    before, after = ("…" * any(map(str.isalnum, rest)) for rest in (text[:start], text[end:]))
+    before, after = ("…" * has_words(rest) for rest in (text[:start], text[end:]))
     return before + text[start:end] + after
 
 
@@ -86,12 +88,11 @@ def sides(document: Document, language: str, printed: Printed, since: Document |
 
 
 def changes(since: Document | None, language: str) -> list[Document]:
-    """The points that came, stayed and went. The largest complaint leads each list, however much praise there is."""
+    """The points that came, stayed and went. The largest complaint is among the leading ones, however much praise."""
     found = []
     for fate, points in ((since or {}).get("points") or {}).items():
-        complaint = next((point for point in points if point["stance"] == "change" and not point["overall"]), None)
-        own = [
-            point | {"label": label(point, language)} for point in sorted(points, key=lambda one: one is not complaint)
-        ]
-        found += [{"fate": fate, "leading": own[:LEADING], "more": own[LEADING:]}] if own else []
+        own = [point | {"label": label(point, language)} for point in points]
+        complaint = next((point for point in own if point["stance"] == "change" and not point["overall"]), None)
+        leading = own[:LEADING] if complaint in (None, *own[:LEADING]) else [*own[: LEADING - 1], complaint]
+        found += [{"fate": fate, "leading": leading, "more": [one for one in own if one not in leading]}] if own else []
     return found

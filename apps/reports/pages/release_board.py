@@ -48,7 +48,9 @@ def by_reader(offering: Offering, reports: Iterable[Report]) -> list[Reader]:
     latest |= {r.series: r for r in reports if r.state == Report.State.DRAFT}
 
     def built_for(*audiences: str, tutor: Tutor | None = None) -> list[Report]:
-        return [r for r in latest.values() if r.audience in audiences and r.tutor in (None, tutor)]
+        classes = {None, *tutor.teachings.values_list("class_group", flat=True)} if tutor else None
+        own = (r for r in latest.values() if r.audience in audiences and r.tutor in (None, tutor))
+        return [report for report in own if classes is None or report.class_group_id in classes]
 
     confirmed = Q(teachings__class_group__offering=offering, teachings__status=Teaching.Status.CONFIRMED)
     readers = [

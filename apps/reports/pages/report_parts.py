@@ -45,7 +45,7 @@ def context(
         "partly": any(row["change"] and row["change"]["shared"] for row in totals),
         "plane": rating_parts.plane(totals, institution),
         "changes": point_parts.changes(earlier, language),
-        "uncovered": len(comment_parts.uncovered(document)) if document["every_comment"] else 0,
+        "uncovered": document["every_comment"] and bool(comment_parts.uncovered(document)),
         "split": comment_parts.split(document["sentiment"]),
         "aspects": comment_parts.aspects(document),
     }

@@ -10,7 +10,7 @@ from apps.nlp.models import LibraryPoint
 from apps.surveys.models import Question
 
 from ..comparisons.legend import words
-from ..documents.format import label
+from ..documents.format import label, points_of
 from ..documents.material import Document
 from ..notation import dimension, question, scale, sentiment, unit_name
 from .report_parts import language_for
@@ -50,7 +50,7 @@ def _points(shown: Document) -> Rows:
     yield [*head, _("Share of those who commented"), _("Since last time"), _("Last time"), _("Sentence")]
     for point in (point for stance in stances for part in ("leading", "more") for point in shown[stance][part]):
         since, plainest = point["since"] or {}, document["sentences"][point["refs"][0]]["text"]
-        counts = [point["students"], point["students"] / document["commenters"]]
+        counts = [point["students"], point["students"] / max(document["commenters"], point["students"])]
         yield [
             stances[point["stance"]],
             point["label"],
@@ -59,9 +59,17 @@ def _points(shown: Document) -> Rows:
             since.get("before"),
             plainest,
         ]
-    for went in (one for one in shown["changes"] if one["fate"] == "went"):
-        for point in (*went["leading"], *went["more"]):
-            yield [stances[point["stance"]], point["label"], None, None, words("went"), point["before"]]
+    listed = {point["point"] for point in points_of(document)}
+    for change in shown["changes"]:
+        for point in (one for one in (*change["leading"], *change["more"]) if one["point"] not in listed):
+            yield [
+                stances[point["stance"]],
+                point["label"],
+                point["students"],
+                None,
+                words(change["fate"]),
+                point["before"],
+            ]
 
 
 def _numbers(rows: list[Document]) -> range:

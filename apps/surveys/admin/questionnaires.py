@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.access import Access
+from apps.accounts.models import Role
 
 from ..catalogue import edits
 from ..models import Question, Questionnaire, Survey
@@ -61,7 +62,9 @@ class QuestionForm(forms.ModelForm):
         widgets = {"text": forms.Textarea({"rows": 2, "class": "vLargeTextField"})}
         help_texts = {
             "about_tutor": _("Answers about the tutor are kept from the module’s other tutors."),
-            "placed": _("Where a module has several tutors, their summary shows only checked ratings outside Tutor."),
+            "placed": _(
+                "A summary for several tutors shows a rating only if this is ticked and its dimension is not Tutor."
+            ),
             "first": _("As students saw it: 0 for a scale from 0 to 10."),
             "direction": _("A rating with no good end, such as difficulty, enters no total."),
         }
@@ -103,7 +106,8 @@ class QuestionAdmin(CatalogueAdmin):
         return gettext("Evaluation results depend on it.") if edits.answered(stored) else ""
 
     def check_change(self, access: Access, row: Question, stored: Question | None) -> None:
-        row.placed |= stored is not None and row.dimension != stored.dimension
+        if stored and row.dimension != stored.dimension:
+            row.placed = access.has(Role.UNIT) or not edits.answered(stored)
         edits.check_question(access, row, stored)
 
 

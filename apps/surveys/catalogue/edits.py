@@ -87,7 +87,7 @@ def check_question(access: Access, question: Question, stored: Question | None) 
     cleared = (stored.about_tutor and not question.about_tutor) or (
         stored.dimension == Question.Dimension.TUTOR and question.dimension != stored.dimension
     )
-    if cleared and not access.has(Role.UNIT):
+    if (cleared or (question.concerns_course and not stored.concerns_course)) and not access.has(Role.UNIT):
         raise Refusal(ONLY_THE_UNIT)
     points = question.points or 0
     if points < (stored.points or 0) and _rated_above(stored, points):

@@ -63,3 +63,14 @@ def test_a_referral_is_recorded_once_waits_for_its_outcome_and_outlives_the_comm
     Answer.objects.all().delete()
     assert "They met the student." in browser.get(f.url("referrals")).text
     assert browser.get(f.url("overview")).context["to_do"]["referrals"] == 0
+
+
+def test_an_older_tab_neither_clears_what_was_withheld_nor_replaces_an_outcome(raised, una):
+    browser = f.client(una)
+    browser.post(f.url("review_refer", raised["Grave one."]), {"office": "Ombudsperson", "withhold": "on"})
+    browser.post(f.url("review_decide", raised["Grave one."]), {"action": "clear", "seen": "flagged"})
+    assert Sentence.objects.get(masked="Grave one.").state == "withheld"
+    url = f.url("referral_outcome", Referral.objects.get().pk)
+    for form in ({"outcome": "They met."}, {"outcome": "They met."}, {"outcome": "No action."}, {"action": "delete"}):
+        browser.post(url, form)
+    assert Referral.objects.get().outcome == "They met.\nNo action."

@@ -1,5 +1,6 @@
 """Points from the admin and the review page to the stored sentence, and back to the matcher."""
 
+from apps.accounts.access import access_for
 from apps.nlp import library
 from apps.nlp.analysis import staleness
 from apps.nlp.engine.labels.refit import Refit
@@ -71,7 +72,7 @@ def test_a_correction_keeps_the_clause_of_a_point_that_stays_and_outlives_a_reru
     assert not Correction.objects.exists()
 
     save(una, "cold", points=["room"], another="strict")
-    expected = {"room": "The room is far too cold", "strict": MIXED}
+    expected = {"room": "The room is far too cold", "strict": "and the exams are far too hard."}
     assert (clauses("cold"), sentence("cold").about_staff) == (expected, True)
     f.client(una).post(f.url("review_decide", sentence("cold").pk), {"action": "mask:4:8"})
     assert set(clauses("cold").values()) == {sentence("cold").masked}
@@ -99,13 +100,15 @@ def test_the_matcher_learns_only_from_cleared_sentences_of_consenting_students_i
 def test_a_sentence_is_moved_by_a_few_words_of_a_point_and_put_back_by_undoing(una):
     analysed(MIXED)
     browser, url = f.client(una), f.url("review_move", "room", sentence("cold").pk)
+    before = clauses("cold")
     browser.post(url, {"action": "move", "into": "exam"})
-    assert "is not one point" in browser.get(f.url("review_point", "room")).text
+    assert "Several points have those words" in browser.get(f.url("review_point", "room")).text
     for _ in range(2):
         browser.post(url, {"action": "move", "into": "WORKLOAD too heavy"})
-    assert clauses("cold").keys() == {"exams_hard", "workload_heavy"}
-    browser.post(url, {"action": "undo"})
-    assert clauses("cold").keys() == {"exams_hard", "room"}
+    assert clauses("cold") == {"exams_hard": before["exams_hard"], "workload_heavy": before["room"]}
+    for action in ("undo", "take_out", "undo"):
+        browser.post(url, {"action": action})
+    assert clauses("cold") == before
 
 
 def test_taking_a_sentence_out_of_a_broader_point_takes_it_out_of_the_narrower_one_too(unit):
@@ -126,8 +129,9 @@ def test_what_the_library_lacks_becomes_a_point_in_one_step_that_shows_administr
         "stance": gap.stance,
         "sentence": [one.pk for one in gap.sentences],
     }
-    for _ in range(2):
-        browser.post(f.url("review_lacking"), form)
+    f.tutor("Helen Quimby")
+    for label in ("Dr Quimby keeps us past the last bus", form["label"], form["label"], "Buses are too few"):
+        browser.post(f.url("review_lacking"), form | {"label": label})
     row = LibraryPoint.objects.get(shipped="")
     assert set(library.own_points()[0].examples) == set(BUS[1:])
     assert BUS[1] not in f.client(ada).get(pages.route(LibraryPoint, "change", row.pk)).text
@@ -137,6 +141,8 @@ def test_what_the_library_lacks_becomes_a_point_in_one_step_that_shows_administr
     rerun(una)
     assert browser.get(f.url("review_point", row.key)).context["page"].paginator.count == len(BUS) + 1
     assert browser.get(f.url("review_lacking")).context["gaps"] == []
+    decisions.decide(access_for(una), sentences=[sentence(BUS[1])], action="withhold", reason="misfiled")
+    assert (library.own_points()[0].examples, staleness.stale_offerings()) == ((BUS[2],), set())
 
 
 def test_a_shipped_point_is_found_by_any_wording_keeps_its_aspect_through_a_rename_and_is_never_deleted(ada):

@@ -204,4 +204,8 @@ def test_a_fall_that_all_modules_share_is_said_once(institution):
     found = history_scenes.document(history_scenes.director(), "attention")
 
     assert found["general"] == [{"measure": "Overall rating", "fall": pytest.approx(2 / 3), "modules": 5, "of": 5}]
-    assert (list(history_scenes.by_code(found["attention"])), found["watch"]) == (["E"], [])
+    assert list(history_scenes.by_code(found["attention"])) == ["E"]
+    # The others fell no more than the rest, and are named only because that passes the institution's limit.
+    assert {
+        code: [one["kind"] for one in row["reasons"]] for code, row in history_scenes.by_code(found["watch"]).items()
+    } == {code: ["fell"] for code in "ABCD"}

@@ -56,6 +56,8 @@ def test_a_points_sentences_can_be_searched_in_any_case_and_by_module(reader):
     assert (len(found()), found(q="LÁTE 14")) == (16, ["Of feedback_late 14"])
     assert found(module=f.m.Module.objects.get(code="B").pk) == ["Of feedback_late 0"]
     assert f.client(reader).get(f.url("aspect_sentences"), {"point": "nonsense"}).status_code == 404
+    page = f.client(reader).get(f.url("aspect_sentences"), {"point": "feedback_late"}).text
+    assert "16 of 60 students" in page
     summary = document(reader, "sentences", aspect="Feedback")["summary"]
     assert [(row["point"], row["estimate"].counts[1]) for row in summary] == [("feedback_late", 16)]
 
@@ -85,9 +87,8 @@ def test_languages_add_up_and_an_aspect_is_criticised_only_by_a_point(institutio
     page = f.client(reader).get(f.url("point_trends"), headers={"Accept-Language": "it"})
     (row,) = page.context["d"]["sides"][0]["rows"]
     (point,) = (report := documents(reader, scope="module")[0])["change"]
-    assert (
-        (row["label"], row["estimate"].counts[1]) == (point["labels"]["it"], point["students"]) != (point["label"], 3)
-    )
+    assert row["label"] == point["labels"]["it"] != point["label"]
+    assert row["estimate"].counts[1] == point["students"] == 3
     criticised = {one["aspect"]: one["estimate"].counts[1] for one in document(reader, "aspects")["tones"][0]["rows"]}
     assert criticised == {one["name"]: one["criticised"] for one in report["aspects"] if one["criticised"]}
     assert criticised == {"Workload and difficulty": 3}
@@ -112,3 +113,12 @@ def test_a_module_that_passes_one_of_the_institutions_limits_is_listed_even_by_c
     found = document(director(), "attention")
     assert {code: [one["kind"] for one in row["reasons"]] for code, row in by_code(found["watch"]).items()} == listed
     assert by_code(found["modules"])["FELL"]["change"].verdict == "noise"
+
+
+def test_a_broader_point_has_the_same_number_for_a_year_whichever_year_is_chosen(institution):
+    taught("A", 2022, saying(30, grading_harsh=6, grading_poor=5))
+    taught("A", 2023, saying(30, grading_harsh=1, grading_poor=3))
+    analyse()
+    for year in (2022, 2023):
+        rows = document(director(), "points", period=f.term(year).year_id)["sides"][0]["rows"]
+        assert [point.estimate.counts[1] for point in rows[0]["points"]] == [11, 4]

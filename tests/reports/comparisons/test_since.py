@@ -56,7 +56,7 @@ def test_ratings_and_points_are_set_against_the_tutors_own_last_time(years):
     assert fates == {
         "came": [("workload_heavy", 0, 2)],
         "stayed": [("textbook_good", 2, 3)],
-        "went": [("feedback_late", 4, None)],
+        "went": [("feedback_late", 4, 0)],
     }
     assert shown(helen, groups[0])[0] is None
 
@@ -97,7 +97,7 @@ def test_page_first_pdf_page_spreadsheet_and_api_have_the_same_points_in_the_rea
         for route in ("report", "report_pdf", "report_spreadsheet")
     )
     rows = list(history_scenes.sheets(book).values())[1][1:]
-    assert [(row[1], row[2]) for row in rows if row[2]] == listed
+    assert [(row[1], row[2]) for row in rows if row[3]] == listed
     first = " ".join(pdf_text(paper.content).partition(api["ratings"]["questions"][1]["text"])[0].split())
     for label, students in listed:
         assert f"{label} {students} φοιτητές" in first
@@ -114,3 +114,14 @@ def test_each_question_has_a_benchmark_only_where_five_other_tutors_were_rated_o
     report, reader = Report.objects.get(class_group=groups[1], audience="tutor"), f.member(Role.UNIT)
     rows = f.client(reader).get(f.url("report", report.pk)).context["questions"]
     assert [row["benchmark"] for row in rows] == [3.5, None, 4]
+
+
+def test_a_point_is_new_if_one_student_made_it_however_often_and_a_class_is_set_against_its_namesake(institution):
+    helen, groups = teacher("Helen Quimby"), {}
+    for year, rows in ((2022, [{4: HEAVY, 5: HEAVY}]), (2023, [{5: HEAVY}] * 3)):
+        offering = f.offering("M1", in_term=f.term(year))
+        f.respond(groups.setdefault(year, f.class_group(offering, helen, code="A")), rows + [{4: BOOK}] * 5)
+        f.respond(f.class_group(offering, helen, code="B"), [{5: LATE}] * 5)
+    approve(*(group.offering for group in groups.values()))
+    points = shown(helen.user, groups[2023])[0]["points"]
+    assert ([(one["point"], one["before"]) for one in points["came"]], points["went"]) == ([("workload_heavy", 1)], [])

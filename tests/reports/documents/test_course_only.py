@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apps.accounts.models import Role
+from apps.nlp.analysis import staleness
 from apps.nlp.engine.labels.staff import mentions_a_class
 from apps.nlp.engine.points.library import library
 from apps.nlp.engine.records import Match
@@ -34,6 +35,8 @@ OF_B = [
     "In our Friday seminar the exercises were pointless.",
     "Vantongeren never turned up. The exam was too hard.",
     "Our essays were marked unfairly.",
+    "The course was a disorganised mess.",
+    "Worst course I have ever taken.",
     "The exam was far too hard.",
     "I come by train from the coast, and the exam was much too difficult.",
 ]
@@ -71,7 +74,30 @@ def test_it_has_the_clauses_that_make_a_point_about_the_course_and_nothing_of_an
     assert "train" not in json.dumps(summary(two))
 
 
-def test_a_rating_is_in_it_only_once_a_person_has_placed_it_outside_teaching(two, una):
+def test_a_complaint_is_in_it_once_the_students_of_different_tutors_make_it(two):
+    group = m.Class.objects.get(code="A")
+    rows = [["A", 5, 5, 4, "The course is badly organised."]] * 5
+    imported(f.access(Role.UNIT), [HEAD, *rows], mapping={"module": "M1", "term": "2024-2025"}, overlap="append")
+    approve(group.offering)
+    assert "The course was a disorganised mess." in texts(two)
+    assert "Worst course I have ever taken." not in texts(two)
+
+
+@pytest.mark.parametrize("action", ["withhold", "mask"])
+def test_an_answer_of_which_anything_is_hidden_is_in_doubt(unit, action):
+    offering, reader = f.offering(), teacher("Helen Quimby")
+    f.respond(f.class_group(offering, reader), 5)
+    f.respond(f.class_group(offering, f.tutor("Omar Vantongeren")), [{5: "It rained. The exam was far too hard."}] * 5)
+    approve(offering)
+    assert summary(reader.user)["change"][0]["students"] == 5
+    decisions.decide_spans(unit, spans=[(Sentence.objects.filter(start=0).first(), 3, 9)], action=action)
+    work()
+    assert summary(reader.user)["change"][0]["students"] == 4
+    approve(offering)
+    assert summary(reader.user)["change"][0]["students"] == 4
+
+
+def test_a_rating_is_in_it_only_once_a_person_has_placed_it_outside_teaching(two, una, ada):
     def rated():
         return [row["text"] for row in summary(two)["ratings"]["questions"]]
 
@@ -80,6 +106,7 @@ def test_a_rating_is_in_it_only_once_a_person_has_placed_it_outside_teaching(two
     assert [total["key"] for total in summary(two)["ratings"]["dimensions"]] == ["content"]
     unplaced = f.client(una).get(f.url("release_offering", offering.pk)).context["unplaced"]
     assert [question.text for question in unplaced] == HEAD[1:3]
+    assert "only the evaluation unit" in pages.change(ada, guessed, placed=True)
     assert not pages.change(una, guessed, placed=True)
     approve(offering)
     assert rated() == HEAD[2:4]
@@ -102,8 +129,9 @@ def test_a_module_with_one_tutor_leaves_nothing_out_until_another_is_found_to_ha
 
     teaching.confirm(unit, teaching=teaching.assign(unit, class_group=group, tutor=late))
     assert [documents(one.user, audience="colleagues") for one in (reader, late)] == [[], []]
-    Sentence.objects.all().delete()
-    m.Answer.objects.update(analysed="")
+    staleness.rerun(None)
+    work()
+    assert readiness.standings(m.Offering.objects.all())[0].status == "ready"
     approve(offering)
     assert [texts(one.user) for one in (reader, late)] == [[], []]
 
@@ -126,6 +154,7 @@ def test_the_upgrade_holds_back_an_earlier_summary_unless_its_tutors_have_it_alr
             (one, True)
             for one in ("Στο τμήμα μας δεν έγινε τίποτα.", "το τμήμα ΑΘΗ1", "el grupo C", "il nostro canale")
         ],
+        *[(one, True) for one in ("Nos mandaba demasiado.", "the evening section", "Le slide del secondo canale")],
         *[(one, False) for one in ("I liked the class a lot.", "The best class I took.", "Group work was fun.")],
     ],
 )

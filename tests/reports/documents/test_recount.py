@@ -1,13 +1,17 @@
 """A released report's counts follow its sentences."""
 
 import random
+from collections import Counter
 
 import pytest
 
 from apps.accounts.models import Role
 from apps.nlp import library
+from apps.nlp.analysis import sentence_rows
+from apps.nlp.engine.points.library import made
 from apps.nlp.models import LibraryPoint, Sentence
 from apps.nlp.review import decisions, points
+from apps.reports.documents.format import points_of
 from apps.reports.documents.recount import Now, redact
 from apps.reports.models import Report
 from apps.reports.notation import marked
@@ -112,6 +116,7 @@ def test_a_programmes_report_follows_sentences_that_it_does_not_hold(institution
 
 def test_whatever_is_withheld_the_counts_are_those_of_a_report_built_afresh(institution):
     scene, draw = Scene(talkative(20)), random.Random(1)
+    listed = [point["point"] for point in points_of(documents(scene.tutor, scope="class")[0])]
     for _ in range(3):
         clear = sorted(Sentence.objects.filter(state="clear"), key=lambda one: one.masked)
         decisions.decide(scene.unit, sentences=draw.sample(clear, 5), action="withhold", reason="misfiled")
@@ -131,13 +136,21 @@ def test_whatever_is_withheld_the_counts_are_those_of_a_report_built_afresh(inst
             ]
 
         assert counts(issued) == counts(fresh)
-        sizes = [
-            {point["point"]: point["students"] for point in one["keep"] + one["change"]} for one in (issued, fresh)
-        ]
-        shared = {
-            point for point in sizes[0].keys() & sizes[1].keys() if point not in ("materials_good", "lectures_good")
-        }
-        assert shared and all(sizes[0][point] == sizes[1][point] for point in shared)
+        left = Sentence.objects.filter(state="clear").values_list("answer__response", "points")
+        making = {(by, point) for by, own in left for point in made(sentence_rows.matches(own), library.current())}
+        counted = Counter(point for _by, point in making)
+        sizes = {point["point"]: point["students"] for point in points_of(issued)}
+        assert sizes == {point: counted[point] for point in listed if counted[point] > 1} != {}
+
+
+def test_an_aspect_goes_from_a_selection_that_has_lost_all_its_students_though_mentions_are_left(institution):
+    entry = {"points": {}, "used": True, "sentiment": "negative", "aspects": ["Exams"], "praised": [], "criticised": []}
+    aspect = {"name": "Exams", "mentions": 5, "students": 2, "praised": 0, "criticised": 0, "summary": []}
+    document = {"keep": [], "change": [], "covered": 0, "every_comment": False, "commenters": 9, "sections": []}
+    document |= {"sentences": [entry | {"text": text} for text in ("The exam was long.", "The exam was late.")]}
+    document |= {"aspects": [aspect | {"sentiment": {"negative": 5}}], "sentiment": {"negative": 12}}
+    assert redact(document, [None, None], library.current())
+    assert document["aspects"] == []
 
 
 SAID = ["The lectures were long.", "Long lectures.", "The lectures were dreary.", "Dreary, dreary lectures."]

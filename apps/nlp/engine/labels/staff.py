@@ -26,16 +26,20 @@ def mentions_staff(text: str) -> bool:
 
 
 _CLASS = (
-    r"(?:group|class|section|seminar|tutorial|session|τμημα|ομαδα|τμηματοσ|ομαδασ|οσσ|tmima|grupo|clase|seminario|turno"
-    r"|gruppo|classe|canale|sezione)s?"
+    r"(?:group|class|section|seminar|tutorial|session|τμημα|ομαδα|τμηματοσ|ομαδασ|γκρουπ|οσσ|tmima|grupo|clase|seminario"
+    r"|turno|gruppo|classe|canale|sezione)s?"
 )
-# "Group B", "class 2", "our Tuesday seminars", "το τμήμα μας". A lone "a", "e", "I" or "η" is a word.
-_NAMED_CLASS = re.compile(
-    rf"\b(?i:{_CLASS})\s+(?:[A-HJ-ZΑ-Ν][0-9]?|[bcdf-hβγδ]|[0-9]{{1,2}}|[^\W\d]{{1,4}}-?[0-9]{{1,2}})\b(?!['’])"
+# "Group B", "class 2", "in B". A lone "a", "e", "I" or "η" is a word.
+_NAME = r"(?:[A-HJ-ZΑ-Ν][0-9]?|[bcdf-hβγδ]|[0-9]{1,2}|[^\W\d]{1,4}-?[0-9]{1,2})"
+_NAMED_CLASS = re.compile(rf"\b(?:(?i:{_CLASS})\s+{_NAME}|in [AB]|[A-Z]-[A-Z])\b(?!['’])")
+_WHICH = (
+    r"other|morning|afternoon|evening|first|second|\w{3,6}day|otr[oa]s?|altr[oaie]|prim\w{1,3}|second[oa]|segund[oa]"
+    r"|αλλ\w{1,2}|πρω[ιτ]\w{1,3}|απογευματιν\w|βραδιν\w"
 )
-_OWN_CLASS = re.compile(
-    rf"\b(?:(?:our|other|nuestr[oa]s?|otr[oa]s?|nostr[oaie]|altr[oaie]|αλλ\w{{1,2}})\W+(?:\w+\s+)?{_CLASS}(?:es)?|{_CLASS}\s+μασ)\b"
-)
+# Whoever says "our" or "to us" speaks of their own class, and often of someone whom they do not name.
+_OURS = r"ours?|us|nos|nosotr[oa]s|nuestr[oa]s?|noi|nostr[oaie]|ci (?:ha|dava|faceva)|μασ|mas (?:evaze|ekane|edine)"
+_OTHERS = r"turno|substitute|sustitut[oa]|supp?lente|sostitut[oa]|αντικαταστατ\w+|αναπληρωτ\w+|guy|ti[oa]|tizio"
+_OWN_CLASS = re.compile(rf"\b(?:(?:{_WHICH})\W+(?:\w+\s+)?{_CLASS}(?:es)?|{_OURS}|{_OTHERS})\b")
 
 
 def mentions_a_class(text: str) -> bool:

@@ -13,6 +13,8 @@ from .themes import awkwardness, students, tone
 EVIDENCE = 1.8
 # Among thousands of sentences, a few match any point by mistake.
 LEAST_SHARE = 0.005
+# A broader point takes over from narrower ones that are each too small. Beside a listed one, it must add so many.
+WORTH_REPEATING = 5
 # Nobody reads further down a list.
 MOST_OF_A_STANCE = 20
 # A sentence shows a point less plainly if it makes others too, says more than its clause, or has another tone.
@@ -24,28 +26,30 @@ def listed(
 ) -> dict[str, dict[int, float]]:
     """The points that enough of these sentences' authors make, each with the chance that its sentences do.
 
-    The largest come first, and overall praise and blame after all that can be acted on. A broader point has the
-    sentences that make only it, and those whose narrower point too few students make.
+    The largest come first, and overall praise and blame after all that can be acted on. A broader point counts everyone
+    who makes it or a narrower one, so that its number does not depend on what else is listed, here or in another year.
     """
     chances: dict[str, dict[int, float]] = defaultdict(dict)
     for position, own in enumerate(matches):
         for point, match in made(own, library).items():
             chances[point][position] = match.chance
+
+    def best(point: str, without: Collection[int] = ()) -> list[float]:
+        """Each student's likeliest sentence."""
+        found: dict[Hashable, float] = defaultdict(float)
+        for position in chances[point].keys() - without:
+            found[authors[position]] = max(chances[point][position], found[authors[position]])
+        return sorted(found.values())
+
     least, ranks = max(EVIDENCE, LEAST_SHARE * len(set(authors))), {}
+    narrower: dict[str, set[int]] = defaultdict(set)
     for point in sorted(chances, key=lambda point: -len(list(lineage(point, library)))):
-        best: dict[Hashable, float] = defaultdict(float)
-        for position, chance in chances[point].items():
-            best[authors[position]] = max(chance, best[authors[position]])
-        if (evidence := round(sum(sorted(best.values())), 4)) >= least:
-            ranks[point] = (library[point].overall, -len(best), -evidence, point)
-            for broader in chances.keys() & lineage(library[point].broader, library):
-                chances[broader] = {at: chance for at, chance in chances[broader].items() if at not in chances[point]}
+        every, added = best(point), best(point, narrower[point])
+        if round(sum(added), 4) >= least and (not narrower[point] or len(added) >= WORTH_REPEATING):
+            ranks[point] = (library[point].overall, -len(every), -round(sum(every), 4), point)
+            for broader in lineage(library[point].broader, library):
+                narrower[broader].update(chances[point])
     return {point: chances[point] for point in sorted(ranks, key=ranks.__getitem__)}
-
-
-def counted_under(points: Collection[str], shown: Collection[str], library: Library) -> set[str]:
-    """Which of the points that a sentence makes count it, where `shown` are the listed ones."""
-    return set(points).difference(*(lineage(library[point].broader, library) for point in points if point in shown))
 
 
 def _theme(statements: Sequence[Statement], point: Point, chances: dict[int, float], language: str) -> Theme:

@@ -12,7 +12,6 @@ from apps.nlp.engine.summaries.shared_points import (
     EVIDENCE,
     LEAST_SHARE,
     MOST_OF_A_STANCE,
-    counted_under,
     leading,
     shared_points,
 )
@@ -75,10 +74,13 @@ def test_a_large_class_needs_more_students_for_a_point():
         ("index slides", [("materials", 2)]),
         ("slides slides", [("slides", 2)]),
         ("slides slides book", [("slides", 2)]),
-        ("index index index book materials", [("index", 3), ("materials", 2)]),
+        ("index index index book materials", [("index", 3)]),
+        ("index index " + "materials " * 5, [("materials", 7), ("index", 2)]),
     ],
 )
-def test_a_broader_point_has_the_students_whose_narrower_points_are_too_small(said, expected):
+def test_a_broader_point_takes_over_from_small_narrower_ones_and_is_listed_beside_one_only_if_it_adds_many(
+    said, expected
+):
     assert counts(saying(*said.split())) == expected
 
 
@@ -134,14 +136,10 @@ def test_only_those_who_made_a_point_are_counted_and_nobody_is_lost_from_a_plain
     themes = {theme.point: theme for theme in shared_points(statements, LIBRARY, "en")}
     for point, theme in themes.items():
         assert theme.students == len(authors(theme, statements)) >= 2
-        for member in theme.members:
-            assert any(point in lineage(own, LIBRARY) for own in rows[member][1] if own in LIBRARY)
-        for broader in themes.keys() & lineage(LIBRARY[point].broader, LIBRARY):
-            assert set(theme.members).isdisjoint(themes[broader].members)
-    for at, (_, points) in enumerate(rows):
-        own = {each for point in points if point in LIBRARY for each in lineage(point, LIBRARY)}
-        counting = {point for point, theme in themes.items() if at in theme.members}
-        assert counted_under(own, themes, LIBRARY) & themes.keys() == counting
+        making = {
+            at for at, (_, own) in enumerate(rows) for one in own if one in LIBRARY and point in lineage(one, LIBRARY)
+        }
+        assert set(theme.members) == making
     for point in ("great", "clear", "slides", "index"):
         if len({author for author, points in rows if points.get(point) == 1}) >= 2:
             assert set(themes[point].members) == {at for at, (_, points) in enumerate(rows) if point in points}
