@@ -7,7 +7,7 @@ function stackTables() {
     for (const row of table.querySelectorAll("tbody > tr")) {
       let column = 0;
       for (const cell of row.cells) {
-        if (cell.tagName === "TD" && cell.colSpan === 1 && names[column] && cell.textContent.trim()) cell.dataset.label = names[column];
+        if (cell.tagName === "TD" && cell.colSpan === 1 && names[column] && (cell.textContent.trim() || cell.querySelector("img"))) cell.dataset.label = names[column];
         column += cell.colSpan;
       }
     }

@@ -154,7 +154,15 @@ def test_the_upgrade_holds_back_an_earlier_summary_unless_its_tutors_have_it_alr
             (one, True)
             for one in ("Στο τμήμα μας δεν έγινε τίποτα.", "το τμήμα ΑΘΗ1", "el grupo C", "il nostro canale")
         ],
-        *[(one, True) for one in ("Nos mandaba demasiado.", "the evening section", "Le slide del secondo canale")],
+        *[
+            (one, True)
+            for one in (
+                "Nos mandaba demasiado.",
+                "the evening section",
+                "Le slide del secondo canale",
+                "Online stream was a mess.",
+            )
+        ],
         *[(one, False) for one in ("I liked the class a lot.", "The best class I took.", "Group work was fun.")],
     ],
 )

@@ -27,7 +27,7 @@ def mentions_staff(text: str) -> bool:
 
 _CLASS = (
     r"(?:group|class|section|seminar|tutorial|session|τμημα|ομαδα|τμηματοσ|ομαδασ|γκρουπ|οσσ|tmima|grupo|clase|seminario"
-    r"|turno|gruppo|classe|canale|sezione)s?"
+    r"|stream|cohort|turno|gruppo|classe|canale|sezione)s?"
 )
 # "Group B", "class 2", "in B". A lone "a", "e", "I" or "η" is a word.
 _NAME = r"(?:[A-HJ-ZΑ-Ν][0-9]?|[bcdf-hβγδ]|[0-9]{1,2}|[^\W\d]{1,4}-?[0-9]{1,2})"
@@ -38,7 +38,10 @@ _WHICH = (
 )
 # Whoever says "our" or "to us" speaks of their own class, and often of someone whom they do not name.
 _OURS = r"ours?|us|nos|nosotr[oa]s|nuestr[oa]s?|noi|nostr[oaie]|ci (?:ha|dava|faceva)|μασ|mas (?:evaze|ekane|edine)"
-_OTHERS = r"turno|substitute|sustitut[oa]|supp?lente|sostitut[oa]|αντικαταστατ\w+|αναπληρωτ\w+|guy|ti[oa]|tizio"
+_OTHERS = (
+    r"(?:online|campus)\W+(?:stream|cohort|group)|turno|substitute|sustitut[oa]|supp?lente|sostitut[oa]"
+    r"|αντικαταστατ\w+|αναπληρωτ\w+|guy|ti[oa]|tizio"
+)
 _OWN_CLASS = re.compile(rf"\b(?:(?:{_WHICH})\W+(?:\w+\s+)?{_CLASS}(?:es)?|{_OURS}|{_OTHERS})\b")
 
 
