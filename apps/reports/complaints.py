@@ -52,8 +52,12 @@ def disputed(access: Access, report: Report, point: str) -> set[int]:
     return {ref for ref, key in enumerate(report.sources) if key in keys}
 
 
+def all_complaints(access: Access) -> QuerySet[Complaint]:
+    return Complaint.objects.filter(answer__in=gate.unmasked_answers(access))
+
+
 def open_complaints(access: Access) -> QuerySet[Complaint]:
-    return Complaint.objects.filter(settled_at=None, answer__in=gate.unmasked_answers(access))
+    return all_complaints(access).filter(settled_at=None)
 
 
 def sentences_of(complaint: Complaint) -> list[Sentence]:

@@ -53,7 +53,10 @@ def _disputed(complaint: Complaint, known: Library) -> dict[str, object] | None:
 @requires(Role.UNIT)
 @require_POST
 def settle(request: TenantRequest, pk: UUID) -> HttpResponse:
-    complaint = get_object_or_404(complaints.open_complaints(request.access), pk=pk)
+    complaint = get_object_or_404(complaints.all_complaints(request.access), pk=pk)
+    if complaint.settled_at:
+        messages.warning(request, _("That was decided already, so nothing has changed."))
+        return redirect("complaints")
     if complaint.sentence:
         return _settle_dispute(request, complaint)
     ticked = request.POST.getlist("sentence") if request.POST.get("action") == "withhold" else []

@@ -161,6 +161,7 @@ def test_a_disputed_sentence_reaches_the_unit_once_and_leaves_its_point_if_the_u
     ((complaint, _sentences, disputed),) = unit.get(f.url("complaints")).context["rows"]
     assert disputed["label"] == point["label"]
     unit.post(f.url("settle_complaint", complaint.pk), {"action": "take_out"})
+    assert "decided already" in unit.post(f.url("settle_complaint", complaint.pk), {"action": "keep"}, follow=True).text
     page = browser.get(f.url("report_comments", report.pk) + query)
     assert page.context["theme"]["students"] == page.context["page"].paginator.count == point["students"] - 1
 
