@@ -7,6 +7,7 @@ from functools import partial
 
 from apps.accounts.access import access_for
 from apps.nlp.models import CodebookEntry, Sentence
+from apps.nlp.sentences import used
 from apps.studies.models import AudienceModel
 from apps.studies.topics import categories
 from apps.surveys import models as m
@@ -72,6 +73,7 @@ def imports(world):
 
 def review(world):
     ticked = list(Sentence.objects.filter(masked__regex="pelican|giraffe|penguin").values_list("pk", flat=True))
+    unmatched = list(used().filter(points=[]).values_list("pk", flat=True)[:2])
     return {
         "review_decide": actions("clear", "withhold:abusive", "mask:0:3", repeats="on"),
         "review_labels": {"sentiment": "negative", "suggestion": "on"},
@@ -80,7 +82,10 @@ def review(world):
         "review_refer": {"office": "Student welfare", "note": "Please look.", "withhold": "on"},
         "referral_outcome": Several(record={"outcome": "They spoke to the tutor."}, delete={"action": "delete"}),
         "review_move": actions("take_out", "move", "undo", into="The workload is too heavy"),
-        "review_lacking": {"label": "The lift is slow", "stance": "change", "sentence": ticked},
+        "review_lacking": Several(
+            new={"label": "The lift is slow", "stance": "change", "sentence": unmatched},
+            known={"label": "The workload is too heavy", "stance": "change", "sentence": ticked},
+        ),
         "review_step": actions("undo", "alias", tutor=world.uma.pk),
         "review_rerun": {},
         "vocabulary": {"language": "en", "kind": "lemma", "text": "slides", "lemma": "slide"},
