@@ -24,9 +24,9 @@ from apps.surveys.models import Question
 
 from . import library
 from .analysis import trial
-from .analysis.inputs import lines
 from .engine.aspects import codebook
 from .engine.records import PURPOSES, EngineError
+from .engine.text import lines
 from .engine.words.pipelines import installed_models
 from .models import CodebookEntry, Rule, RuleSet
 from .review.captions import SENTIMENTS

@@ -13,6 +13,7 @@ from .engine.aspects import codebook
 from .engine.points.library import MOST_OWN, Library, shipped_library
 from .engine.records import Point
 from .engine.summaries.corpus import wording
+from .engine.text import lines
 from .models import CodebookEntry, LibraryPoint
 from .sentences import cleared
 
@@ -62,7 +63,7 @@ def own_points() -> tuple[Point, ...]:
         replace(
             row.point(),
             hidden=False,
-            examples=tuple(filter(None, (*map(str.strip, row.examples.splitlines()), *map(said.get, row.sentences)))),
+            examples=(*lines(row.examples), *filter(None, map(said.get, row.sentences))),
         )
         for row in rows
     )

@@ -19,8 +19,7 @@ from apps.surveys.catalogue.edits import ONLY_THE_UNIT
 from . import library
 from .analysis import inputs
 from .engine.points.library import LEAST_EXAMPLES, LONGEST_EXAMPLE, MOST_EXAMPLES, shipped_library
-from .engine.records import LANGUAGES
-from .engine.text import has_all
+from .engine.text import has_all, lines
 from .models import LibraryPoint
 from .sentences import note_redaction
 
@@ -54,8 +53,8 @@ class PointForm(forms.ModelForm):
 
     def clean(self) -> Any:
         shipped = shipped_library().get(self.instance.shipped)
-        for language in LANGUAGES if shipped else ():
-            if shipped and self.cleaned_data.get(f"label_{language}") == shipped.labels[language]:
+        for language, label in shipped.labels.items() if shipped else ():
+            if self.cleaned_data.get(f"label_{language}") == label:
                 self.cleaned_data[f"label_{language}"] = ""
         return super().clean()
 
@@ -108,7 +107,7 @@ class LibraryAdmin(CatalogueAdmin):
 
     def check_change(self, access: Access, row: LibraryPoint, stored: LibraryPoint | None) -> None:
         library.check(row)
-        examples, least = set(inputs.lines(row.examples)), 0 if row.shipped or row.sentences else LEAST_EXAMPLES
+        examples, least = set(lines(row.examples)), 0 if row.shipped or row.sentences else LEAST_EXAMPLES
         if not least <= len(examples) <= MOST_EXAMPLES:
             message = gettext("Give from %(least)s to %(most)s different examples, one on each line.")
             raise Refusal(message % {"least": least, "most": MOST_EXAMPLES})

@@ -11,7 +11,7 @@ from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
 from apps.jobs import queue
-from apps.nlp.analysis import inputs
+from apps.nlp.engine.text import lines
 from apps.nlp.models import CodebookEntry
 from apps.surveys import gate
 from apps.surveys.models import Programme
@@ -48,7 +48,7 @@ def start_drivers(
 def seeded_topics(aspects: Sequence[CodebookEntry]) -> list[dict[str, Any]]:
     """The default topics, or aspects as they stand now, so that a later edit does not change the analysis."""
     return [
-        {"key": f"aspect{number}", "name": aspect.name, "seeds": inputs.lines(aspect.seeds)}
+        {"key": f"aspect{number}", "name": aspect.name, "seeds": lines(aspect.seeds)}
         for number, aspect in enumerate(aspects, 1)
     ] or [{"key": key} for key in DEFAULT_TOPICS]
 

@@ -21,15 +21,12 @@ from ..engine.labels.heads import Heads
 from ..engine.points.library import shipped_points
 from ..engine.records import LANGUAGES, Aspect, Person, Point
 from ..engine.rules import Entry, RuleBook, Rules, default_rules
+from ..engine.text import lines
 from ..models import CodebookEntry, FittedHeads, Rule, RuleSet
 
 
 def digest(*parts: object) -> str:
     return hashlib.blake2b(json.dumps(parts, sort_keys=True, default=str).encode(), digest_size=8).hexdigest()
-
-
-def lines(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.splitlines())))
 
 
 def install_defaults() -> None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..engine import records
 from ..engine.encoder.runtime import VECTOR_SIZE, WIDTH
+from ..engine.points.library import Library, made
 from ..models import Sentence
 from .inputs import shipped_models
 
@@ -78,6 +79,10 @@ def findings(stored: Iterable[dict[str, Any]]) -> list[records.Finding]:
 
 def matches(stored: Iterable[Any]) -> tuple[records.Match, ...]:
     return tuple(records.Match(intern(point), *rest) for point, *rest in stored)
+
+
+def points_made(stored: Iterable[Any], points: Library) -> dict[str, records.Match]:
+    return made(matches(stored), points)
 
 
 def statement(row: dict[str, Any]) -> records.Statement:

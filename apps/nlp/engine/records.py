@@ -221,6 +221,10 @@ class Statement:
     aspects: tuple[str, ...] = ()
     points: tuple[Match, ...] = ()
 
+    @property
+    def praises(self) -> bool:
+        return self.sentiment == "positive" and not self.suggestion
+
 
 @dataclass(frozen=True, slots=True)
 class Theme:

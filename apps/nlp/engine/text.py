@@ -46,3 +46,7 @@ def has_all(text: str, words: str) -> bool:
 
 def has_words(text: str) -> bool:
     return any(map(str.isalnum, text))
+
+
+def lines(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.splitlines())))

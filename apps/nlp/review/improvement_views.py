@@ -17,7 +17,7 @@ from apps.jobs.models import Job
 
 from .. import backlog
 from ..analysis import inputs, staleness
-from ..engine.text import fold
+from ..engine.text import fold, lines
 from ..models import CodebookEntry, Correction, FittedHeads
 from ..sentences import used
 from . import captions, new_rules, own_heads, queue, vocabulary
@@ -72,7 +72,7 @@ def seeds(request: TenantRequest) -> HttpResponse:
     if request.method == "POST":
         chosen = cleaned(Seeds(request.POST))
         entry = chosen["aspect"]
-        entry.seeds = "\n".join(dict.fromkeys([*inputs.lines(entry.seeds), chosen["word"]]))
+        entry.seeds = "\n".join(dict.fromkeys([*lines(entry.seeds), chosen["word"]]))
         entry.save(update_fields=["seeds"])
         audit.record(request.user, "rules.seed", entry)
         return redirect(f"{reverse('seeds')}#aspect-{entry.pk}")

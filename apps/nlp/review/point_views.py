@@ -15,6 +15,7 @@ from apps.accounts.errors import Refusal, cleaned
 from apps.accounts.models import Role
 
 from .. import library
+from ..analysis import sentence_rows
 from ..engine.points import gaps
 from ..engine.text import has_all
 from ..models import LibraryPoint
@@ -76,12 +77,12 @@ def move(request: TenantRequest, point: str, pk: UUID) -> HttpResponse:
             messages.success(request, _("It is back. Released reports count it again once you approve them again."))
         return back(request, here)
     try:
-        into = points.named(request.POST.get("into", "")[:200], known) if action == "move" else ""
+        into = points.named(request.POST.get("into", ""), known) if action == "move" else ""
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return back(request, here)
     # A second press finds it gone, and must not take the place of the step to undo.
-    if into != point and points.making(share_of(request).filter(pk=pk), point, known):
+    if into != point and point in sentence_rows.points_made(sentence.points, known):
         before = {"sentence": pk.hex, "before": sentence.points, "length": len(sentence.masked)}
         points.move(request.access, sentence=sentence, out_of=point, into=into)
         request.session[MOVED] = before | {"point": point, "into": into}

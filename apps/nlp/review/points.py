@@ -20,7 +20,7 @@ from apps.accounts.errors import Refusal
 from .. import library
 from ..analysis import inputs, sentence_rows, staleness
 from ..engine.points import gaps
-from ..engine.points.library import Library, lineage, made
+from ..engine.points.library import LONGEST_LABEL, Library, lineage
 from ..engine.records import Match
 from ..engine.summaries.themes import students
 from ..engine.text import fold, has_all
@@ -33,14 +33,14 @@ GAPS_SHOWN, SENTENCES_A_GAP = 15, 12
 
 def counts(sentences: QuerySet[Sentence], points: Library) -> Counter[str]:
     rows = (sentences & used()).exclude(points=[]).values_list("points", flat=True)
-    return Counter(point for row in rows.iterator(5000) for point in made(sentence_rows.matches(row), points))
+    return Counter(point for row in rows.iterator(5000) for point in sentence_rows.points_made(row, points))
 
 
 def making(sentences: QuerySet[Sentence], point: str, points: Library) -> list[tuple[UUID, Match]]:
     """The keys of the sentences that make a point or a narrower one, the most doubtful first."""
     named = reduce(or_, (Q(points__icontains=f'"{one}"') for one in points if point in lineage(one, points)))
     rows = (sentences & used()).filter(named).values_list("pk", "points")
-    found = [(pk, match) for pk, row in rows if (match := made(sentence_rows.matches(row), points).get(point))]
+    found = [(pk, match) for pk, row in rows if (match := sentence_rows.points_made(row, points).get(point))]
     return sorted(found, key=lambda pair: (pair[1].chance, pair[0]))
 
 
@@ -55,7 +55,7 @@ def choices(points: Library) -> list[str]:
 
 def named(words: str, points: Library) -> str:
     """The point with this wording in any language or, failing that, the only one that has these words."""
-    worded = labels(points)
+    words, worded = words[:LONGEST_LABEL], labels(points)
     found = library.worded(words, points) or [point for point, label in worded.items() if has_all(label, words)]
     if not found:
         raise Refusal(_("No point of the library has the words “%(words)s”.") % {"words": words})
@@ -99,7 +99,7 @@ def lacking(sentences: QuerySet[Sentence]) -> list[Gap]:
     found = []
     for group in groups:
         first, own = statements[group[0]], [loaded[rows[at]["pk"]] for at in group[:SENTENCES_A_GAP]]
-        stance = "keep" if first.sentiment == "positive" and not first.suggestion else "change"
+        stance = "keep" if first.praises else "change"
         found.append(Gap(students(statements, group), own, stance, any(one.about_staff for one in own)))
     return found
 

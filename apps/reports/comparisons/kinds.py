@@ -171,11 +171,12 @@ def _sentences(asked: Comparison) -> Document:
     parts = results.parts(scopes.keys_of(lineages), results.period) if asked.modules else said.chosen
     behind = [] if point or words or asked.modules else quoted.points_behind(said, tone, subject)
     summary = [points.heading(said, one) for one in (said.points if behind else ()) if one in behind][:SUMMING_UP]
+    named = points.heading(said, point) if point else None
     return {
-        "point": points.heading(said, point) if point else None,
+        "point": named,
         "aspect": "" if point else subject,
         "tone": tone,
-        "label": points.heading(said, point)["label"] if point else TONES[tone],
+        "label": named["label"] if named else TONES[tone],
         "q": words,
         "modules": [lineage.heading() for lineage in lineages],
         "analysed_alike": not said.outdated,

@@ -1,5 +1,6 @@
 """What can be compared: the overall rating, a dimension, or a single question."""
 
+from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, Protocol, TypeVar
@@ -65,7 +66,22 @@ class Equivalent(NamedTuple):
     item: str
 
 
-class Rated(Measure):
+class Pooled(Judged[P]):
+    """A mean over all the answers that its parts hold."""
+
+    @abstractmethod
+    def _answers(self, part: P) -> Iterable[tuple[str, Counts]]:
+        """Each item that was answered in a part, with its counts."""
+
+    def items(self, parts: Iterable[P]) -> frozenset[str]:
+        return frozenset(item for part in parts for item, _counts in self._answers(part))
+
+    def estimate(self, parts: Iterable[P], only: Collection[str] | None = None) -> Estimate | None:
+        groups = ((counts for item, counts in self._answers(part) if only is None or item in only) for part in parts)
+        return chance.mean(*pool(groups))
+
+
+class Rated(Pooled[Part], Measure):
     """Ratings on one scale, pooled, with the best point last."""
 
     def __init__(self, key: str, label: str, asked: Sequence[Equivalent]) -> None:
@@ -84,13 +100,6 @@ class Rated(Measure):
             found = answered(part.histogram, self._asked.get(part.questionnaire, {}))
             self._read[part.cell] = [(self._items[question], counts) for question, counts in found]
         return self._read[part.cell]
-
-    def items(self, parts: Iterable[Part]) -> frozenset[str]:
-        return frozenset(item for part in parts for item, _counts in self._answers(part))
-
-    def estimate(self, parts: Iterable[Part], only: Collection[str] | None = None) -> Estimate | None:
-        cells = ((counts for item, counts in self._answers(part) if only is None or item in only) for part in parts)
-        return chance.mean(*pool(cells))
 
 
 class Ratings:

@@ -13,6 +13,7 @@ from math import ceil
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import Http404
 
 from apps.surveys.models import Term
@@ -104,6 +105,10 @@ class Period:
         return self.name
 
 
+def terms_in_order() -> QuerySet[Term]:
+    return Term.objects.order_by("year__starts", "year__name", "position", "name")
+
+
 class Calendar:
     """`offered` and `shown` give the terms in which a module has an offering, and results that the reader may see.
 
@@ -120,7 +125,7 @@ class Calendar:
         *,
         whole_years: bool = False,
     ) -> None:
-        terms = list(Term.objects.select_related("year").order_by("year__starts", "year__name", "position", "name"))
+        terms = list(terms_in_order().select_related("year"))
         self.terms = [Period(term.pk, term.name, term.year_id, ((term.pk, term.position),)) for term in terms]
         self.years = [
             Period(year.pk, year.name, year.pk, tuple((term.pk, term.position) for term in own))

@@ -39,7 +39,7 @@ def sides(results: Results, said: Comments, examples: Examples, most: int | None
     """Each side's largest points. Overall praise and blame come last, and are never among the `more` left out."""
     found = []
     for stance in STANCES:
-        own = [one for point in said.points if (one := heading(said, point))["stance"] == stance]
+        own = [heading(said, point) for point in said.points if said.library[point].stance == stance]
         actionable = [one for one in own if not one["overall"]]
         rows = [_row(results, said, one) for one in (*actionable[:most], *(one for one in own if one["overall"]))]
         quoted = [row | {"quotes": examples.of(row["point"])} for row in rows]

@@ -1,7 +1,7 @@
 """What changed since the same tutors last taught a module, from the earlier reports that the same readers have."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
@@ -9,22 +9,21 @@ from django.db.models import Q, QuerySet
 from apps.accounts.models import current_institution
 from apps.nlp import library
 from apps.nlp.analysis import sentence_rows, staleness
-from apps.nlp.engine.points.library import Library, made, shipped_library
+from apps.nlp.engine.points.library import Library, shipped_library
 from apps.nlp.engine.summaries.themes import LEAST_STUDENTS
 from apps.nlp.sentences import used
 from apps.surveys import gate
 from apps.surveys.gate import Audience
-from apps.surveys.models import Answer, Teaching, Term
-from apps.surveys.ratings import Counts, pool, totals_of
+from apps.surveys.models import Answer, Teaching
+from apps.surveys.ratings import Counts, totals_of
 
 from ..access import is_released
 from ..documents.format import points_of
 from ..documents.material import Document
 from ..documents.redaction import author_of, checked
 from ..models import Report, taught_alone
-from . import chance
-from .chance import Estimate
-from .measures import Judged, equivalents
+from .measures import Pooled, equivalents
+from .periods import terms_in_order
 from .verdicts import judge
 
 
@@ -49,7 +48,7 @@ def _earlier(report: Report) -> list[Report]:
     shared = report.audience == Audience.COLLEAGUES and not report.tutor_id
     if report.offering is None or shared or current_institution().is_shut:
         return []
-    terms = list(Term.objects.order_by("year__starts", "year__name", "position", "name").values_list("pk", flat=True))
+    terms = list(terms_in_order().values_list("pk", flat=True))
     terms = terms[: terms.index(report.term_id)]
     found = Report.objects.filter(
         is_released(),
@@ -85,7 +84,7 @@ def _by_the_same(report: Report, found: QuerySet[Report]) -> QuerySet[Report]:
 
 
 @dataclass
-class _Rows(Judged[Document]):
+class _Rows(Pooled[Document]):
     """Some of the documents' ratings, pooled as they would be counted under `direction`."""
 
     points: int
@@ -103,13 +102,6 @@ class _Rows(Judged[Document]):
             if row["n"] and (row["points"], row["first"]) == (self.points, self.first) and self.takes(row):
                 counts = Counts(tuple(row["counts"]), self.first).best_last(row["direction"])
                 yield self.same[row["key"]], counts.best_last(self.direction)
-
-    def items(self, parts: Iterable[Document]) -> frozenset[str]:
-        return frozenset(item for part in parts for item, _counts in self._answers(part))
-
-    def estimate(self, parts: Iterable[Document], only: Collection[str] | None = None) -> Estimate | None:
-        groups = ((counts for item, counts in self._answers(part) if only is None or item in only) for part in parts)
-        return chance.mean(*pool(groups))
 
 
 def _change(measure: _Rows, document: Document, earlier: list[Document]) -> Document | None:
@@ -146,7 +138,7 @@ def _students(reports: Iterable[Report], points: Library) -> Counter[str]:
             key for key, entry in zip(report.sources, document["sentences"], strict=True) if entry and entry["used"]
         ]
         for author, own in used().filter(pk__in=keys).values_list(author_of(document), "points"):
-            for point in made(sentence_rows.matches(own), points):
+            for point in sentence_rows.points_made(own, points):
                 authors[point].add(author)
         listed = {point["point"]: point["students"] for point in points_of(document)}
         found.update({point: len(own) for point, own in authors.items()} | listed)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from uuid import UUID
 
-from apps.nlp.engine.points.library import Library, library
+from apps.nlp.engine.points.library import Library, shipped_library
 from apps.surveys import cells
 from apps.surveys.cells import FEWEST_ANSWERS, enough_answered
 from apps.surveys.gate import Audience
@@ -25,7 +25,7 @@ class Reader:
 
     audience: str
     tutor: UUID | None = None
-    points: Library = field(default_factory=library, compare=False)
+    points: Library = field(default_factory=shipped_library, compare=False)
     # The points that may be one tutor's doing, for a summary that several read.
     doubted: frozenset[str] = frozenset()
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from apps.nlp.engine.points.library import Library, library
+from apps.nlp.engine.points.library import Library, shipped_library
 from apps.nlp.engine.records import Statement
 
 Document = dict[str, Any]
@@ -84,4 +84,4 @@ class Options:
     per_cluster: int = 2
     # What a reader is told of the rules and models behind the document.
     record: Mapping[str, Any] = field(default_factory=dict)
-    points: Library = field(default_factory=library)
+    points: Library = field(default_factory=shipped_library)

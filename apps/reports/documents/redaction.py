@@ -7,7 +7,7 @@ from django.db.models import Exists, F, OuterRef, Q
 
 from apps.nlp import library
 from apps.nlp.analysis import sentence_rows
-from apps.nlp.engine.points.library import Library, made
+from apps.nlp.engine.points.library import Library
 from apps.nlp.models import Correction
 from apps.nlp.sentences import APPROVED_TEXT, cleared, redaction_count
 
@@ -60,7 +60,7 @@ def _now(report: Report, points: Library) -> list[Now | None]:
     for start in range(0, len(report.sources), 5000):
         rows = cleared().filter(pk__in=report.sources[start : start + 5000])
         for pk, words, by, given, own in rows.values_list("pk", text, author, corrected, "points"):
-            found[pk.hex] = Now(words, by, made(sentence_rows.matches(own), points) if given else None)
+            found[pk.hex] = Now(words, by, sentence_rows.points_made(own, points) if given else None)
     reader = Reader(report.audience, report.tutor_id, points)
     if found and not reader.knows_of_all:
         found = _for_tutors(report, reader, found)

@@ -18,7 +18,7 @@ from apps.accounts.access import TenantRequest, requires
 from apps.accounts.models import Role
 from apps.nlp import library
 from apps.nlp.analysis import sentence_rows
-from apps.nlp.engine.points.library import Library, made
+from apps.nlp.engine.points.library import Library
 from apps.nlp.models import Sentence
 from apps.nlp.review import points
 
@@ -45,7 +45,7 @@ def _disputed(complaint: Complaint, known: Library) -> dict[str, object] | None:
     """The point's wording, and the clause that was taken to make it."""
     if complaint.sentence is None:
         return None
-    match = made(sentence_rows.matches(complaint.sentence.points), known).get(complaint.point)
+    match = sentence_rows.points_made(complaint.sentence.points, known).get(complaint.point)
     label = known[complaint.point].label(get_language()) if complaint.point in known else "–"
     return {"label": label, "clauses": [(match.start, match.end)] if match else []}
 
@@ -68,7 +68,7 @@ def settle(request: TenantRequest, pk: UUID) -> HttpResponse:
 
 def _settle_dispute(request: TenantRequest, complaint: Complaint) -> HttpResponse:
     action = request.POST.get("action")
-    into = points.named(request.POST.get("into", "")[:200], library.current()) if action == "move" else ""
+    into = points.named(request.POST.get("into", ""), library.current()) if action == "move" else ""
     take_out = action in ("move", "take_out")
     complaints.settle_dispute(request.access, complaint=complaint, take_out=take_out, into=into)
     done = _("The sentence no longer counts towards that point.") if take_out else _("The comment stays as it is.")

@@ -65,8 +65,11 @@ def to_do(access: Access) -> dict[str, Any]:
     stale = staleness.stale_offerings(gate.unmasked_answers(access))
     approved = gate.managed_offerings(access).filter(pk__in=stale - {None}).exclude(approved_at=None)
     return {
-        **flagged.aggregate(sentences=Count("pk"), alerts=Count("pk", filter=Q(risk__gte=ALERT))),
-        "urgent": flagged.filter(severity="urgent").count(),
+        **flagged.aggregate(
+            sentences=Count("pk"),
+            alerts=Count("pk", filter=Q(risk__gte=ALERT)),
+            urgent=Count("pk", filter=Q(severity="urgent")),
+        ),
         "referrals": referrals.visible(access).filter(closed_at=None).count(),
         "to_repeat": batches.to_repeat(access).count(),
         "complaints": complaints.open_complaints(access).count(),

@@ -26,7 +26,7 @@ def gaps(statements: Sequence[Statement]) -> list[list[int]]:
         return [own for own in corpus.copies if students(statements, own) >= LEAST_STUDENTS]
     every = np.arange(len(corpus.sentences))
     alike = Space(corpus.sentences).between(every, every)
-    praise = np.array([each.sentiment == "positive" and not each.suggestion for each in corpus.sentences])
+    praise = np.array([each.praises for each in corpus.sentences])
     alike[praise[:, None] != praise] = -1
     clusters = fcluster(linkage(squareform(1 - alike, checks=False).clip(0), "average"), 1 - ALIKE, "distance")
     groups = []

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..points.library import Library, library
+from ..points.library import Library, shipped_library
 from ..records import EngineError, Statement, Summary, Theme
 from . import lexical, notes, quotes
 from .corpus import Corpus
@@ -37,7 +37,7 @@ def summarise(
     if method == "lexical":
         groups, quoted = lexical.group_and_quote(corpus, per_cluster)
         return Summary(tuple(notes.notes(corpus, groups)), tuple(corpus.copies[at][0] for at in quoted[:count]))
-    points, space = points or library(), Space(corpus.sentences)
+    points, space = points or shipped_library(), Space(corpus.sentences)
     language = language or Counter(sorted(statement.language for statement in statements)).most_common(1)[0][0]
     shared = leading(shared_points(statements, points, language) if shared is None else shared, points)
     taken = {member for theme in shared for member in theme.members}
