@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.contrib.admin.utils import NestedObjects, unquote
+from django.contrib.admin.utils import NestedObjects, lookup_spawns_duplicates, unquote
 from django.core.paginator import Paginator
 from django.db import models, router, transaction
 from django.http import Http404, HttpResponse
@@ -19,6 +19,7 @@ from .access import Access
 from .audit_lines import describe
 from .errors import Refusal
 from .models import AuditEntry, Role
+from .search import matching
 
 
 class Lines(forms.CharField):
@@ -102,6 +103,13 @@ class TenantAdmin(admin.ModelAdmin):
             entry if isinstance(entry, str) else getattr(entry, "parameter_name", "") for entry in self.list_filter
         ]
         return any(lookup in (name, f"{name}__exact", f"{name}__id__exact", f"{name}__isnull") for name in names)
+
+    def get_search_results(self, request: Any, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        """For the list, its export and autocompletion."""
+        fields = self.get_search_fields(request)
+        if not (wanted := fields and matching(search_term, *fields)):
+            return queryset, False
+        return queryset.filter(wanted), any(lookup_spawns_duplicates(self.opts, name) for name in fields)
 
     def get_urls(self) -> list[Any]:
         return [route for route in super().get_urls() if route.name]

@@ -13,13 +13,14 @@ from django.utils.translation import gettext_lazy as _
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
+from apps.accounts.search import has_all
 from apps.surveys.admin.base import CatalogueAdmin
 from apps.surveys.catalogue.edits import ONLY_THE_UNIT
 
 from . import library
 from .analysis import inputs
 from .engine.points.library import LEAST_EXAMPLES, LONGEST_EXAMPLE, MOST_EXAMPLES, shipped_library
-from .engine.text import has_all, lines
+from .engine.text import lines
 from .models import LibraryPoint
 from .sentences import note_redaction
 

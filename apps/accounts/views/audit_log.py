@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from ..access import TenantRequest, requires
 from ..audit_lines import AREAS, describe
 from ..models import AuditEntry, Role
+from ..search import matching
 
 
 class Filters(forms.Form):
@@ -33,7 +34,7 @@ class Filters(forms.Form):
         chosen = self.cleaned_data
         conditions = {
             "area": Q(action__startswith=f"{chosen['area']}."),
-            "search": Q(actor__icontains=chosen["search"]) | Q(subject__icontains=chosen["search"]),
+            "search": matching(chosen["search"], "actor", "subject"),
             "since": Q(at__date__gte=chosen["since"]),
             "until": Q(at__date__lte=chosen["until"]),
         }

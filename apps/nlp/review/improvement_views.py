@@ -12,12 +12,13 @@ from apps.accounts import audit
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.errors import cleaned
 from apps.accounts.models import Role
+from apps.accounts.search import has_all
 from apps.jobs import queue as jobs
 from apps.jobs.models import Job
 
 from .. import backlog
 from ..analysis import inputs, staleness
-from ..engine.text import fold, lines
+from ..engine.text import lines
 from ..models import CodebookEntry, Correction, FittedHeads
 from ..sentences import used
 from . import captions, new_rules, own_heads, queue, vocabulary
@@ -38,11 +39,11 @@ def words(request: TenantRequest) -> HttpResponse:
     language = (
         wanted["language"] if wanted.get("language") in dict(settings.LANGUAGES) else request.institution.language
     )
-    search, fate = fold(wanted.get("q", "")), wanted.get("fate", "kept")
+    search, fate = wanted.get("q", ""), wanted.get("fate", "kept")
     lemmas = [
         lemma
         for lemma in vocabulary.lemmas(share, language)
-        if wanted.get("pos", "") in ("", lemma.pos) and fate in ("", lemma.fate) and search in fold(lemma.text)
+        if wanted.get("pos", "") in ("", lemma.pos) and fate in ("", lemma.fate) and has_all(lemma.text, search)
     ]
     context = {
         "form": Share(wanted),

@@ -13,11 +13,11 @@ from django.views.decorators.http import require_POST
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.errors import Refusal, cleaned
 from apps.accounts.models import Role
+from apps.accounts.search import has_all
 
 from .. import library
 from ..analysis import sentence_rows
 from ..engine.points import gaps
-from ..engine.text import has_all
 from ..models import LibraryPoint
 from ..sentences import used
 from . import points, queue

@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from apps.accounts import audit
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
+from apps.accounts.search import has_all
 
 from .. import library
 from ..analysis import inputs, sentence_rows, staleness
@@ -23,7 +24,7 @@ from ..engine.points import gaps
 from ..engine.points.library import LONGEST_LABEL, Library, lineage
 from ..engine.records import Match
 from ..engine.summaries.themes import students
-from ..engine.text import fold, has_all
+from ..engine.text import fold
 from ..models import CodebookEntry, LibraryPoint, Sentence
 from ..sentences import used
 from . import decisions

@@ -18,6 +18,7 @@ from apps.accounts import audit
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.errors import Refusal, cleaned
 from apps.accounts.models import Role
+from apps.accounts.search import matching
 from apps.surveys import gate
 from apps.surveys.models import Tutor
 
@@ -54,9 +55,7 @@ def listing(request: TenantRequest) -> HttpResponse:
     groups = queue.groups(share)
     listed: Any = groups
     if view in VIEWS:
-        found = share.filter(VIEWS[view])
-        if words := request.GET.get("q", "").replace("\0", "").strip()[:200]:
-            found = found.filter(masked__iregex=re.escape(words))
+        found = share.filter(VIEWS[view], matching(request.GET.get("q", ""), "masked"))
         if rule := request.GET.get("dropped", "").replace("\0", ""):
             found = found.filter(dropped=rule)
         listed = found.order_by(*queue.GRAVEST_FIRST).values_list("pk")

@@ -6,8 +6,9 @@ from uuid import UUID
 
 from django.utils.translation import get_language
 
+from apps.accounts.search import has_all
 from apps.nlp.engine.points.library import made
-from apps.nlp.engine.text import digest, has_all
+from apps.nlp.engine.text import digest
 from apps.nlp.sentences import APPROVED_TEXT, cleared
 
 from .comments import CELL, POINT, Comments, Row

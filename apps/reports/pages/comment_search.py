@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from apps.nlp.engine.text import has_all
+from apps.accounts.search import has_all
 
 from ..documents.format import points_of
 from ..documents.material import Document

@@ -21,6 +21,7 @@ from django.views.decorators.http import require_POST
 from apps.accounts.access import TenantRequest, access_for, requires
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role, User
+from apps.accounts.search import has_all
 from apps.nlp.analysis import staleness
 from apps.surveys import gate, release
 from apps.surveys.gate import Audience
@@ -109,8 +110,8 @@ def board(request: TenantRequest, pk: UUID | None = None) -> HttpResponse:
         return render(request, "reports/release/board.html")
     everything = readiness.standings(_offerings(request, term))
     counts = Counter(standing.status for standing in everything)
-    status, search = request.GET.get("status", ""), request.GET.get("q", "").casefold()
-    shown = [s for s in everything if status in ("", s.status) and search in str(s.offering.module).casefold()]
+    status, search = request.GET.get("status", ""), request.GET.get("q", "")
+    shown = [s for s in everything if status in ("", s.status) and has_all(str(s.offering.module), search)]
     shown.sort(
         key=lambda standing: (not standing.responses, ORDER.index(standing.status), standing.offering.module.code)
     )

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.models import Role
+from apps.accounts.search import matching
 from apps.surveys import gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Term
@@ -45,7 +46,7 @@ def listing(request: TenantRequest) -> HttpResponse:
     wanted = form.cleaned_data if form.is_valid() else {}
     found = found.filter(**{name: wanted[name] for name in ("term", "scope") if wanted.get(name)})
     if wanted.get("q"):
-        found = found.filter(title__icontains=wanted["q"])
+        found = found.filter(matching(wanted["q"], "title"))
     widest_first = Case(When(offering=None, programme=None, then=0), When(offering=None, then=1), default=2)
     found = found.select_related("term").order_by("-term__year__starts", "-term__position", widest_first, "title")
     context = {"form": form, "page": Paginator(found, 50).get_page(request.GET.get("page")), "term": wanted.get("term")}
