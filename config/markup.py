@@ -1,10 +1,13 @@
-"""Tags that every template has, for markup that wraps its content and so cannot be an include."""
+"""Tags that every template has, for markup that cannot be an include."""
 
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from apps.accounts import open_tabs
+
 register = template.Library()
+register.simple_tag(open_tabs.shown)
 
 
 @register.simple_block_tag

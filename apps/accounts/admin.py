@@ -19,6 +19,7 @@ from .access import Access
 from .audit_lines import describe
 from .errors import Refusal
 from .models import AuditEntry, Role
+from .open_tabs import ChangesOnlyForm
 from .search import matching
 
 
@@ -121,7 +122,7 @@ class TenantAdmin(admin.ModelAdmin):
         frozen = self.frozen(request.access, obj) if obj else {}
         form_class: Any = super().get_form(request, obj, change, **kwargs)
 
-        class Form(form_class):
+        class Form(ChangesOnlyForm, form_class):
             def __init__(self, *args: Any, **options: Any) -> None:
                 super().__init__(*args, **options)
                 for name in frozen.keys() & self.fields.keys():

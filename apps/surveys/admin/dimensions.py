@@ -19,7 +19,6 @@ from ..catalogue import edits, questions
 from ..models import Dimension, Question
 from ..text_keys import words
 from .base import CatalogueAdmin
-from .open_tabs import ChangesOnlyForm
 
 NAMES = {
     f"name_{code}": forms.CharField(label=name, max_length=100, required=False) for code, name in settings.LANGUAGES
@@ -30,7 +29,7 @@ def _answered(dimension: Dimension) -> bool:
     return any(map(questions.answered, Question.objects.filter(dimension=dimension.key)))
 
 
-class DimensionForm(ChangesOnlyForm):
+class DimensionForm(forms.ModelForm):
     """Of a starting dimension's names it stores only those that differ from Gnomi's."""
 
     class Meta:
@@ -41,9 +40,10 @@ class DimensionForm(ChangesOnlyForm):
             )
         }
 
-    def more_initial(self) -> dict[str, Any]:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self.usual = dimensions.names(Dimension(key=self.instance.key)) if self.instance.is_starting else {}
-        return {f"name_{code}": name for code, name in (self.usual | self.instance.names).items()}
+        self.initial |= {f"name_{code}": name for code, name in (self.usual | self.instance.names).items()}
 
     def clean(self) -> Any:
         given = {code: self.cleaned_data.get(f"name_{code}") for code, _name in settings.LANGUAGES}
@@ -56,7 +56,7 @@ class DimensionAdmin(CatalogueAdmin):
     form = type("DimensionForm", (DimensionForm,), dict(NAMES))
     fieldsets = (
         (_("Name"), {"fields": tuple(NAMES), "description": _("In one language or more.")}),
-        (None, {"fields": ("position", "about_tutor", "shown")}),
+        (None, {"fields": ("position", "about_tutor")}),
     )
     list_display = ("name", "position", "about_tutor")
 

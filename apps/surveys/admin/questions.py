@@ -24,7 +24,6 @@ from ..catalogue import edits, kept_groups, questions
 from ..models import Question
 from .base import CatalogueAdmin
 from .labels import LabelLines
-from .open_tabs import ChangesOnlyForm
 from .question_guards import about_student, places, wordings
 from .sheets.questions import TRANSLATED, Questions
 
@@ -52,7 +51,7 @@ class InDimension(admin.SimpleListFilter):
         return queryset.filter(dimension=self.value()) if self.value() else None
 
 
-class QuestionForm(ChangesOnlyForm):
+class QuestionForm(forms.ModelForm):
     labels = LabelLines(
         label=_("Labels or options"),
         required=False,
@@ -78,9 +77,7 @@ class QuestionForm(ChangesOnlyForm):
         super().__init__(*args, **kwargs)
         field: Any = self.fields["dimension"]
         field.choices = [("", "---------"), *_dimensions()]
-
-    def more_initial(self) -> dict[str, Any]:
-        return {name: self.instance.translation(*where) for name, where in TRANSLATED.items()}
+        self.initial |= {name: self.instance.translation(*where) for name, where in TRANSLATED.items()}
 
     def clean(self) -> Any:
         for name in TRANSLATED.keys() & self.changed_data & self.cleaned_data.keys():
@@ -130,7 +127,7 @@ class QuestionAdmin(CatalogueAdmin):
             "Readers get the wording of their own language, and the one above where that is empty. A file may come "
             "in any of them. Keep the labels in the same order, with _ for one that you leave out."
         )
-        first = ("questionnaire", "number", "code", "text", "kind", "labels", "about_tutor", "same_as", "shown")
+        first = ("questionnaire", "number", "code", "text", "kind", "labels", "about_tutor", "same_as")
         return (
             (None, {"fields": (*first, *self.get_readonly_fields(request, obj))}),
             (_("For a rating or a choice"), {"fields": ("dimension", "placed")}),

@@ -1,3 +1,6 @@
+import pytest
+
+from apps.accounts.open_tabs import Clash, digest, edited
 from apps.surveys import dimensions
 from apps.surveys import models as m
 from tests import admin_pages as pages
@@ -32,4 +35,27 @@ def test_two_tabs_on_a_dimension_keep_both_names_and_ask_before_replacing_one(ad
     assert m.Dimension.objects.get(key="content").names == {"it": "Materia", "es": "Temario"}
     assert save(**pages.as_shown(asked.context["adminform"].form)).status_code == 302
     assert m.Dimension.objects.get(key="content").names == {"it": "Programma", "es": "Temario"}
-    assert save(shown="damaged").status_code == 400
+
+
+def test_two_tabs_on_the_settings_keep_lists_ticks_and_figures_that_only_the_other_changed(ada, institution):
+    save = tab(ada, institution)
+    theirs = {"keep_languages": ["el", "en"], "show_letters": True, "positiveness_bounds_0": 0.11, "threshold": 8}
+    assert not pages.change(ada, institution, **theirs)
+    assert save(name="Renamed").status_code == 302
+    institution.refresh_from_db()
+    assert (institution.name, institution.threshold, institution.show_letters) == ("Renamed", 8, True)
+    assert (sorted(institution.keep_languages), institution.positiveness_bounds[0]) == (["el", "en"], 0.11)
+    assert "changed to “8”" in save(threshold=6).text
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored", "written"),
+    [("a", "a", False), ("a", "theirs", False), ("a\r\n", "theirs", False), ("b", "b", False), ("b", "a", True)],
+)
+def test_a_value_is_written_only_if_the_person_changed_it(typed, stored, written):
+    assert edited({"shown:x": digest("a")}, "x", typed=typed, stored=stored, what="X") is written
+
+
+def test_a_value_that_both_changed_is_a_clash_that_names_it():
+    with pytest.raises(Clash, match="the label"):
+        edited({"shown:x": digest("a")}, "x", typed="mine", stored="theirs", what="the label")
