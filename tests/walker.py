@@ -12,7 +12,7 @@ from zipfile import ZipFile
 import openpyxl
 from django.contrib import messages
 from django.db import connection, transaction
-from django.test import Client
+from django.test import Client, modify_settings
 from django.urls import Resolver404, resolve, reverse
 
 from apps.accounts import downloads
@@ -166,6 +166,9 @@ class Walker:
     def probe(self, listed):
         """The routes that take a POST: they look at its body, or they allow it and not a GET."""
         found, settled = set(), set()
+        # That middleware looks at every body.
+        with modify_settings(MIDDLEWARE={"remove": "apps.accounts.submissions.middleware.SubmissionMiddleware"}):
+            self.browser.handler.load_middleware()
         for name, address in listed:
             if name not in settled and let_in(reply := self.post(name, address, "nothing", {})):
                 settled.add(name)

@@ -1,24 +1,21 @@
-"""Every request's way into its institution: scope, membership, language, time zone, and refusals."""
+"""Every request's way into its institution: scope, membership, language and time zone."""
 
 from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
-from django.contrib import messages
-from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.urls import set_urlconf
 from django.utils import timezone, translation
 from django.utils.cache import add_never_cache_headers
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from .access import access_for
-from .errors import Refusal
 from .lockout import TooManyAttempts
 from .models import Institution, within
 from .models.institutions import RESERVED_SLUGS
 from .routes import routes
+from .submissions.unsaved import logged_out
 from .views.shut import shut_out
 
 
@@ -47,7 +44,7 @@ class InstitutionMiddleware:
             respond = self.get_response
             if not is_api:
                 if not request.user.is_authenticated:
-                    return redirect_to_login(request.get_full_path())
+                    return logged_out(request)
                 access = access_for(request.user)
                 if access.roles:
                     request.access = access
@@ -66,13 +63,6 @@ class InstitutionMiddleware:
         return response
 
     def process_exception(self, request: Any, exception: Exception) -> HttpResponse | None:
-        """Show a refusal on the page that the person came from."""
         if isinstance(exception, TooManyAttempts):
             return render(request, settings.AXES_LOCKOUT_TEMPLATE, status=429)
-        if not isinstance(exception, Refusal):
-            return None
-        back = request.headers.get("Referer", "")
-        if request.method == "POST" and not request.htmx and url_has_allowed_host_and_scheme(back, request.get_host()):
-            messages.error(request, str(exception))
-            return redirect(back)
-        return render(request, "refusal.html", {"reason": str(exception)}, status=400)
+        return None

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -15,7 +15,8 @@ from django.views.decorators.http import require_POST
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.errors import Refusal, cleaned
 from apps.accounts.models import Role
-from apps.reports.access import open_report
+from apps.accounts.open_tabs import ChangesOnlyForm
+from apps.reports.access import may_reply, open_report
 from apps.reports.comparisons import scopes
 from apps.reports.comparisons.kinds import Comparison
 from apps.reports.comparisons.measures import Ratings
@@ -26,7 +27,7 @@ from apps.surveys.models import AcademicYear, Module, Programme
 from . import actions, replies
 
 
-class ActionForm(forms.ModelForm[Action]):
+class ActionForm(ChangesOnlyForm):
     subject = forms.ChoiceField(label=gettext_lazy("For"))
     measure = forms.ChoiceField(label=gettext_lazy("Which rating should show the effect"), required=False)
     field_order = ["subject", "year", "text", "owner", "due", "measure"]
@@ -99,7 +100,13 @@ def change_action(request: TenantRequest, pk: UUID) -> HttpResponse:
 @require_POST
 def reply(request: TenantRequest, pk: UUID) -> HttpResponse:
     opened = open_report(request.access, pk)
-    form = forms.modelform_factory(Reply, fields=["text"])(request.POST)
-    replies.save(request.access, report=opened, text=cleaned(form)["text"])
-    messages.success(request, _("Your response is saved. The director and the evaluation unit can read it."))
+    if not may_reply(request.access, opened):
+        raise Http404
+    text = cleaned(forms.modelform_factory(Reply, fields=["text"])(request.POST))["text"]
+    if not replies.save(opened, text=text, posted=request.POST):
+        messages.info(request, _("Nothing needed changing."))
+    elif text:
+        messages.success(request, _("Your response is saved. The director and the evaluation unit can read it."))
+    else:
+        messages.success(request, _("Your response is removed."))
     return redirect("report", pk)

@@ -8,6 +8,7 @@ from django.contrib.sessions.backends.db import SessionStore
 
 from apps.accounts import lockout
 from apps.accounts.models import Institution
+from apps.accounts.submissions import once
 from apps.jobs.registry import scheduled
 
 
@@ -15,6 +16,9 @@ from apps.jobs.registry import scheduled
 def clear_sessions() -> None:
     SessionStore.clear_expired()
     lockout.forget_old()
+
+
+scheduled("clear_submissions", every=timedelta(minutes=10))(once.forget_old)
 
 
 @scheduled("clear_ownerless_uploads", every=timedelta(minutes=10), local=True)

@@ -58,6 +58,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "apps.accounts.middleware.InstitutionMiddleware",
+    "apps.accounts.submissions.middleware.SubmissionMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 

@@ -55,6 +55,10 @@ def with_passwords(view: View) -> View:
     return guarded
 
 
+def ways_in() -> dict[str, bool]:
+    return {"single_sign_on": bool(settings.OIDC_ISSUER), "passwords": settings.PASSWORD_LOGIN}
+
+
 @method_decorator(with_passwords, name="post")
 class Login(auth.LoginView):
     template_name = "accounts/signin/login.html"
@@ -64,8 +68,7 @@ class Login(auth.LoginView):
         return devices.remember(self.request, super().form_valid(form), form.get_user())
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        ways = {"single_sign_on": bool(settings.OIDC_ISSUER), "passwords": settings.PASSWORD_LOGIN}
-        return super().get_context_data(**kwargs) | ways
+        return super().get_context_data(**kwargs) | ways_in()
 
 
 class ResetForm(forms.Form):

@@ -14,7 +14,7 @@ from . import container, db_tables
 
 KIND = "backup"
 # These describe files, processes and lockouts of the running machines.
-LEFT_OUT = ("accounts.allowance", "jobs.tick", "surveys.upload")
+LEFT_OUT = ("accounts.allowance", "accounts.lastsubmission", "jobs.tick", "surveys.upload")
 
 Migration = tuple[str, str]
 

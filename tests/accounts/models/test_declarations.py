@@ -8,6 +8,7 @@ from apps.operations.backups.db_tables import APPS
 # Fields that hold keys, digests, figures, settings or Gnomi's own words. One with `choices` needs no entry.
 IMPERSONAL = {
     "accounts.Allowance": "key",
+    "accounts.LastSubmission": "sender form led_to",
     "accounts.ApiToken": "digest",
     "accounts.AuditEntry": "action",
     "accounts.Institution": "slug name time_zone logo keep_languages language_model positiveness_bounds",

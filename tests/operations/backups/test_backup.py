@@ -19,7 +19,13 @@ from tests.operations.processes import ROOT, environment, evaluate, gnomi
 from tests.servers import sql
 
 pytestmark = pytest.mark.django_db(transaction=True)
-UNUSED = ("accounts.allowance", "accounts.user_groups", "accounts.user_user_permissions", "jobs.tick")
+UNUSED = (
+    "accounts.allowance",
+    "accounts.lastsubmission",
+    "accounts.user_groups",
+    "accounts.user_user_permissions",
+    "jobs.tick",
+)
 LATER = """
 from django.db import migrations, models
 
