@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property, lru_cache
 from uuid import UUID, uuid4
@@ -20,7 +21,7 @@ from ..engine.encoder import download
 from ..engine.labels.heads import Heads
 from ..engine.points.library import shipped_points
 from ..engine.records import LANGUAGES, Aspect, Person, Point
-from ..engine.rules import Entry, RuleBook, Rules, default_rules
+from ..engine.rules import Entry, RuleBook, Rules, default_rules, inflecting
 from ..engine.text import lines
 from ..models import CodebookEntry, FittedHeads, Rule, RuleSet
 
@@ -97,10 +98,18 @@ class Inputs:
 
     @cached_property
     def rule_digests(self) -> dict[str, str]:
-        return {
-            language: digest([(e.kind, e.text, e.value) for e in rules.entries], repr(replace(rules, entries=())))
-            for language, rules in self.rules.languages.items()
-        }
+        return {language: digest(*self._cleaned_by(language)) for language in self.rules.languages}
+
+    def _cleaned_by(self, language: str) -> Iterator[object]:
+        rules = self.rules.languages[language]
+        yield [(e.kind, e.text, e.value) for e in rules.entries]
+        yield repr(replace(rules, entries=()))
+        if own := inflecting(language, rules):
+            yield own
+        # English stop words hold in Greek sentences too.
+        if language == "el" and (english := self.rules.languages.get("en")):
+            changed = set(english.of("stop_word")) ^ set(default_rules("en").of("stop_word"))
+            yield from sorted(entry.text for entry in changed)
 
     @cached_property
     def codebook_digest(self) -> str:

@@ -107,8 +107,7 @@ class Analyser:
             rules = self._rules.languages.get(language) or rules_for_other(language)
             # Greek students quote English freely, and the alphabets keep the two lists apart.
             english = self._rules.languages.get("en") if language == "el" else None
-            borrowed = [entry.text for entry in english.of("stop_word")] if english else []
-            self._cleaners[language] = Cleaner(language, rules, borrowed)
+            self._cleaners[language] = Cleaner(language, rules, english)
         return self._cleaners[language]
 
     def _sentence(self, answer: Answer, reading: Reading) -> Sentence:

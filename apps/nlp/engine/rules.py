@@ -52,6 +52,18 @@ def default_rules(language: str) -> Rules:
     return Rules(tuple(Entry(kind, *row) for kind in KINDS for row in data.get(kind, [])))
 
 
+def inflecting(language: str, rules: Rules) -> list[Entry]:
+    """The rules that cover every inflection of their words: those that an institution added.
+
+    The shipped lists spell out the forms that they mean, since many are also forms of other words: "como" of "comer".
+    """
+    if language not in LANGUAGES:
+        return []
+    shipped_entries = set(default_rules(language).entries)
+    kinds = ("stop_word", "exclude_lemma", "replace")
+    return [entry for entry in rules.entries if entry.kind in kinds and entry not in shipped_entries]
+
+
 def default_rule_book() -> RuleBook:
     return RuleBook({language: default_rules(language) for language in LANGUAGES})
 

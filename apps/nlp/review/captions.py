@@ -48,7 +48,7 @@ FATES = {
     "stop_word": gettext_lazy("Left out: a stop word"),
     "exclude_lemma": gettext_lazy("Left out: excluded"),
     "pos": gettext_lazy("Left out: its part of speech is not kept"),
-    "other": gettext_lazy("Left out: replaced, too short, or a stop word as typed"),
+    "other": gettext_lazy("Left out: replaced, too short, or a form of a stop word"),
 }
 HEADS = {
     "sentiment": gettext_lazy("Tone"),

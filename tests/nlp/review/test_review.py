@@ -119,6 +119,12 @@ def test_a_change_of_one_languages_rules_leaves_the_others_current():
     assert not staleness.stale_offerings()
 
 
+def test_an_english_stop_word_makes_greek_comments_stale_too():
+    analysed("Το webinar είχε πολύ καλό υλικό.")
+    Rule.objects.create(rule_set=RuleSet.objects.get(language="en"), kind="stop_word", text="webinars")
+    assert staleness.stale_offerings()
+
+
 def test_a_masked_nickname_becomes_a_tutors_alias_for_every_comment():
     tutor = f.tutor("Helen Quimby")
     browser = analysed(

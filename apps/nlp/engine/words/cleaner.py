@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
 from ..names.masks import MASK
 from ..records import Finding, Token
-from ..rules import Entry, RuleBook, Rules
+from ..rules import Entry, RuleBook, Rules, inflecting
 from ..text import fold
+from .inflections import Inflections
 from .lemmas import lemma
 from .tidy import spell
 
@@ -104,16 +106,37 @@ class NonAnswers:
 
 
 class Cleaner:
-    def __init__(self, language: str, rules: Rules, borrowed_stop_words: Iterable[str] = ()) -> None:
+    """`borrowed` is the English rule set, whose stop words hold in this language too."""
+
+    def __init__(self, language: str, rules: Rules, borrowed: Rules | None = None) -> None:
         self._language = language
         self._rules = rules
-        self._left_out = {fold(word) for word in borrowed_stop_words} | {fold(e.text) for e in rules.of("stop_word")}
+        stop_words = [*rules.of("stop_word"), *(borrowed.of("stop_word") if borrowed else ())]
+        self._left_out = {fold(entry.text) for entry in stop_words}
         self._excluded = {fold(entry.text) for entry in rules.of("exclude_lemma")}
         self._lemmas = {fold(entry.text): entry.value for entry in rules.of("lemma") if entry.value}
         self._tags = {fold(entry.text): entry.value.upper() for entry in rules.of("pos") if entry.value}
         self._replacements = Phrases(rules.of("replace"))
         self.word = lru_cache(maxsize=100_000)(self._word)
         self._term = lru_cache(maxsize=100_000)(self._check_term)
+
+        self._inflections = Inflections(language, lambda word, pos: self.word(word, pos, False)[0])
+        own = [*inflecting(language, rules)]
+        own += [entry for entry in inflecting("en", borrowed) if entry.kind == "stop_word"] if borrowed else []
+        unwanted = [entry.text for entry in own if entry.kind != "replace"]
+        # Leaving out "ppt" leaves out what it is replaced with.
+        replaced = {letters(entry.text): entry.value for entry in rules.of("replace")}
+        unwanted += [replaced[key] for key in map(letters, unwanted) if replaced.get(key)]
+        words = [text for text in unwanted if len(text.split()) == 1]
+        self._unwanted = {
+            noun: {lemma for word in words for lemma in self._inflections.named_by(word, noun=noun)}
+            for noun in (True, False)
+        }
+        phrases = [Entry("replace", text) for text in unwanted if len(text.split()) > 1]
+        phrases += [entry for entry in own if entry.kind == "replace"]
+        self._by_lemma = Phrases(
+            replace(entry, text=text) for entry in phrases for text in self._inflections.phrases(entry.text.split())
+        )
 
     def _word(self, word: str, pos: str, latin: bool, given: str = "") -> tuple[str, str]:
         """A word's lemma and part of speech, corrected. A rule may name the word as typed or its lemma."""
@@ -127,7 +150,11 @@ class Cleaner:
         # A foreign word, such as "slides" in a Greek sentence, nearly always names something.
         kept = pos in self._rules.keep_pos or (pos == "X" and "NOUN" in self._rules.keep_pos)
         spellings = {fold(word), fold(found), fold(spell(word, self._language, latin)[0])}
+        if pos in ("VERB", "ADJ"):
+            spellings |= self._inflections.readings(word, found, pos, latin)
         listed = fold(found) in self._excluded or not self._left_out.isdisjoint(spellings)
+        if kept and not listed and (unwanted := self._unwanted[pos == "NOUN"]):
+            listed = not unwanted.isdisjoint(self._inflections.readings(word, found, pos, latin))
         return kept and not listed and TERM.fullmatch(found) is not None
 
     def terms(self, text: str, tokens: Sequence[Token], findings: Sequence[Finding], latin: bool) -> list[Term]:
@@ -135,13 +162,18 @@ class Cleaner:
         hidden = _hidden(text, tokens, findings)
         # No phrase matches across a masked word.
         keys = ["\0" if place in hidden else letters(token.text) for place, token in enumerate(tokens)]
+        ways = [(self._replacements, keys)]
+        if self._by_lemma.beginnings:
+            lemmas = ["\0" if place in hidden else letters(token.lemma) for place, token in enumerate(tokens)]
+            ways = [(self._by_lemma, lemmas), (self._by_lemma, keys), *ways]
         terms: list[Term] = []
         resume = 0
         for place, token in enumerate(tokens):
             if place < resume or place in hidden:
                 continue
-            if keys[place] in self._replacements.beginnings and (found := list(self._replacements.at(keys, place))):
-                resume, entry = found[-1]
+            if found := [one for rules, own in ways if own[place] in rules.beginnings for one in rules.at(own, place)]:
+                # The longest, and of those the one that names the words as they were typed.
+                resume, entry = max(reversed(found), key=lambda one: one[0])
                 last = tokens[resume - 1]
                 terms += [(place, text[token.start : last.end], *term) for term in self._replace(entry, last.pos)]
             elif self._term(token.text, token.lemma, token.pos, latin):

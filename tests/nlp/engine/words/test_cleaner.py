@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 
 from apps.nlp.engine.labels.heads import Heads
-from apps.nlp.engine.records import LANGUAGES, PURPOSES, Override
+from apps.nlp.engine.records import LANGUAGES, PURPOSES, Answer, Override
 from apps.nlp.engine.rules import Entry, default_rules
+from apps.nlp.engine.text import fold
 from apps.nlp.engine.words.tagger import TAGS
 from tests.nlp.engine.analysers import analyser, only
 
@@ -103,6 +104,63 @@ def test_rules_change_the_terms_but_never_the_wording(entry, terms):
     assert (sentence.terms, sentence.masked) == (terms, text)
     assert len(sentence.forms) == len(sentence.tags) == len(terms)
     assert all(form in text for form in sentence.forms)
+
+
+INFLECTED = {
+    "en": ("The lecture was long. Our Lectures were dull, and so were the lectures on art.", "lectur"),
+    "el": ("Το μάθημα είναι καλό. Η ύλη του μαθήματος και των ΜΑΘΗΜΑΤΩΝ. Ωραια μαθηματα.", "μαθημ"),
+    "es": ("La evaluación es justa. Las evaluaciones son largas.", "evalua"),
+    "it": ("La lezione è chiara. Le lezioni sono lunghe.", "lezion"),
+}
+
+
+def terms_under(language, text, *entries):
+    (sentences,) = analyser(*entries, language=language).analyse([Answer(text, language=language)])
+    return [fold(term) for sentence in sentences for term in sentence.terms]
+
+
+@pytest.mark.parametrize(
+    ("language", "kind", "typed"),
+    [
+        *(("en", "stop_word", word) for word in ("lecture", "LECTURES")),
+        *(("el", "stop_word", word) for word in ("μάθημα", "ΜΑΘΗΜΑΤΑ", "μαθηματος")),
+        ("es", "stop_word", "evaluaciones"),
+        ("es", "stop_word", "EVALUACION"),
+        ("it", "stop_word", "Lezioni"),
+        ("el", "exclude_lemma", "μαθήματα"),
+        ("it", "replace", "lezioni"),
+    ],
+)
+def test_an_institutions_rule_covers_every_inflection_and_nothing_else(language, kind, typed):
+    text, stem = INFLECTED[language]
+    before = terms_under(language, text)
+    others = [term for term in before if not term.startswith(stem)]
+    assert terms_under(language, text, Entry(kind, typed)) == others != before
+
+
+@pytest.mark.parametrize(
+    ("language", "entry", "text", "terms"),
+    [
+        ("en", Entry("stop_word", "explained"), "She explains the theory.", ["theory"]),
+        ("en", Entry("stop_word", "interesting"), "It raised my interest.", ["raise", "interest"]),
+        ("en", Entry("stop_word", "lab reports"), "The lab report and the lab.", ["lab"]),
+        ("en", Entry("stop_word", "ppt"), "The ppt was dull.", ["dull"]),
+        ("en", Entry("replace", "tutor", "teacher"), "The tutors were kind people.", ["teacher", "people"]),
+        ("es", Entry("stop_word", "nota"), "Las notas se notan tarde en el examen.", ["notar", "examen"]),
+        ("es", Entry("stop_word", "aula"), "No podemos comer en las aulas.", ["comer"]),
+    ],
+)
+def test_a_rule_covers_verbs_and_phrases_but_not_other_words_of_its_family(language, entry, text, terms):
+    assert terms_under(language, text, entry) == terms
+
+
+def test_a_shipped_stop_word_covers_a_form_whose_lemma_was_missed(default):
+    assert only(default, "Η εξέταση γίνεται αργά.").terms == ["εξέταση"]
+
+
+def test_an_english_stop_word_covers_its_inflections_in_a_greek_sentence():
+    sentence = only(analyser(Entry("stop_word", "webinars")), "Το webinar είχε καλό υλικό.")
+    assert sentence.terms == ["καλός", "υλικό"]
 
 
 def test_only_the_chosen_parts_of_speech_are_kept():
