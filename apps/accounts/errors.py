@@ -4,7 +4,10 @@ from django import forms
 
 
 class Refusal(Exception):
-    """Something that Gnomi will not do. The message tells a person why and what to do, and holds no comment text."""
+    """Something that Gnomi will not do. The message tells a person why and what to do, and holds no comment text.
+
+    In a job the message is lazy (see `languages.later`), since its reader's language is not known yet.
+    """
 
 
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:

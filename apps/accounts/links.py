@@ -1,7 +1,7 @@
 """Links that set a password. They go to the account's own address or to the operator's terminal, never to a page."""
 
 from datetime import timedelta
-from smtplib import SMTPException
+from smtplib import SMTPException, SMTPRecipientsRefused
 
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
@@ -11,13 +11,19 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from . import mail
 from .errors import Refusal
+from .languages import later
 from .models import Membership, User, current_institution
 from .routes import url_for
 
 BETWEEN_RESETS = timedelta(minutes=5)
+
+
+class AddressRefused(Refusal):
+    """The mail server works, and will not write to this address."""
 
 
 def password_link(user: User) -> str:
@@ -56,6 +62,10 @@ def send_reset(address: str) -> None:
 def _send(user: User, subject: str, body: str) -> None:
     try:
         mail.send(to=user.email, subject=subject, body=body)
+    except SMTPRecipientsRefused as error:
+        raise AddressRefused(gettext_lazy("The mail server refused the address.")) from error
     except (SMTPException, OSError) as error:
-        message = _("The mail server did not take the message (%(fault)s). Ask the operator to check EMAIL_URL.")
-        raise Refusal(message % {"fault": type(error).__name__}) from error
+        message = gettext_lazy(
+            "The mail server did not take the message (%(fault)s). Ask the operator to check EMAIL_URL."
+        )
+        raise Refusal(later(message, fault=type(error).__name__)) from error

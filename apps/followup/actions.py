@@ -28,6 +28,9 @@ def save(access: Access, *, action: Action) -> None:
         own = seen.filter(offering__module__in=modules, offering__term__year=action.year_id)
         if own.exists() and not own.filter(gate.released()).exists():
             raise Refusal(_("These results are not released yet. Directors read actions, so add this one afterwards."))
+        same = {"module": action.module, "programme": action.programme, "year": action.year, "owner": action.owner}
+        if Action.objects.filter(**same, text=action.text).exists():
+            raise Refusal(_("This action is recorded already."))
     action.save()
     audit.record(access.user, "action.save", action)
 

@@ -1,5 +1,6 @@
 """The forms for an action and for a tutor's response."""
 
+from datetime import date
 from typing import Any
 from uuid import UUID
 
@@ -13,6 +14,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from apps.accounts.access import TenantRequest, requires
+from apps.accounts.dates import validate_year
 from apps.accounts.errors import Refusal, cleaned
 from apps.accounts.models import Role
 from apps.accounts.open_tabs import ChangesOnlyForm
@@ -55,6 +57,14 @@ class ActionForm(ChangesOnlyForm):
             del self.fields["done"], self.fields["outcome"]
         else:
             del self.fields["subject"], self.fields["year"]
+
+    def clean_due(self) -> date:
+        due = self.cleaned_data["due"]
+        validate_year(due.year)
+        year = self.cleaned_data.get("year") if "year" in self.fields else self.instance.year
+        if year and due.year < year.starts and "due" in self.changed_data:
+            raise forms.ValidationError(_("This is before the results of %(year)s. Check the year.") % {"year": year})
+        return due
 
     def action(self) -> Action:
         action = self.save(commit=False)

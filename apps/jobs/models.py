@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from apps.accounts.languages import in_readers_language
 from apps.accounts.models import Erase, Place, TenantModel, peoples_text
 
 
@@ -31,7 +32,8 @@ class Job(TenantModel):
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
     note = models.CharField(max_length=200, blank=True)
-    error = peoples_text(models.TextField(blank=True), Place.JOBS)
+    # Why it failed, by language.
+    errors = peoples_text(models.JSONField(default=dict), Place.JOBS, at=("*",))
     result = peoples_text(models.JSONField(null=True), Place.JOBS, Erase.ROW)
     created_at = models.DateTimeField(default=timezone.now)
     not_before = models.DateTimeField(default=timezone.now)
@@ -48,6 +50,10 @@ class Job(TenantModel):
     @property
     def active(self) -> bool:
         return self.state in self.ACTIVE
+
+    @property
+    def error(self) -> str:
+        return in_readers_language(self.errors)
 
     @property
     def percent(self) -> int:

@@ -9,6 +9,8 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
 
+from apps.accounts.languages import in_readers_language
+
 from . import broker
 from .models import Job
 
@@ -52,8 +54,8 @@ def enqueue_items(kind: str, weights: Iterable[tuple[str, int]], *, limit: int) 
 
 def failed_items(kind: str) -> dict[str, str]:
     """The items that were given up on, each with its error. They are left alone until someone retries them."""
-    failed = Job.objects.filter(kind=kind, state=Job.State.FAILED).values_list("arguments", "error")
-    return {item: error for arguments, error in failed for item in arguments.get("items", ())}
+    failed = Job.objects.filter(kind=kind, state=Job.State.FAILED).values_list("arguments", "errors")
+    return {item: in_readers_language(errors) for arguments, errors in failed for item in arguments.get("items", ())}
 
 
 def cancel(job: Job) -> None:
@@ -62,7 +64,7 @@ def cancel(job: Job) -> None:
 
 def retry(job: Job) -> None:
     Job.objects.filter(pk=job.pk, state=Job.State.FAILED).update(
-        state=Job.State.QUEUED, attempts=0, error="", not_before=timezone.now(), finished_at=None
+        state=Job.State.QUEUED, attempts=0, errors={}, not_before=timezone.now(), finished_at=None
     )
     transaction.on_commit(broker.wake)
     enqueue(REFRESH)

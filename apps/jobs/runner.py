@@ -13,9 +13,12 @@ from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection, transaction
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone, translation
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 from django_scopes import scopes_disabled
+from django_stubs_ext import StrOrPromise
 
+from apps.accounts.errors import Refusal
+from apps.accounts.languages import in_every_language, later
 from apps.accounts.models import Institution, within
 
 from . import queue
@@ -90,28 +93,37 @@ def run(job: Job) -> None:
             _mine(job).update(state=Job.State.QUEUED, attempts=F("attempts") - 1)
             raise
         except readable_errors() as error:
-            _mine(job).update(state=Job.State.FAILED, error=str(error), finished_at=timezone.now())
+            _mine(job).update(
+                state=Job.State.FAILED, errors=in_every_language(_reason(error)), finished_at=timezone.now()
+            )
         except Exception as error:
             log.exception("Job %s (%s) failed on attempt %s.", job.pk, job.kind, job.attempts)
             if isinstance(error, DatabaseError | InterfaceError) and not connection.in_atomic_block:
                 connection.close()
             # The exception's own message may quote a comment.
             reason = _("An unexpected fault (%(kind)s) stopped this work. The server's log says where it arose.")
-            give_back(job, reason % {"kind": type(error).__name__})
+            give_back(job, later(reason, kind=type(error).__name__))
         else:
-            _mine(job).update(state=Job.State.DONE, result=result, error="", finished_at=timezone.now())
+            _mine(job).update(state=Job.State.DONE, result=result, errors={}, finished_at=timezone.now())
             log.info("Job %s (%s) is done.", job.pk, job.kind)
 
 
+def _reason(error: Exception) -> StrOrPromise:
+    if isinstance(error, Refusal):
+        return error.args[0]
+    # The engine speaks English alone.
+    return later(_("The analysis stopped, with this technical message: %(reason)s"), reason=str(error))
+
+
 @transaction.atomic
-def give_back(job: Job, error: str) -> None:
+def give_back(job: Job, reason: StrOrPromise) -> None:
     """After a failed attempt: try again, try each item on its own, or give up."""
-    now, items = timezone.now(), job.arguments.get("items", ())
+    now, items, errors = timezone.now(), job.arguments.get("items", ()), in_every_language(reason)
     if job.attempts < MOST_ATTEMPTS:
-        _mine(job).update(state=Job.State.QUEUED, error=error, not_before=now + settings.JOB_RETRY * job.attempts)
+        _mine(job).update(state=Job.State.QUEUED, errors=errors, not_before=now + settings.JOB_RETRY * job.attempts)
     elif len(items) < 2:
-        _mine(job).update(state=Job.State.FAILED, error=error, finished_at=now)
-    elif _mine(job).update(state=Job.State.CANCELLED, error=error, finished_at=now):
+        _mine(job).update(state=Job.State.FAILED, errors=errors, finished_at=now)
+    elif _mine(job).update(state=Job.State.CANCELLED, errors=errors, finished_at=now):
         for item in items:
             queue.enqueue(job.kind, **job.arguments | {"items": [item]})
 

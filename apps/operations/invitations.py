@@ -5,17 +5,25 @@ from uuid import UUID
 
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from apps.accounts import audit, links, mail
 from apps.accounts.access import Access, access_for
 from apps.accounts.errors import Refusal
+from apps.accounts.languages import later
 from apps.accounts.models import Membership, User, current_institution
 from apps.jobs import queue
 from apps.jobs.models import Job
 from apps.jobs.registry import Progress, handler
 
 INVITE = "invite"
+REFUSED = gettext_lazy(
+    "The mail server refused the invitation to: %(addresses)s. If an address is wrong, end its role and add another."
+)
+MISSED = gettext_lazy("No invitation went to: %(addresses)s.")
+MOST_NAMED = 50
 
 
 def request(access: Access, users: Iterable[UUID]) -> None:
@@ -39,26 +47,41 @@ def _shut_out(user: User) -> bool:
     return current_institution().is_shut and not access_for(user).roles
 
 
+def _waiting(users: list[str], asked: str) -> list[User]:
+    uninvited = Membership.objects.filter(Q(invited_at=None) | Q(invited_at__lt=asked), active=True, user__in=users)
+    listed = User.objects.filter(pk__in=uninvited.values("user")).exclude(email="").order_by("email")
+    # A backup may hold this job. Whoever it passes over still counts as having had no invitation.
+    return [user for user in listed if not _shut_out(user)]
+
+
 @handler(INVITE)
 def send(progress: Progress, users: list[str], asked: str) -> None:
-    waiting = Membership.objects.filter(Q(invited_at=None) | Q(invited_at__lt=asked), active=True)
-    listed = User.objects.filter(pk__in=waiting.filter(user__in=users).values("user")).exclude(email="")
-    # A backup may hold this job. Whoever it passes over still counts as having had no invitation.
-    people = [user for user in listed if not _shut_out(user)]
-    refusals = []
+    people, refused, faults = _waiting(users, asked), list[str](), list[Refusal]()
     for done, user in enumerate(people):
         progress(done, len(people))
         try:
             links.invite(user)
-        except Refusal as refusal:
-            # One rejected address must not hold back the others, but a dead server should not be tried for hours.
-            refusals.append(refusal)
-            if len(refusals) == done + 1 == 5:
+        except links.AddressRefused:
+            refused.append(user.email)
+        except Refusal as fault:
+            # One fault must not hold back the others, but a dead server should not be tried for hours.
+            faults.append(fault)
+            if len(faults) == done + 1 == 5:
                 break
-    if refusals:
-        raise refusals[0]
+    reasons = [later(REFUSED, addresses=_listed(refused))] if refused else []
+    if faults:
+        missed = [user.email for user in _waiting(users, asked) if user.email not in refused]
+        reasons += [later(MISSED, addresses=_listed(missed)), faults[0].args[0]]
+    if reasons:
+        raise Refusal(format_lazy(" ".join("{}" for _reason in reasons), *reasons))
 
 
-def last_failure() -> str:
-    job = Job.objects.filter(kind=INVITE).order_by("created_at").last()
-    return job.error if job and job.state == Job.State.FAILED else ""
+def _listed(addresses: list[str]) -> str:
+    rest = len(addresses) - MOST_NAMED
+    return ", ".join(addresses[:MOST_NAMED]) + (f" (+{rest})" if rest > 0 else "")
+
+
+def failures() -> str:
+    """Why invitations did not go, for as long as somebody is still without theirs."""
+    failed = Job.objects.filter(kind=INVITE, state=Job.State.FAILED).order_by("-created_at")
+    return " ".join(dict.fromkeys(job.error for job in failed if _waiting(**job.arguments)))

@@ -9,7 +9,7 @@ from typing import Any
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django_scopes import get_scope
 
 from apps.accounts.errors import Refusal
@@ -48,7 +48,7 @@ def render(template: str, context: dict[str, Any]) -> bytes:
         from weasyprint import HTML
         from weasyprint.urls import URLFetcher
     except OSError as error:
-        raise Refusal(_("PDFs need the Pango library. `gnomi doctor` says how to install it.")) from error
+        raise Refusal(gettext_lazy("PDFs need the Pango library. `gnomi doctor` says how to install it.")) from error
 
     # All that a page needs is inside it, so no file or host is ever fetched.
     fetcher = URLFetcher(allowed_protocols={"data"})

@@ -1,6 +1,9 @@
+import pytest
+
 from apps.accounts.models import Role
 from apps.reports.models import Action
 from tests import factories as f
+from tests.admin_pages import as_shown
 from tests.reports.comparisons import history_scenes
 
 
@@ -33,3 +36,34 @@ def test_an_action_cannot_tell_directors_of_unreleased_results(institution):
     assert "not released yet" in page
     assert "Dreadful" in page
     assert not Action.objects.exists()
+
+
+def new_action(**changes):
+    module = history_scenes.taught("A", 2022, 8).module
+    entry = {"subject": module.pk, "year": f.term(2022).year.pk, "text": "Less work", "owner": "Ann", "due": f.day(9)}
+    return f.client(history_scenes.director()), entry | changes
+
+
+@pytest.mark.parametrize("due", ["0202-05-01", "2021-12-31", "2207-01-01"])
+def test_a_due_date_with_a_slip_in_its_year_is_refused(institution, due):
+    client, entry = new_action(due=due)
+    assert "Check the year" in client.post(f.url("add_action"), entry).text
+    assert not Action.objects.exists()
+
+
+def test_an_action_is_recorded_once_though_it_is_saved_again_after_going_back(institution):
+    client, entry = new_action()
+    client.post(f.url("add_action"), entry)
+    assert "recorded already" in client.post(f.url("add_action"), entry).text
+    assert Action.objects.count() == 1
+
+
+def test_two_tabs_on_an_action_each_save_what_was_changed_in_them(institution):
+    client, entry = new_action()
+    client.post(f.url("add_action"), entry)
+    url = f.url("change_action", Action.objects.get().pk)
+    shown = as_shown(client.get(url).context["form"])
+    client.post(url, shown | {"done": "on", "due": f.day(20)})
+    client.post(url, shown | {"outcome": "It helped"})
+    assert list(Action.objects.values_list("done", "due", "outcome")) == [(True, f.day(20), "It helped")]
+    assert "changed to “It helped”" in client.post(url, shown | {"outcome": "It failed"}).text

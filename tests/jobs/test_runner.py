@@ -1,12 +1,14 @@
 from datetime import timedelta
 
 import pytest
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext_lazy
 
 from apps.accounts.errors import Refusal
 from apps.accounts.models import current_institution, within
 from apps.jobs import queue, registry, runner, workers
 from apps.jobs.models import Job
+from apps.nlp.engine.records import EngineError
 from tests import factories as f
 from tests.jobs import worker
 
@@ -148,3 +150,18 @@ def test_a_worker_that_is_told_to_stop_hands_its_job_back_at_no_cost(register):
     with pytest.raises(KeyboardInterrupt):
         worker.drain()
     assert (fresh(job).state, fresh(job).attempts) == ("queued", 0)
+
+
+@pytest.mark.parametrize("fault", [Refusal(gettext_lazy("Choose at least one file.")), ValueError(), EngineError("No")])
+def test_each_reader_gets_a_failure_in_their_own_language(register, fault):
+    def work(progress):
+        raise fault
+
+    register("failing", work)
+    job = queue.enqueue("failing")
+    worker.drain()
+    read = set()
+    for language in ("en", "el", "es", "it"):
+        with translation.override(language):
+            read.add(fresh(job).error)
+    assert len(read - {""}) == 4

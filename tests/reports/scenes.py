@@ -65,7 +65,7 @@ def talkative(count=10):
 
 def work():
     drain()
-    failures = list(Job.objects.exclude(error="").values_list("kind", "error"))
+    failures = list(Job.objects.exclude(errors={}).values_list("kind", "errors"))
     assert not failures, failures
 
 

@@ -33,7 +33,10 @@ def start(request: Any) -> HttpResponse:
 
 def account(request: TenantRequest) -> HttpResponse:
     form = TokenForm(request.POST if request.method == "POST" else None)
-    new_token = ""
+    new_token, tokens = "", ApiToken.objects.filter(user=request.user, revoked_at=None).order_by("created_at")
+    # Reloading the page that shows a new token sends the form again.
+    if form.is_valid() and tokens.filter(name=form.cleaned_data["name"]).exists():
+        form.add_error("name", _("You have a token of this name already. If you lost it, revoke it and make another."))
     if form.is_valid():
         new_token = issue_token(user=request.user, name=form.cleaned_data["name"])
         form = TokenForm()
@@ -41,7 +44,7 @@ def account(request: TenantRequest) -> HttpResponse:
         "form": form,
         "new_token": new_token,
         "roles": [role.label for role in Role if request.access.once_open.has(role)],
-        "tokens": ApiToken.objects.filter(user=request.user, revoked_at=None).order_by("created_at"),
+        "tokens": tokens,
         "elsewhere": len(request.user.institutions()) > 1,
         "passwords": settings.PASSWORD_LOGIN,
         "audits": request.access.has(Role.UNIT, Role.ADMIN),

@@ -87,7 +87,7 @@ class MembershipAdmin(ByAddress):
         return ("address", "role") if obj else ()
 
     def list_context(self, request: Any) -> dict[str, Any]:
-        warning = invitations.last_failure()
+        warning = invitations.failures()
         if not mail.can_send() and not settings.OIDC_ISSUER:
             warning = gettext(
                 "This server cannot send e-mail. For each new person, ask the operator to print a link "
@@ -117,6 +117,9 @@ class MembershipAdmin(ByAddress):
             messages.info(request, gettext("A tutor sees nothing until the tutor list has them, with this address."))
 
     def _invite(self, request: Any, users: list[Any]) -> None:
+        if not users:
+            messages.info(request, gettext("No invitation was sent: none of these people is waiting for one."))
+            return
         try:
             invitations.request(request.access, users)
         except Refusal as refusal:
@@ -188,6 +191,10 @@ class DirectorshipAdmin(ByAddress):
         members.require_other(access, row.user)
         if not Membership.objects.filter(user=row.user, role=Role.DIRECTOR).exists():
             raise Refusal(gettext("Give %(person)s the director’s role first.") % {"person": self.address(row)})
+        same = Directorship.objects.filter(user=row.user, school=row.school, programme=row.programme, module=row.module)
+        if same.exclude(pk=row.pk).exists():
+            names = {"person": self.address(row), "what": row.directed}
+            raise Refusal(gettext("%(person)s directs %(what)s already.") % names)
 
     def write(self, access: Access, row: Directorship, stored: Directorship | None) -> None:
         super().write(access, row, stored)

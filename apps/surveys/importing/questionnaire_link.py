@@ -9,6 +9,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from apps.accounts.languages import institutions_language
+
 from .. import models as m
 from .. import naming
 from ..models.uploads import SavedMapping
@@ -109,7 +111,8 @@ def _staff(source: Source) -> Staff:
 
 def _free_name(forms: list[m.Questionnaire]) -> str:
     taken = {form.name for form in forms}
-    return next(name for n in count(len(forms) + 1) if (name := _("Questionnaire %d") % n) not in taken)
+    with institutions_language():
+        return next(name for n in count(len(forms) + 1) if (name := _("Questionnaire %d") % n) not in taken)
 
 
 def _fit(source: Source, found: dict[str, m.Question], stored: list[m.Question], saved: SavedMapping | None) -> float:

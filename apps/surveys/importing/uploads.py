@@ -16,6 +16,7 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from apps.accounts import audit
@@ -106,7 +107,7 @@ def decide(upload: Upload, choices: dict[str, Any]) -> None:
 
 @transaction.atomic
 def start(upload: Upload, kind: str, **arguments: bool) -> None:
-    upload.job = queue.enqueue(kind, local=True, upload=str(upload.pk), **arguments)
+    upload.job = queue.enqueue(kind, local=True, upload=str(upload.pk), language=get_language(), **arguments)
     upload.touched_at = timezone.now()
     upload.save(update_fields=["job", "touched_at"])
 
@@ -118,6 +119,13 @@ def start_check(upload: Upload) -> None:
     else:
         Upload.objects.filter(pk=upload.pk).update(job=None, touched_at=timezone.now())
         check(upload, silent)
+
+
+def check_in_readers_language(upload: Upload) -> None:
+    """A check holds its findings as sentences, so it is made again for a person who has changed language."""
+    language = review(upload).get("language")
+    if language not in (None, get_language()) and upload.outcome is None and not upload.busy:
+        start_check(upload)
 
 
 def _bound(upload: Upload, *, check_names: bool = False) -> tuple[Binding, Choices]:
@@ -155,7 +163,7 @@ def check(upload: Upload, progress: Progress) -> None:
         without_samples(found["reading"])
         found["withheld"] = True
         found.get("outcome", {})["questions"] = []
-    _write_note(upload, "review", found | {"version": uuid4().hex})
+    _write_note(upload, "review", found | {"version": uuid4().hex, "language": get_language()})
 
 
 def store(upload: Upload, progress: Progress, *, dry_run: bool = False, final: bool = False) -> None:

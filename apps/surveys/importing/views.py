@@ -41,6 +41,12 @@ def _mine(request: TenantRequest, pk: UUID) -> Upload:
     return get_object_or_404(Upload.objects.select_related("job", "replaces"), pk=pk, created_by=request.user)
 
 
+def _checked(request: TenantRequest, pk: UUID) -> Upload:
+    if request.method == "GET":
+        uploads.check_in_readers_language(_mine(request, pk))
+    return _mine(request, pk)
+
+
 def _catalogue() -> dict[str, Any]:
     """What the text boxes suggest, by the id of each list."""
     return {
@@ -124,7 +130,7 @@ def _not_ready(request: TenantRequest, upload: Upload, review: dict[str, Any]) -
 @requires(Role.UNIT)
 @require_http_methods(["GET", "HEAD", "POST"])
 def columns(request: TenantRequest, pk: UUID) -> HttpResponse:
-    upload = _mine(request, pk)
+    upload = _checked(request, pk)
     review, choices = uploads.review(upload), uploads.decided(upload)
     if page := _not_ready(request, upload, review):
         return page
@@ -151,7 +157,7 @@ def _require_current(request: TenantRequest, review: dict[str, Any]) -> None:
 @requires(Role.UNIT)
 @require_http_methods(["GET", "HEAD", "POST"])
 def check(request: TenantRequest, pk: UUID) -> HttpResponse:
-    upload = _mine(request, pk)
+    upload = _checked(request, pk)
     review, choices = uploads.review(upload), uploads.decided(upload)
     if page := _not_ready(request, upload, review):
         return page

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from apps.accounts.dates import validate_year
 from apps.accounts.models import Erase, Place, TenantModel, User, peoples_text
 
 
@@ -62,6 +63,10 @@ class AcademicYear(TenantModel):
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        if self.starts is not None:
+            validate_year(self.starts)
 
 
 class Term(TenantModel):

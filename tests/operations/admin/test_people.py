@@ -1,4 +1,5 @@
 import smtplib
+from functools import partial
 
 import pytest
 from django.core import mail
@@ -47,7 +48,31 @@ def test_a_rejected_address_holds_back_no_other_and_is_reported(ada, monkeypatch
     pages.act(ada, "invite_new", *Membership.objects.all())
     drain()
     assert sorted(sent) == ["ann@example.org", "zoe@example.org"]
-    assert "did not take the message" in f.client(ada).get(pages.route(Membership, "changelist")).text
+    listing = partial(f.client(ada).get, pages.route(Membership, "changelist"))
+    pages.act(ada, "invite", Membership.objects.get(user__username="ann"))
+    drain()
+    assert "refused the invitation to: bad@example.org." in listing().text
+    pages.act(ada, "end_access", Membership.objects.get(user__username="bad"))
+    assert "refused the invitation" not in listing().text
+
+
+def test_a_dead_mail_server_is_reported_with_everyone_who_was_missed(ada, monkeypatch):
+    def send(*message):
+        raise ConnectionRefusedError
+
+    monkeypatch.setattr("apps.accounts.mail.send_mail", send)
+    people = [f.member("tutor", name=name).email for name in "bcdefgh"]
+    pages.act(ada, "invite_new", *Membership.objects.all())
+    drain()
+    page = f.client(ada).get(pages.route(Membership, "changelist")).text
+    assert f"No invitation went to: {', '.join(people)}. The mail server did not take the message" in page
+
+
+def test_the_same_directorship_is_refused_the_second_time(ada):
+    post = {"user": f.member("director", name="dan"), "programme": f.programme()}
+    assert not pages.add(ada, m.Directorship, **post)
+    assert "already" in pages.add(ada, m.Directorship, **post)
+    assert not pages.change(ada, m.Directorship.objects.get())
 
 
 def test_adding_another_institutions_member_reveals_and_changes_nothing_of_them(ada):

@@ -125,7 +125,7 @@ def test_the_overview_shows_what_waits_and_retries_and_cancels_jobs(institution)
     history_scenes.taught("A", 2023, history_scenes.rated([3] * 6, q4="negative|Workload|flagged words"), approve=False)
     history_scenes.analyse()
     failed, waiting = queue.enqueue("build", items=[]), queue.enqueue("topic_study", study="MARKER")
-    Job.objects.filter(pk=failed.pk).update(state="failed", error="The disk is full.")
+    Job.objects.filter(pk=failed.pk).update(state="failed", errors={"en": "The disk is full."})
     queue.enqueue("try_sentence", text="MARKER")
     client = f.client(f.member(Role.UNIT))
 

@@ -107,6 +107,19 @@ def test_a_large_upload_is_checked_by_a_job_on_its_own_machine(client, monkeypat
     assert "Check the columns" in client.get(waiting.request["PATH_INFO"]).text
 
 
+@pytest.mark.parametrize("small", [0, uploads.SMALL])
+def test_why_a_file_cannot_be_read_is_said_in_the_language_that_its_reader_has_now(client, monkeypatch, small):
+    monkeypatch.setattr(uploads, "SMALL", small)
+    client.cookies[settings.LANGUAGE_COOKIE_NAME] = "it"
+    address = send(client, attached(b"%PDF-1.4", "results.pdf")).request["PATH_INFO"]
+    run_imports()
+    assert "non è una tabella" in client.get(address).text
+    client.cookies[settings.LANGUAGE_COOKIE_NAME] = "en"
+    client.get(address)
+    run_imports()
+    assert "is not a table" in client.get(address).text
+
+
 def test_a_page_that_is_out_of_date_changes_nothing(client):
     stale = send(client, attached(TABLE))
     submit(client, stale, **PLACE)

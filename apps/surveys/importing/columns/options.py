@@ -13,6 +13,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from apps.accounts.errors import Refusal
+from apps.accounts.languages import institutions_language
 from apps.surveys import choices, limits
 from apps.surveys.cells import FEWEST_ANSWERS
 from apps.surveys.models import NOT_APPLICABLE
@@ -156,7 +157,8 @@ def _yes_and_no(profile: Profile, known: set[str]) -> dict[str, str]:
     met = [value for value in profile.counts if value not in profile.values.absent]
     coded = "1" not in known and (is_binary(profile) or ("yes" in known and set(met) <= {"0", "1"}))
     if coded or all(map(is_mark, met)) or {value.casefold() for value in met} <= {"y", "n"}:
-        return {value: _("No") if value[0] in "0nN" else _("Yes") for value in met}
+        with institutions_language():
+            return {value: _("No") if value[0] in "0nN" else _("Yes") for value in met}
     return {}
 
 
@@ -204,7 +206,8 @@ def _choice(
     if strangers and (settings.get("untranslated") or mostly_new or (choice.new and settings.get("same_as"))):
         choice.doubt = "translation"
     if choice.typed or not whole:
-        choice.other = place_of(_("Other"), new=False)
+        with institutions_language():
+            choice.other = place_of(_("Other"), new=False)
     if len(choice.options) > limits.OPTIONS:
         message = _(
             "A question has more than %(most)d different options, such as “%(option).40s”. Read it in another way."
