@@ -62,6 +62,8 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 
+MESSAGE_STORAGE = "apps.accounts.submissions.middleware.Messages"
+
 ROOT_URLCONF = "config.urls"
 TENANT_URLCONF = "config.tenant_urls"
 WSGI_APPLICATION = "config.wsgi.application"

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.messages.storage.fallback import FallbackStorage
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.text import normalize_newlines
@@ -19,6 +20,15 @@ DRAFT_NAME = re.compile(r"[0-9a-f]{16}")
 SAVED_COOKIE_SECONDS = 3600
 
 
+class Messages(FallbackStorage):
+    """Notes on the request that a view answered with an error, which its redirect does not show."""
+
+    def add(self, level: int, message: Any, extra_tags: Any = "") -> None:
+        if level >= messages.ERROR:
+            self.request.error_was_said = True  # type: ignore[attr-defined]
+        super().add(level, message, extra_tags)
+
+
 class SubmissionMiddleware:
     def __init__(self, get_response: Callable[[Any], HttpResponse]) -> None:
         self.get_response = get_response
@@ -29,7 +39,7 @@ class SubmissionMiddleware:
             reason = _("This address only receives a form, and nothing was done. Go back to the page that has it.")
             response.content = render(request, "refusal.html", {"reason": reason}).content
         if _is_a_members_form(request):
-            accepted = response.status_code < 400 and not _error_was_said(request)
+            accepted = response.status_code < 400 and not getattr(request, "error_was_said", False)
             if turn := getattr(request, "turn", None):
                 turn.end(response.get("Location", "") if accepted else "")
             if accepted and DRAFT_NAME.fullmatch(draft := request.POST.get(unsaved.DRAFT, "")):
@@ -59,13 +69,3 @@ class SubmissionMiddleware:
 
 def _is_a_members_form(request: Any) -> bool:
     return request.method == "POST" and hasattr(request, "access") and not request.path_info.startswith("/api/")
-
-
-def _error_was_said(request: Any) -> bool:
-    """In a message that waits for the next page."""
-    storage: Any = messages.get_messages(request)
-    if storage.used:
-        return False
-    said = list(storage)
-    storage.used = False
-    return any(message.level == messages.ERROR for message in said)
