@@ -10,6 +10,7 @@ from apps.nlp.backlog import ANALYSE, REFIT
 from apps.nlp.review.own_heads import plan_relearning
 from apps.reports import announcements, job_kinds
 from apps.reports.documents import benchmarks, class_reports, programme_reports
+from apps.reports.written import request
 from apps.surveys import cells
 
 
@@ -19,6 +20,7 @@ def refresh(progress: Progress) -> None:
     cells.recut_to_threshold()
     if announcements.due().exists():
         queue.enqueue(job_kinds.ANNOUNCE)
+    request.plan()
     upgrade.analyse_unapproved_again()
     # The heads come first, or every answer would be analysed twice.
     if plan_relearning():

@@ -107,7 +107,7 @@ def reports(world):
             | {f"withdraw {name}": {"action": "withdraw_cell", "cell": cell.pk} for name, cell in cells.items()}
         ),
         "settle_complaint": actions("withhold", "keep", "take_out", sentence=list(complained_of)),
-        "report_writings": actions("accept", key="unknown", text="Students liked it."),
+        "report_writings": actions("accept", section="unknown", **{"text-unknown": "Students liked it."}),
         "report_complain": {"reason": "abusive", "note": "Please look."},
         "report_dispute": {},
         "report_reply": {"text": "Thank you."},

@@ -12,6 +12,7 @@ urlpatterns = [
     path("release/offering/<uuid:pk>/change/", release_board.change_offering, name="release_change_offering"),
     path("release/complaints/", comment_complaints.listing, name="complaints"),
     path("release/complaints/<uuid:pk>/", comment_complaints.settle, name="settle_complaint"),
+    path("reports/written/", written_summaries.listing, name="written_summaries"),
     path("reports/<uuid:pk>/written/", written_summaries.writings, name="report_writings"),
     path("mine/", my_modules.my_modules, name="my_modules"),
     path("mine/history/", my_modules.my_history, name="my_history"),

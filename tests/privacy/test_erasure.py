@@ -12,7 +12,7 @@ from apps.nlp.engine.topics.model import TopicModel
 from apps.nlp.models import CodebookEntry, Correction, Decision, LibraryPoint, Referral, Rule, Sentence
 from apps.privacy import erasure, name_search, text_fields
 from apps.reports import pdf
-from apps.reports.models import Action, CachedPdf, Complaint, ModelReply, Reply, Report, Writing
+from apps.reports.models import Action, CachedPdf, Complaint, ModelReply, Reply, Report, Ruling, Writing
 from apps.studies.models import AudienceModel, Coding, DriverAnalysis, FrozenModel, Phrase, TopicStudy
 from apps.surveys.models import Answer, Batch, TeachingSheet
 from apps.surveys.models.uploads import Upload
@@ -43,6 +43,7 @@ def one_row_of_each(unit):
     DriverAnalysis.objects.create(name="Drivers")
     TeachingSheet.objects.create(name="teaching.csv")
     ModelReply.objects.create(writing=Writing.objects.create(themes=[]))
+    Ruling.objects.create()
     ApiToken.objects.create(user=unit.user)
     audit.record(unit.user, "token.create")
     Upload.objects.create(created_by=unit.user, replaces=Batch.objects.create())

@@ -204,7 +204,7 @@ class _Builder:
         material = self._material(reader, shown, group)
         material = replace(material, left_out=sum(share.size for share in own) - material.responses)
         document, sources = self.composer.compose(top, material, every_comment=True)
-        self.attacher.attach(document, sources)
+        self.attacher.attach(document, sources, group.pk if group else None, reader.tutor)
         where = {"term": offering.term, "offering": offering, "class_group": group, "tutor_id": reader.tutor}
         yield versions.built(document, sources, (share.cell.pk for share in shown), **where)
 

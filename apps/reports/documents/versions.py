@@ -28,6 +28,7 @@ def built(document: Document, sources: list[str], cells: Iterable[UUID], **subje
     report.series = ":".join([report.scope, report.audience, *(key.hex for key in keys if key)])
     report.title = ", ".join(filter(None, (document["title"], document["class"])))[:600]
     report.sources, report.cell_count = sources, len(cells)
+    report.writings = [section["written"]["key"] for section in document["sections"] if section["written"]]
     # A newer rule set that changes nothing in a report is no reason to reissue it.
     content = [document | {"method": document["method"]["name"]}, sources, [cell.hex for cell in cells]]
     content += [report.tutor_id.hex] if report.tutor_id and not tutor else []

@@ -52,6 +52,8 @@ class Report(TenantModel):
     redactions = models.PositiveIntegerField(default=0)
     # The key of the sentence behind each entry of the document's `sentences`. These never leave the server.
     sources = models.JSONField(default=list)
+    # The keys of the writings that it carries or waits for, so that they are known without its document.
+    writings = models.JSONField(default=list)
     # Its sentences, and the themes and quotes drawn from them, follow their sources: see `redaction.checked`.
     document = peoples_text(
         models.JSONField(),

@@ -82,7 +82,8 @@ def _written(document: Document, written: Document | None) -> Document | None:
         return written
     statements = [item | {"sources": sentences(document, item["refs"])} for item in written["statements"]]
     overall = [item for item in statements if item["theme"] is None]
-    return written | {"overall": overall, "by_theme": [item for item in statements if item["theme"] is not None]}
+    by_theme = [item for item in statements if item["theme"] is not None]
+    return written | {"overall": overall, "by_theme": by_theme, "reworded": sum(one["reworded"] for one in statements)}
 
 
 def aspects(document: Document) -> list[Document]:

@@ -1,35 +1,28 @@
 """The evaluation unit's first page: what waits for it, and what Gnomi is working on."""
 
-from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.db.models import Count, Q, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from apps.accounts import audit
-from apps.accounts.access import Access, TenantRequest, requires
+from apps.accounts.access import TenantRequest, requires
 from apps.accounts.models import Role
 from apps.jobs import queue
 from apps.jobs.models import Job
 from apps.nlp import backlog
-from apps.nlp.analysis import staleness, upgrade
-from apps.nlp.analysis.states import ALERT
-from apps.nlp.models import Sentence
-from apps.nlp.review import referrals
-from apps.nlp.review.queue import reviewable
+from apps.nlp.analysis import staleness
 from apps.surveys import gate
-from apps.surveys.responses import batches
 
-from .. import complaints, job_kinds, readiness
+from .. import job_kinds
 from ..comparisons import participation
 from ..comparisons.kinds import Comparison
+from .to_do import failed_jobs, shared_jobs, to_do
 
 NAMES = {
     "import.check": gettext_lazy("Checking a file"),
@@ -49,46 +42,7 @@ NAMES = {
     job_kinds.REDACT: gettext_lazy("Taking withheld text out of reports"),
     job_kinds.ANNOUNCE: gettext_lazy("Telling readers of new reports"),
 }
-# These belong to the person who started them, on whose own page they are shown.
-PRIVATE = ("try_sentence", "import.check")
-# Until they are retried, these keep an offering from being released.
-BLOCKING = (backlog.ANALYSE, job_kinds.BUILD, job_kinds.BUILD_TOTALS)
 MOST_JOBS = 15
-
-
-def to_do(access: Access) -> dict[str, Any]:
-    flagged = reviewable(access).filter(state=Sentence.State.FLAGGED)
-    unapproved = Q(approved_at=None, revision__gt=0) | Q(pk__in=readiness.partly_closed().values("offering"))
-    standings = readiness.standings(gate.managed_offerings(access).filter(unapproved))
-    ready = [standing.offering for standing in standings if standing.status == "ready"]
-    undated = [s.offering for s in standings if s.shown and not s.offering.closed_until]
-    stale = staleness.stale_offerings(gate.unmasked_answers(access))
-    approved = gate.managed_offerings(access).filter(pk__in=stale - {None}).exclude(approved_at=None)
-    return {
-        **flagged.aggregate(
-            sentences=Count("pk"),
-            alerts=Count("pk", filter=Q(risk__gte=ALERT)),
-            urgent=Count("pk", filter=Q(severity="urgent")),
-        ),
-        "referrals": referrals.visible(access).filter(closed_at=None).count(),
-        "to_repeat": batches.to_repeat(access).count(),
-        "complaints": complaints.open_complaints(access).count(),
-        "ready": len(ready),
-        "ready_term": ready[0].term_id if ready else None,
-        "undated": len(undated),
-        "undated_term": undated[0].term_id if undated else None,
-        "stale": len(stale),
-        "upgraded": bool(upgrade.offerings_behind(approved)),
-    }
-
-
-def shared_jobs() -> QuerySet[Job]:
-    return Job.objects.exclude(kind__in=PRIVATE).defer("arguments", "result")
-
-
-def failed_jobs() -> QuerySet[Job]:
-    lately = Q(finished_at__gt=timezone.now() - timedelta(days=7))
-    return shared_jobs().filter(lately | Q(kind__in=BLOCKING), state=Job.State.FAILED)
 
 
 def job_lists() -> dict[str, Any]:
@@ -106,7 +60,8 @@ def job_lists() -> dict[str, Any]:
 @requires(Role.UNIT)
 def overview(request: TenantRequest) -> HttpResponse:
     asked = Comparison(request.access, "attention", request.GET)
-    results, context = asked.results, {"jobs": job_lists(), "to_do": to_do(request.access)}
+    results, waiting = asked.results, to_do(request.access)
+    context = {"jobs": job_lists(), "to_do": waiting, "anything_waits": any(waiting.values())}
     if not (results.surveys and results.period):
         return render(request, "reports/overview.html", context)
     calendar, measure = results.calendar, asked.ratings.find("")

@@ -31,7 +31,7 @@ from .. import approval, complaints, readiness
 from ..access import visible_reports
 from ..documents import choice_figures
 from ..models import Report
-from ..written import acceptance
+from ..written import subjects
 
 ORDER = ("ready", "blocked", "approved", "released")
 
@@ -187,7 +187,7 @@ def offering(request: TenantRequest, pk: UUID) -> HttpResponse:
         "standing": readiness.standings(chosen)[0],
         "cells": found.cells.select_related("class_group").defer("histogram").order_by("kind", "class_group__code"),
         "readers": by_reader(found, reports),
-        "unaccepted": acceptance.unaccepted(access, offering=found),
+        "summaries": subjects.standings(access, offering=found),
         "unplaced": _unplaced(found) if any(r.audience == Audience.COLLEAGUES and not r.tutor for r in reports) else [],
         "own": [report for report in reports if report.audience == gate.Audience.UNIT],
         "earlier": [r for r in reports if r.state in (Report.State.SUPERSEDED, Report.State.WITHDRAWN)],

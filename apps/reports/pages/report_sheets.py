@@ -22,6 +22,7 @@ FIGURES = ("n", "mean", "median", "sd", "positiveness", "strength", "points")
 def report_sheets(shown: Document) -> Sheets:
     """From what `report_parts.context` gives the page, so that the two carry the same points and counts."""
     document = shown["document"]
+    written = [section for section in document["sections"] if "statements" in (section["written"] or ())]
     return {
         _("Report"): _about(document, shown.get("since")),
         pgettext("that students make", "Points"): _points(shown),
@@ -29,6 +30,7 @@ def report_sheets(shown: Document) -> Sheets:
         _("Dimensions"): _dimensions(shown["totals"]),
         **({_("Choices"): _choices(shown["choices"])} if shown["choices"] else {}),
         _("Themes"): _themes(document),
+        **({_("Written summary"): _written(written)} if written else {}),
         _("Aspects"): _aspects(document),
     }
 
@@ -157,6 +159,15 @@ def _themes(document: Document) -> Rows:
         for theme in section["themes"]:
             worded = label(theme, language_for(document))
             yield [question(section), worded, theme["students"], sentiment(theme["sentiment"])]
+
+
+def _written(sections: list[Document]) -> Rows:
+    yield [_("Question"), pgettext("that students make", "Point"), _("Statement"), _("Whose words")]
+    for section in sections:
+        checked = _("A language model's (%(model)s), checked against the sentences that it cites") % section["written"]
+        for one in section["written"]["statements"]:
+            whose = _("The evaluation unit's, not compared with the comments") if one["reworded"] else checked
+            yield [question(section), one["theme"] or _("Overall summary"), one["text"], whose]
 
 
 def _aspects(document: Document) -> Rows:

@@ -21,6 +21,7 @@ from ..access import READERS, is_released, may_reply, open_report, visible_repor
 from ..documents.format import label
 from ..documents.wording import worded
 from ..models import Reply, Report
+from ..written import subjects
 from . import comment_parts, comment_search, report_parts
 from .report_parts import beside
 
@@ -60,7 +61,7 @@ def report(request: TenantRequest, pk: UUID) -> HttpResponse:
     context = report_parts.context(opened.document, request.institution, beside(opened))
     context |= {"report": opened, "may_reply": may_reply(access, opened)}
     if access.has(Role.UNIT):
-        context["has_writings"] = any(section["written"] for section in opened.document["sections"])
+        context["has_writings"] = opened.writings and subjects.home_of(access, opened)
         context["preview"] = opened.audience != Audience.UNIT and not context["may_reply"]
         context["released"] = Report.objects.filter(is_released(), pk=pk).exists()
     if context["may_reply"]:

@@ -1,55 +1,147 @@
-"""The page on which the unit checks what a language model wrote."""
+"""The pages on which the unit finds and checks what a language model wrote."""
 
+from typing import Any
+from urllib.parse import urlencode
 from uuid import UUID
 
 from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import Http404, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import ngettext
 
 from apps.accounts.access import TenantRequest, requires
+from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
+from apps.accounts.open_tabs import edited
 
-from ..access import open_report
-from ..written import acceptance
-from ..written.sources import texts_of
+from ..access import visible_reports
+from ..documents import rulings
+from ..written import acceptance, borrowing, subjects
+from ..written.acceptance import Choice
+from ..written.copies import Claim, Section, Texts
+from . import written_parts
 
-FAILURES = {
-    "timeout": gettext_lazy("The language model did not answer in time."),
-    "unreachable": gettext_lazy("The language model's server could not be reached."),
-    "rate_limit": gettext_lazy("The language model's server is over its rate limit or quota."),
-    "key": gettext_lazy("The language model's server did not accept the key."),
-    "context": gettext_lazy("The language model's context window is too small."),
-    "unsupported": gettext_lazy("The comments supported none of the language model's statements."),
-    "not_permitted": gettext_lazy("The operator no longer permits this language model."),
-}
-OTHER_FAILURE = gettext_lazy("The language model's server refused the request, or its reply could not be used.")
+
+class Unsure(Refusal):
+    """A rewording that is saved only once the unit has said that it gives nothing away."""
+
+
+@requires(Role.UNIT)
+def listing(request: TenantRequest) -> HttpResponse:
+    page = Paginator(subjects.standings(request.access), 100).get_page(request.GET.get("page"))
+    return render(request, "reports/written/list.html", {"page": page})
 
 
 @requires(Role.UNIT)
 def writings(request: TenantRequest, pk: UUID) -> HttpResponse:
-    report = open_report(request.access, pk)
-    found = acceptance.writings_of(request.access, report)
+    home = subjects.home_of(request.access, get_object_or_404(visible_reports(request.access), pk=pk))
+    if home is None:
+        raise Http404
     if request.method == "POST":
-        writing = next((writing for _question, writing in found if writing.key == request.POST.get("key")), None)
-        if writing is None:
-            raise Http404
-        action, texts = request.POST.get("action", ""), request.POST.getlist("text")
-        acceptance.decide(request.access, writing=writing, action=action, texts=texts)
-        if action == "accept" and report.offering and report.offering.approved_at:
-            messages.success(request, _("Saved. Readers get new text once you approve the offering again."))
-        else:
-            messages.success(request, _("Saved. The reports will follow in a moment."))
-        return redirect("report_writings", pk)
-    rows = []
-    for question, writing in found:
-        said = texts_of(writing) or {}
-        statements = [s | {"sources": [said.get(key) for key in s["sentences"]]} for s in writing.statements]
-        failure = FAILURES.get(writing.failure, OTHER_FAILURE)
-        rows.append({"question": question, "writing": writing, "statements": statements, "failure": failure})
-    alike = {name: getattr(report, f"{name}_id") for name in ("term", "programme", "offering", "class_group")}
-    others = [other for other in acceptance.unaccepted(request.access, **alike) if other.pk != report.pk]
-    return render(
-        request, "reports/release/written_summaries.html", {"report": report, "rows": rows, "unaccepted": others}
-    )
+        with transaction.atomic():
+            rulings.lock()
+            return redirect(reverse("report_writings", args=[home.pk]) + _save(request, Texts(home)))
+    if home.pk != pk:
+        return redirect("report_writings", home.pk)
+    context = written_parts.context(Texts(home)) | {"unsure": request.GET.getlist("unsure")}
+    return render(request, "reports/written/check.html", context)
+
+
+def _save(request: TenantRequest, texts: Texts) -> str:
+    """Does what a question's form asks, and returns the end of the address to go on to."""
+    action, key = request.POST.get("action"), request.POST.get("section")
+    section = next((one for one in texts.sections if one.key == key), None)
+    if action not in ("accept", "reject", "retry", "without"):
+        raise Http404
+    posted = {name.removeprefix("text-") for name in request.POST if name.startswith("text-")}
+    if section is None or posted - {claim.key for claim in section.claims}:
+        raise Refusal(_("This text has changed since the page was loaded. Look at it again."))
+    if action == "retry" and acceptance.retry(request.access, texts, section):
+        messages.success(request, _("It will be tried again."))
+    elif action == "without" and acceptance.do_without(request.access, texts, section):
+        messages.success(request, _("Those reports keep the summary that is composed from their themes."))
+    elif action in ("retry", "without"):
+        messages.info(request, _("That has been dealt with since the page was loaded."))
+    elif unsure := _decide(request, texts, section, reject=action == "reject"):
+        return f"?{urlencode({'unsure': unsure}, doseq=True)}"
+    return ""
+
+
+def _decide(request: TenantRequest, texts: Texts, section: Section, *, reject: bool) -> list[str]:
+    """What cannot be saved is reported, and keeps nothing else from being saved. Returns the keys that are `Unsure`."""
+    choices, unsure, refused = {}, [], False
+    for claim in section.claims:
+        try:
+            if choice := _choice(request.POST, texts, claim, reject=reject):
+                choices[claim] = choice
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+            unsure += [claim.key] * isinstance(refusal, Unsure)
+            refused = True
+    doubted = acceptance.decide(request.access, texts, section, choices)
+    if choices:
+        saved = _("Saved: %(question)s") % {"question": section.title}
+        messages.success(request, _("The other statements are saved.") if refused else saved)
+        if any(claim.outward and not choice.removed for claim, choice in choices.items()):
+            messages.info(request, written_parts.outlook(texts))
+    elif not refused:
+        messages.info(request, _("There was nothing new to save."))
+    if doubted:
+        words = ngettext(
+            "%(n)d other statement draws on the same comments, and may repeat what you changed. Nobody outside the "
+            "unit gets it until you check it again: the list of written summaries shows where it is.",
+            "%(n)d other statements draw on the same comments, and may repeat what you changed. Nobody outside the "
+            "unit gets them until you check them again: the list of written summaries shows where they are.",
+            doubted,
+        )
+        messages.warning(request, words % {"n": doubted})
+    return unsure
+
+
+def _choice(post: Any, texts: Texts, claim: Claim, *, reject: bool) -> Choice | None:
+    """What the form decides of a claim, or None if that leaves it as it is."""
+    name = f"text-{claim.key}"
+    typed = " ".join(post.get(name, "").split())
+    what = _("the statement “%(words)s”") % {"words": Truncator(typed or claim.text).words(8)}
+    if name not in post:
+        if claim.waits:
+            raise _unseen(claim)
+        return None
+    removed = reject or not typed or f"remove-{claim.key}" in post
+    choice = Choice(claim.wording, claim.removed)
+    if edited(post, name, typed=[typed, removed], stored=written_parts.value(claim), what=what):
+        model = " ".join(claim.lead.statement["text"].split())
+        choice = Choice("" if typed == model else typed or claim.wording, removed)
+    elif not claim.unchecked:
+        return None
+    if len(choice.wording) > acceptance.LONGEST:
+        words = _("“%(words)s” has %(length)d characters, and a statement may have %(most)d. Shorten it.")
+        start = Truncator(typed).chars(50)
+        raise Refusal(words % {"words": start, "length": len(choice.wording), "most": acceptance.LONGEST})
+    if not choice.removed and post.get(f"shown_copies-{claim.key}") != written_parts.in_view(claim):
+        raise _unseen(claim)
+    if choice.wording and not choice.removed and f"sure-{claim.key}" not in post:
+        _require_safe(texts, claim, choice.wording)
+    return choice
+
+
+def _unseen(claim: Claim) -> Refusal:
+    words = _("“%(words)s” is not saved. It is new, or has changed since the page was loaded: check it again.")
+    return Refusal(words % {"words": Truncator(claim.text).words(8)})
+
+
+def _require_safe(texts: Texts, claim: Claim, wording: str) -> None:
+    said = {"words": Truncator(wording).words(8)}
+    if found := borrowing.named(texts, claim, wording):
+        reason = _("“%(words)s” is not saved, since it may name %(found)s.")
+    elif found := borrowing.borrowed(texts, claim, wording):
+        reason = _("“%(words)s” is not saved. It has words from comments that not all its readers get: %(found)s.")
+    else:
+        return
+    advice = _("Change it, or tick the box under it if it gives nothing away.")
+    raise Unsure(f"{reason % (said | {'found': ', '.join(found)})} {advice}")

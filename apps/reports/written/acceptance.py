@@ -1,96 +1,201 @@
-"""The unit's say over what a language model wrote."""
+"""The unit's say over what a language model wrote. Read the texts and call these under `rulings.lock`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
 
-from django.db import transaction
-from django.db.models import F
-from django.http import Http404
-from django.utils.translation import gettext as _
+from django.db.models import F, Q
 
 from apps.accounts import audit
 from apps.accounts.access import Access
-from apps.accounts.errors import Refusal
 from apps.jobs import queue
 from apps.nlp.sentences import note_redaction
-from apps.surveys import gate, release
-from apps.surveys.gate import Audience
+from apps.surveys.models import Offering
 
-from ..access import visible_reports
-from ..documents import written_text
+from ..documents import rulings
 from ..documents.material import Document
 from ..job_kinds import REDACT, WRITE
-from ..models import Report, Writing
-from .sources import texts_of
+from ..models import CachedPdf, Ruling, Writing
+from . import likeness
+from .carrying import text_of
+from .copies import Claim, Section, Texts
+
+LONGEST = 1000
 
 
-def writings_of(access: Access, report: Report) -> list[tuple[str, Writing]]:
-    """The writings that an opened report carries or waits for, each with its question."""
-    if report.offering:
-        release.require_manager(access, report.offering)
-    keys = written_text.keys_of(report)
-    found = {w.key: w for w in Writing.objects.filter(subject=written_text.subject_of(report), key__in=keys)}
-    return [(question, found[key]) for key, question in keys.items() if key in found and texts_of(found[key])]
+class Choice(NamedTuple):
+    """With no `wording`, each copy keeps the model's."""
+
+    wording: str = ""
+    removed: bool = False
 
 
-def unaccepted(access: Access, **among: object) -> list[Report]:
-    """The latest of these reports for outside the unit whose readers get no text until the unit accepts it."""
-    current = visible_reports(access).filter(state__in=Report.CURRENT, **among)
-    outward = current.exclude(audience=Audience.UNIT).select_related("tutor").order_by("title", "series", "-state")
-    latest = {report.series: report for report in outward}.values()
-    written = Writing.objects.filter(subject__in=set(map(written_text.subject_of, latest)), state=Writing.State.WRITTEN)
-    waiting = set(written.values_list("subject", "key"))
-    return [
-        r
-        for r in latest
-        if waiting and any((written_text.subject_of(r), key) in waiting for key in written_text.keys_of(r))
-    ]
+class Echo(NamedTuple):
+    """A statement elsewhere that may repeat a claim. One that `is_same` is the model's same words for it."""
+
+    writing: Writing
+    statement: Document
+    is_same: bool
 
 
-@transaction.atomic
-def decide(access: Access, *, writing: Writing, action: str, texts: Sequence[str] = ()) -> None:
-    """Accept the statements as `texts` words them (an empty one is removed), reject them, or try again."""
-    writing.refresh_from_db(from_queryset=Writing.objects.select_for_update())
-    changes: dict[str, object]
-    removed: list[Document] = []
-    if action == "accept" and writing.statements:
-        if len(texts) != len(writing.statements):
-            raise Refusal(_("This text has changed since the page was loaded. Look at it again."))
-        pairs = list(zip(writing.statements, (" ".join(text.split()) for text in texts), strict=True))
-        removed = [statement for statement, text in pairs if text != " ".join(statement["text"].split())]
-        changes = _worded(writing, [statement | {"text": text} for statement, text in pairs if text])
-        changes.setdefault("state", Writing.State.ACCEPTED)
-    elif action == "reject" and writing.statements:
-        changes, removed = {"state": Writing.State.REJECTED}, writing.statements
-    elif action == "retry" and writing.state == Writing.State.FAILED:
-        changes = {"state": Writing.State.WAITING, "failure": ""}
-        queue.enqueue(WRITE, writing=writing.pk.hex)
-    else:
-        raise Http404
-    _change(writing, changes)
-    if removed:
-        _remove_copies(access, writing, removed)
-        note_redaction()
-        queue.enqueue(REDACT, urgent=True)
-    audit.record(access.user, f"summary.{action}", writing.subject)
+def decide(access: Access, texts: Texts, section: Section, choices: Mapping[Claim, Choice]) -> int:
+    """Accept, reword or remove claims in all their copies. Returns how many other statements must be checked again."""
+    if not choices:
+        return 0
+    rejected = all(choices.get(claim, claim).removed for claim in section.claims)
+    changed = {claim: new for claim, new in choices.items() if new != (claim.wording, claim.removed)}
+    earlier = {key: (ruling.state, ruling.wording) for key, ruling in texts.ruled.items()}
+    writings = {writing.pk: writing for writing in _of_term(texts, section)}
+    writings |= {copy.writing.pk: copy.writing for copy in section.copies}
+    others = {rulings.shared_subject(writing.subject) for writing in writings.values()} - {texts.subject}
+    ruled = texts.ruled | {ruling.pk.hex: ruling for ruling in Ruling.objects.filter(subject__in=others)}
+    spared = set()
+    touched: set[Writing] = set()
+    for claim, choice in choices.items():
+        ruling = _rule(texts, section, claim, choice)
+        ruled[ruling.pk.hex] = ruling
+        touched.update(_tie(claim, ruling, writings.values(), earlier))
+        spared |= {ruling.pk.hex} if claim in changed else set()
+    doubted = set()
+    for claim, choice in changed.items():
+        for echo in _echoes(claim, choice, writings.values(), rejected=rejected):
+            if echo.statement.get("ruling") not in spared and (followed := _follow(echo, choice, ruled)):
+                doubted |= {followed} if followed.state == Ruling.State.DOUBTED else set()
+                touched.update(_settle(followed, writings.values()))
+    for writing in touched:
+        rulings.store(writing, ruled)
+    if changed:
+        _take_out(touched)
+    audit.record(access.user, "summary.reject" if rejected else "summary.accept", texts.home.title)
     queue.enqueue(queue.REFRESH)
+    return len(doubted)
 
 
-def _worded(writing: Writing, statements: list[Document]) -> dict[str, object]:
-    if not statements:
-        return {"state": Writing.State.REJECTED}
-    return {"statements": statements, "edited": writing.edited or statements != writing.statements}
+def _of_term(texts: Texts, section: Section) -> Iterator[Writing]:
+    """The writings that can share a sentence with a section, those that no report carries any longer included."""
+    offerings = [pk.hex for pk in Offering.objects.filter(term=texts.home.term_id).values_list("pk", flat=True)]
+    subjects = Q(subject__in=[texts.subject] if texts.home.offering_id else offerings)
+    found = Writing.objects.filter(subjects | Q(subject__contains=f":{texts.home.term_id.hex}:"))
+    # Comments that are shown without their question are under it in another report.
+    question = section.key.partition(":")[0]
+    if question != "other":
+        found = found.filter(Q(section__startswith=question) | Q(section__startswith="other"))
+    return (writing for writing in found if writing.statements)
 
 
-def _change(writing: Writing, changes: dict[str, object]) -> None:
+def _rule(texts: Texts, section: Section, claim: Claim, choice: Choice) -> Ruling:
+    ruling, known = claim.ruling or Ruling(subject=texts.subject, section=section.key), claim.likeness
+    ruling.state = Ruling.State.REMOVED if choice.removed else Ruling.State.ACCEPTED
+    ruling.points, ruling.said, ruling.sentences = sorted(known.points), sorted(known.said), sorted(known.sentences)
+    ruling.wording, ruling.readers = choice.wording, claim.readers
+    ruling.cited = sorted(claim.lead.likeness.sentences) if choice.wording else []
+    ruling.basis = sorted({key for theme in claim.lead.themes for key in theme["sentences"]}) if choice.wording else []
+    ruling.texts = text_of(ruling.basis)
+    words = rulings.stems([choice.wording])
+    echoed = rulings.cleared_texts(
+        [key for key, text in texts.sentences.items() if words and words & rulings.stems([text])]
+    )
+    ruling.echoed, ruling.echoes = sorted(echoed), len(words & rulings.stems(echoed.values()))
+    ruling.save()
+    return ruling
+
+
+def _tie(
+    claim: Claim, ruling: Ruling, writings: Collection[Writing], earlier: Mapping[str, tuple[str, str]]
+) -> Iterator[Writing]:
+    """Put a claim's statements under its one ruling, with those of earlier texts that they succeed."""
+    former = {one.ruling.pk.hex for one in claim.said if one.ruling}
+    seen = {id(one.statement): bool(one.copy.coming) for one in claim.said}
+    for writing in writings:
+        for statement in writing.statements:
+            if id(statement) in seen or statement.get("ruling") in former:
+                # An earlier text can come back, to readers for whom the statement was not checked as it now stands.
+                still = statement.get("checked") and earlier.get(statement["ruling"]) == (ruling.state, ruling.wording)
+                holds = seen.get(id(statement)) or still or ruling.state == Ruling.State.REMOVED
+                statement |= {"ruling": ruling.pk.hex, "checked": bool(holds)}
+                yield writing
+    Ruling.objects.filter(pk__in=former - {ruling.pk.hex}).delete()
+
+
+def _echoes(claim: Claim, choice: Choice, writings: Collection[Writing], *, rejected: bool) -> Iterator[Echo]:
+    """The statements that may say what was just removed or reworded, though they are not copies of it."""
+    known = claim.likeness
+    sharing = [
+        (writing, statement, likeness.of_statement(writing, statement))
+        for writing in writings
+        for statement in writing.statements
+        if known.sentences.intersection(statement["sentences"])
+    ]
+    losing = {one.copy.writing for one in claim.said} | {one for one, _, other in sharing if other.is_twin(known)}
+    near = {rulings.shared_subject(writing.subject) for writing in losing}
+    # What the model listed beside it, under the same heading, is another claim.
+    beside = {said for one, _, other in sharing if one in losing and other.stands_with(known) for said in other.said}
+    for writing, statement, other in sharing:
+        # Another subject's statement is about other students too, unless it rests on these sentences alone.
+        alone = not rejected and other.sentences <= known.sentences
+        within = alone or rulings.shared_subject(writing.subject) in near
+        if other.is_twin(known):
+            yield Echo(writing, statement, True)
+        elif choice.removed and within and other.points >= known.points and other.said.isdisjoint(beside):
+            yield Echo(writing, statement, False)
+
+
+def _follow(echo: Echo, choice: Choice, ruled: dict[str, Ruling]) -> Ruling | None:
+    """Remove an echo, or take it from its readers until it is checked again. Returns its ruling if that changed."""
+    ruling = ruled.get(echo.statement.get("ruling", ""))
+    own_words = bool(ruling and ruling.wording)
+    if choice.removed and echo.is_same and not own_words:
+        if ruling is None:
+            known = likeness.of_statement(echo.writing, echo.statement)
+            ruling = Ruling(subject=rulings.shared_subject(echo.writing.subject), section=echo.writing.section)
+            ruling.points, ruling.said, ruling.sentences = map(sorted, (known.points, known.said, known.sentences))
+            ruled[ruling.pk.hex] = ruling
+            echo.statement["ruling"] = ruling.pk.hex
+        ruling.state = Ruling.State.REMOVED
+    elif ruling and ruling.state == Ruling.State.ACCEPTED and (choice.removed or (choice.wording and not own_words)):
+        ruling.state = Ruling.State.DOUBTED
+    else:
+        return None
+    ruling.save()
+    return ruling
+
+
+def _settle(ruling: Ruling, writings: Collection[Writing]) -> Iterator[Writing]:
+    for writing in writings:
+        for statement in (one for one in writing.statements if one.get("ruling") == ruling.pk.hex):
+            statement["checked"] = ruling.state == Ruling.State.REMOVED
+            yield writing
+
+
+def _take_out(writings: Collection[Writing]) -> None:
+    """Opening a report takes out what it may no longer show. The job does that for those which nobody opens."""
+    keys = {writing.key for writing in writings}
+    cached = CachedPdf.objects.values_list("pk", "report__writings")
+    CachedPdf.objects.filter(pk__in=[pk for pk, carried in cached if keys.intersection(carried)]).delete()
+    note_redaction()
+    queue.enqueue(REDACT, urgent=True)
+
+
+def retry(access: Access, texts: Texts, section: Section) -> bool:
+    """Ask again for the copies that could not be written. Says whether there were any."""
+    failed = section.in_state(Writing.State.FAILED, Writing.State.REJECTED)
+    for copy in failed:
+        _change(copy.writing, state=Writing.State.WAITING, failure="")
+        queue.enqueue(WRITE, writing=copy.writing.pk.hex)
+    if failed:
+        audit.record(access.user, "summary.retry", texts.home.title)
+    return bool(failed)
+
+
+def do_without(access: Access, texts: Texts, section: Section) -> bool:
+    """Stop waiting for the copies that could not be written. Says whether there were any."""
+    failed = section.in_state(Writing.State.FAILED)
+    for copy in failed:
+        _change(copy.writing, state=Writing.State.REJECTED)
+    if failed:
+        audit.record(access.user, "summary.reject", texts.home.title)
+    return bool(failed)
+
+
+def _change(writing: Writing, **changes: str) -> None:
     Writing.objects.filter(pk=writing.pk).update(revision=F("revision") + 1, **changes)
-
-
-def _remove_copies(access: Access, original: Writing, removed: Iterable[Document]) -> None:
-    """Other readers' texts may say the same, in the same words, of the same sentence."""
-    gone = {(statement["text"], key) for statement in removed for key in statement["sentences"]}
-    taught = [row["class_group__offering"].hex for row in gate.taught(access.user)]
-    others = Writing.objects.filter(state__in=written_text.shown_states(Audience.UNIT)).exclude(subject__in=taught)
-    for other in list(others.exclude(pk=original.pk).defer("themes")):
-        kept = [one for one in other.statements if gone.isdisjoint((one["text"], key) for key in one["sentences"])]
-        if kept != other.statements:
-            _change(other, _worded(other, kept))
+    queue.enqueue(queue.REFRESH)

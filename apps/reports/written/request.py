@@ -6,6 +6,7 @@ from django.db.models import F
 
 from apps.accounts.models import current_institution
 from apps.jobs import queue
+from apps.jobs.models import Job
 from apps.jobs.registry import Progress
 from apps.nlp.analysis import inputs
 from apps.nlp.analysis.answers import analyser
@@ -13,7 +14,10 @@ from apps.nlp.engine.records import Answer
 from apps.nlp.engine.writer.claims import Endpoint, WriterError, Written
 from apps.nlp.engine.writer.write import write
 
+from ..documents import rulings
+from ..job_kinds import WRITE
 from ..models import ModelReply, Writing
+from .carrying import carry_over
 from .sources import texts_of
 
 
@@ -29,6 +33,14 @@ class Replies:
 
     def set(self, key: str, value: str, /) -> None:
         ModelReply.objects.get_or_create(writing=self.writing, key=key, defaults={"text": value})
+
+
+def plan() -> None:
+    """Ask again for the texts whose job was cancelled, since an offering is not approved while one is being written."""
+    waiting = {pk.hex for pk in Writing.objects.filter(state=Writing.State.WAITING).values_list("pk", flat=True)}
+    jobs = Job.objects.filter(kind=WRITE, state__in=(*Job.ACTIVE, Job.State.FAILED))
+    for writing in waiting - {arguments["writing"] for arguments in jobs.values_list("arguments", flat=True)}:
+        queue.enqueue(WRITE, writing=writing)
 
 
 def run(progress: Progress, writing: str) -> None:
@@ -52,7 +64,10 @@ def run(progress: Progress, writing: str) -> None:
             outcome = {"state": Writing.State.WRITTEN, "failure": "", "model": endpoint.model}
             outcome |= {"statements": _statements(row, written), "dropped": written.dropped}
     with transaction.atomic():
-        waiting.update(revision=F("revision") + 1, **outcome)
+        rulings.lock()
+        if waiting.update(revision=F("revision") + 1, **outcome):
+            row.refresh_from_db()
+            carry_over(row)
         queue.enqueue(queue.REFRESH)
 
 

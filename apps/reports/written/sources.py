@@ -3,8 +3,8 @@
 from apps.nlp.analysis.inputs import digest
 from apps.nlp.sentences import APPROVED_TEXT, cleared, redaction_count
 
-from ..documents import stamps
-from ..models import Writing
+from ..documents import course_only, rulings, stamps
+from ..models import Ruling, Writing
 
 # The subject whose stamp is the institution's count of redactions at the last purge.
 PURGED = "writings"
@@ -17,18 +17,22 @@ def texts_of(writing: Writing) -> dict[str, str] | None:
     """
     keys = [key for theme in writing.themes for key in theme["sentences"]]
     rows = list(cleared().filter(pk__in=keys).values_list("pk", "masked", APPROVED_TEXT))
+    clauses = {key: text for theme in writing.themes for key, text in theme.get("clauses", {}).items()}
     for texts in ({pk.hex: now for pk, now, _ in rows}, {pk.hex: then for pk, _, then in rows}):
+        texts |= {key: text for key, text in clauses.items() if course_only.holds(texts.get(key, ""), text)}
         if digest([texts.get(key) for key in keys]) == writing.texts:
             return texts
     return None
 
 
 def purge_due() -> bool:
-    return Writing.objects.exists() and bool(stamps.outdated({PURGED: str(redaction_count())}))
+    stored = Writing.objects.exists() or Ruling.objects.exclude(wording="").exists()
+    return stored and bool(stamps.outdated({PURGED: str(redaction_count())}))
 
 
 def purge() -> None:
-    """Delete the writings, with their stored replies, that were drawn from text which is gone."""
+    """Delete the writings, with their stored replies, and the rewordings that were drawn from text which is gone."""
     redactions = redaction_count()
     Writing.objects.filter(pk__in=[w.pk for w in Writing.objects.iterator() if texts_of(w) is None]).delete()
+    rulings.purge()
     stamps.record({PURGED: str(redactions)})

@@ -2,63 +2,18 @@
 
 import json
 
-import pytest
-
 from apps.accounts.models import Role
+from apps.jobs import queue
 from apps.nlp.models import Sentence
 from apps.nlp.review.decisions import decide
 from apps.reports.documents import redaction
-from apps.reports.models import CachedPdf, ModelReply, Report, Writing
-from apps.reports.written import acceptance, sources
+from apps.reports.models import ModelReply, Report, Writing
+from apps.reports.written import sources
 from apps.surveys import cells
 from tests import factories as f
-from tests.nlp.engine.writer.stand_in import StandIn, failure
-from tests.reports.scenes import approve, documents, talkative, teacher, work
-
-ASKING = [{5: "The workload is far too heavy."}, {5: "There is too much work in this course."}]
-
-
-@pytest.fixture
-def model(institution, settings):
-    with StandIn() as server:
-        settings.LANGUAGE_MODELS = {"local": {"url": server.endpoint.url, "model": "stand-in", "retries": 0}}
-        institution.language_model = "local"
-        institution.save()
-        yield server
-
-
-@pytest.fixture
-def group(model):
-    made = f.class_group(None, teacher("Helen Quimby"))
-    rude = "The lecturer is a stupid idiot and I hope he dies."
-    f.respond(made, [*talkative(), {4: "The video lectures by Dr Quimby were clear."}, {5: rude}, *ASKING])
-    return made
-
-
-def written(user, **filters):
-    return [section["written"] for section in documents(user, **filters)[0]["sections"]][:2]
-
-
-def press(unit, report, place, action, texts=None):
-    address, browser = f.url("report_writings", report.pk), f.client(unit.user)
-    writing = browser.get(address).context["rows"][place]["writing"]
-    texts = texts or [statement["text"] for statement in writing.statements]
-    browser.post(address, {"key": writing.key, "action": action, "text": texts})
-
-
-def released(group):
-    """Released with every text accepted."""
-    unit = approve(group.offering)
-    for report in acceptance.unaccepted(unit):
-        for _question, writing in acceptance.writings_of(unit, report):
-            acceptance.decide(unit, writing=writing, action="accept", texts=[s["text"] for s in writing.statements])
-    approve(group.offering, by=unit)
-    return unit, f.member(Role.DIRECTOR, directs=f.programme())
-
-
-def statements(user):
-    sections = (section for document in documents(user) for section in document["sections"])
-    return {one["text"] for section in sections for one in (section["written"] or {}).get("statements", ())}
+from tests.nlp.engine.writer.stand_in import failure
+from tests.reports.scenes import approve, documents, teacher, work
+from tests.reports.written.checking import COMPLAINTS, released, written
 
 
 def test_nothing_is_sent_unless_the_institution_picked_a_model(model, group, institution):
@@ -94,26 +49,6 @@ def test_after_a_failure_the_report_carries_the_composed_synopsis_and_says_so(mo
     assert "students commented." in page
 
 
-def test_the_unit_edits_or_rejects_the_text_before_approving(model, group):
-    unit = f.access(Role.UNIT)
-    work()
-    decide(unit, sentences=Sentence.objects.filter(state="flagged"), action="withhold")
-    work()
-    report, browser = Report.objects.get(audience="director", scope="module"), f.client(unit.user)
-    first, second = written(unit.user, audience="unit", scope="module")
-    address = f.url("report_writings", report.pk)
-    assert first["statements"][0]["text"] in browser.get(address).text
-    texts = ["Students liked the videos.", *[""] * (len(first["statements"]) - 1)]
-    browser.post(address, {"key": first["key"], "action": "accept", "text": texts})
-    browser.post(address, {"key": second["key"], "action": "reject"})
-    approve(group.offering, by=unit)
-    director = f.member(Role.DIRECTOR, directs=f.programme())
-    first, second = written(director, scope="module")
-    assert ([s["text"] for s in first["statements"]], first["edited"]) == (["Students liked the videos."], True)
-    assert second["status"] == "rejected"
-    assert {one["status"] for one in written(director, scope="programme")} == {"waiting"}
-
-
 def test_withholding_a_sentence_removes_the_text_that_was_drawn_from_it(model, group):
     unit, director = released(group)
     (document,) = documents(director, scope="module")
@@ -130,40 +65,22 @@ def test_withholding_a_sentence_removes_the_text_that_was_drawn_from_it(model, g
     assert source not in json.dumps(stored)
 
 
-def test_no_text_leaves_the_unit_until_it_is_accepted_and_the_unit_is_led_to_each(model, group):
-    unit, director = approve(group.offering), f.member(Role.DIRECTOR, directs=f.programme())
-    tutor, browser = group.teachings.get().tutor.user, f.client(unit.user)
-    assert statements(director) == statements(tutor) == set()
+def test_a_summary_for_several_tutors_is_written_from_their_clauses_alone(model):
+    offering = f.offering()
+    for name in ("Helen Quimby", "Bob Vantongeren"):
+        f.respond(f.class_group(offering, teacher(name)), [{5: text} for text in COMPLAINTS])
+    approve(offering)
+    report = Report.objects.get(audience="colleagues", state="issued")
+    clauses = [entry["text"] for entry in report.document["sentences"] if "…" in entry["text"]]
+    sent = [str(request) for request in model.requests if any(clause in str(request) for clause in clauses)]
+    assert sent
+    assert not any("pelican" in request for request in sent)
+    assert [Writing.objects.get(subject=offering.pk.hex, key=key).state for key in report.writings] == ["written"]
 
-    modules = browser.get(f.url("release_offering", group.offering_id)).context["unaccepted"]
-    assert {report.audience for report in modules} == {"director", "colleagues"}
-    own = Report.objects.get(scope="programme", audience="unit")
-    (programme,) = browser.get(f.url("report_writings", own.pk)).context["unaccepted"]
-    for report in (*modules, programme):
-        press(unit, report, 0, "accept")
+
+def test_a_text_whose_job_was_cancelled_is_asked_for_again(model, group):
     work()
-    assert written(director, scope="programme")[0]["statements"]
-    assert written(director, scope="module")[0]["status"] == "waiting"
-    approve(group.offering, by=unit)
-    assert written(director, scope="module")[0]["statements"]
-    assert statements(tutor)
-
-
-@pytest.mark.parametrize("instead", ["", "Students wanted more."])
-def test_what_the_unit_removes_rewords_or_rejects_goes_at_once_from_every_report_and_pdf(model, group, instead):
-    unit, director = released(group)
-    tutor = group.teachings.get().tutor.user
-    report = Report.objects.get(audience="director", scope="module", state="issued")
-    CachedPdf.objects.create(report=report, key="en:old", content=b"")
-    said = [statement["text"] for statement in written(director, scope="module")[1]["statements"]]
-    assert said[0] in statements(tutor)
-
-    press(unit, report, 1, "accept", [instead if text == said[0] else text for text in said])
-    assert said[0] not in statements(director) | statements(tutor)
-    assert said[-1] in statements(director)
-    assert not CachedPdf.objects.exists()
-    press(unit, report, 1, "reject")
-    assert (statements(director) | statements(tutor)).isdisjoint(said)
+    Writing.objects.update(state="waiting", statements=[])
+    queue.enqueue(queue.REFRESH)
     work()
-    assert (statements(director) | statements(tutor)).isdisjoint(said)
-    assert written(director, scope="module")[0]["statements"]
+    assert set(Writing.objects.values_list("state", flat=True)) == {"written"}
