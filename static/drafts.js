@@ -1,8 +1,8 @@
 // What a person enters in a form stays in their tab until the server has accepted that form, and comes back into it
 // after a refusal, a login, Back, a reload or the saving of another form. apps/accounts/submissions/ is the other half.
 //
-// A form is known by its address, its hidden fields and its first button, and a field by its name. Hidden fields that
-// only say what the page showed are left out of that, since they change when a colleague saves.
+// A form is known by its address, its hidden fields (or with neither, its first box) and its first button, and a field
+// by its name. Hidden fields that only say what the page showed are left out, since they change when a colleague saves.
 (() => {
   const words = document.currentScript.dataset;
   const STORE = "drafts";
@@ -29,7 +29,8 @@
     const action = form.getAttribute("action");
     const controls = [...form.elements];
     const hidden = controls.filter((field) => field.type === "hidden" && !VOLATILE.test(field.name));
-    const naming = [...hidden, ...controls.filter((field) => field.type === "submit").slice(0, 1)];
+    const first = (type) => controls.filter((field) => field.type === type).slice(0, 1);
+    const naming = [...(hidden.length || action ? hidden : first("checkbox")), ...first("submit")];
     const address = action ? new URL(action, location).pathname : here;
     return JSON.stringify([address, ...naming.map((field) => `${field.name}=${field.name && field.value}`)]);
   }
@@ -71,7 +72,8 @@
     field.dispatchEvent(new Event(isBox(field) || isList(field) ? "change" : "input", { bubbles: true }));
   }
 
-  let restoring = false;
+  // Until the drafts are back, the fields say nothing of what the person wants.
+  let restoring = true;
   function remember(form) {
     if (restoring || !isPosted(form)) return null;
     const key = keyOf(form);
@@ -150,10 +152,7 @@
     const [draft, fields] = [drafts[key], form ? fieldsOf(form) : new Map()];
     const gone = Object.keys(draft.fields).filter((id) => !fields.has(id));
     const texts = gone.map((id) => draft.fields[id]).filter((entry) => entry.isText && entry.value.trim());
-    const forget = () => {
-      for (const id of gone) delete draft.fields[id];
-      draft.sent = false;
-    };
+    const forget = () => gone.forEach((id) => delete draft.fields[id]);
     if (!texts.length) forget();
     else document.querySelector("main").prepend(notice(words.homeless, texts.map((entry) => entry.value), forget));
   }
@@ -195,7 +194,15 @@
     store();
   });
 
+  document.addEventListener("htmx:afterSettle", ({ target }) => {
+    const before = restoring;
+    restoring = true;
+    for (const form of [target, ...target.querySelectorAll("form")].filter(isPosted)) {
+      if (drafts[keyOf(form)]) restore(form, keyOf(form));
+    }
+    restoring = before;
+  });
+
   // After the browser's own restoring of fields. A page that it kept whole needs only the drafts as they are now.
   window.addEventListener("pageshow", ({ persisted }) => (persisted ? load() : begin()));
-  load();
 })();
