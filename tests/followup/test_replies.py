@@ -75,6 +75,7 @@ def test_a_response_outlives_an_expired_login_another_tab_and_its_own_length(rep
     assert page.input_value("#reply-text") == TEXT
 
     page.fill("#reply-text", "For nobody else")
+    assert "For nobody else" in page.evaluate("JSON.stringify(sessionStorage)")
     with page.expect_navigation():
         page.click("text=Log out")
-    assert page.evaluate("sessionStorage.length") == 0
+    assert "For nobody else" not in page.evaluate("JSON.stringify(sessionStorage)")

@@ -6,9 +6,11 @@ that script, the answer itself shows the text.
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import REASON_NO_CSRF_COOKIE
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
@@ -46,8 +48,16 @@ def refused(request: Any, reason: str, *, status: int = 400) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """Logging in changes the token, so this is what the forms of every other open tab meet."""
-    message = _("That was not done, because the page was opened before your last login. Please try again.")
+    if reason.startswith(("Origin", "Referer")):
+        message = _(
+            "That was not done, because it did not come from %(address)s. Open Gnomi there, or tell the operator."
+        )
+        message %= {"address": settings.SITE_URL}
+    elif reason == REASON_NO_CSRF_COOKIE:
+        message = _("That was not done, because your browser sent no cookie. Allow Gnomi’s cookies, and try again.")
+    else:
+        # Logging in changes the token, so this is what the forms of every other open tab meet.
+        message = _("That was not done, because the page was opened before your last login. Please try again.")
     return refused(request, message, status=403)
 
 

@@ -1,3 +1,4 @@
+import pytest
 from django.test import Client
 
 from tests import factories as f
@@ -25,3 +26,19 @@ def test_reloading_the_page_of_a_new_token_makes_no_second_one(ada):
     client = f.client(ada)
     assert client.post(f.url("account"), {"name": "Script"}).context["new_token"]
     assert not client.post(f.url("account"), {"name": "Script"}).context["new_token"]
+
+
+@pytest.mark.parametrize(
+    ("cookie", "origin", "cause"),
+    [
+        ("", "http://testserver", "sent no cookie"),
+        ("a" * 32, "https://elsewhere.example", "did not come from"),
+        ("a" * 32, "http://testserver", "before your last login"),
+    ],
+)
+def test_a_form_that_fails_the_check_of_its_origin_is_told_the_cause(db, cookie, origin, cause):
+    headers = {"Origin": origin} | ({"Cookie": f"csrftoken={cookie}"} if cookie else {})
+    reply = Client(enforce_csrf_checks=True).post(
+        "/accounts/login/", {"csrfmiddlewaretoken": "b" * 32}, headers=headers
+    )
+    assert reply.status_code == 403 and cause in reply.text
