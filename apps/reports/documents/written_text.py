@@ -1,5 +1,6 @@
 """Asking for a language model's summary of each section, and laying into a document what its audience may read."""
 
+from collections import defaultdict
 from functools import cached_property
 from uuid import UUID
 
@@ -91,6 +92,17 @@ class Attacher:
             queue.enqueue(WRITE, writing=writing.pk.hex)
         return writing
 
+    def _without_repeats(self, writing: Writing) -> list[Document]:
+        """A rewording stands under one point, its own if it can, though it replaced statements under several."""
+        homes: dict[Ruling, list[Document]] = defaultdict(list)
+        for statement in writing.statements:
+            ruling = rulings.verdict(statement, self._rulings)
+            if ruling and ruling.wording and statement["theme"] is not None:
+                own = writing.themes[statement["theme"]]["point"] in ruling.points
+                homes[ruling].insert(0 if own else len(homes[ruling]), statement)
+        repeats = [statement for _kept, *others in homes.values() for statement in others]
+        return [statement for statement in writing.statements if statement not in repeats]
+
     def _written(
         self, writing: Writing, audience: str, chosen: list[tuple[Document, list[int]]], sources: list[str]
     ) -> Document:
@@ -103,7 +115,7 @@ class Attacher:
                 "reworded": text != statement["text"],
                 "refs": [refs[sentence] for sentence in statement["sentences"]],
             }
-            for statement in writing.statements
+            for statement in self._without_repeats(writing)
             if (text := rulings.shown(statement, self._rulings, audience))
         ]
         if not shown:

@@ -178,7 +178,9 @@ class Section:
             for statements in likeness.lists(copy.writing):
                 every = (Said(copy, statement, self.ruled) for statement in statements)
                 _join(claims, [one for one in every if copy.coming or one.carriers])
-        claims.sort(key=lambda claim: claim.lead.statement["theme"] is not None)
+        # The overall summary leads, and the statements about a point stand together.
+        order = list(dict.fromkeys(claim.lead.likeness.points for claim in claims))
+        claims.sort(key=lambda claim: (len(claim.lead.likeness.points) == 1, order.index(claim.lead.likeness.points)))
         places = Counter[frozenset[str]]()
         for claim in claims:
             points = claim.lead.likeness.points
