@@ -46,7 +46,7 @@ class Ruling(TenantModel):
     class State(models.TextChoices):
         ACCEPTED = "accepted"
         REMOVED = "removed"
-        # Accepted, but it may repeat a statement that was removed or reworded.
+        # To be checked again, since it may repeat a statement that was removed or reworded.
         DOUBTED = "doubted"
         # Its wording was deleted, since a sentence behind it was hidden.
         LAPSED = "lapsed"

@@ -74,21 +74,20 @@ def _save(request: TenantRequest, texts: Texts) -> str:
 
 def _decide(request: TenantRequest, texts: Texts, section: Section, *, reject: bool) -> list[str]:
     """What cannot be saved is reported, and keeps nothing else from being saved. Returns the keys that are `Unsure`."""
-    choices, unsure, refused = {}, [], False
+    choices, unsure, refused = {}, [], []
     for claim in section.claims:
         try:
             if choice := _choice(request.POST, texts, claim, reject=reject):
                 choices[claim] = choice
         except Refusal as refusal:
-            messages.error(request, str(refusal))
+            refused.append(str(refusal))
             unsure += [claim.key] * isinstance(refusal, Unsure)
-            refused = True
+    if refused:
+        messages.error(request, " ".join(refused))
     doubted = acceptance.decide(request.access, texts, section, choices)
     if choices:
         saved = _("Saved: %(question)s") % {"question": section.title}
         messages.success(request, _("The other statements are saved.") if refused else saved)
-        if any(claim.outward and not choice.removed for claim, choice in choices.items()):
-            messages.info(request, written_parts.outlook(texts))
     elif not refused:
         messages.info(request, _("There was nothing new to save."))
     if doubted:

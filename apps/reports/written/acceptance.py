@@ -9,13 +9,15 @@ from apps.accounts import audit
 from apps.accounts.access import Access
 from apps.jobs import queue
 from apps.nlp.sentences import note_redaction
+from apps.surveys.gate import Audience
 from apps.surveys.models import Offering
 
 from ..documents import rulings
 from ..documents.material import Document
+from ..documents.written_text import subject_of
 from ..job_kinds import REDACT, WRITE
-from ..models import CachedPdf, Ruling, Writing
-from . import likeness
+from ..models import CachedPdf, Report, Ruling, Writing
+from . import likeness, subjects
 from .carrying import text_of
 from .copies import Claim, Section, Texts
 
@@ -55,11 +57,10 @@ def decide(access: Access, texts: Texts, section: Section, choices: Mapping[Clai
         ruled[ruling.pk.hex] = ruling
         touched.update(_tie(claim, ruling, writings.values(), earlier))
         spared |= {ruling.pk.hex} if claim in changed else set()
-    doubted = set()
+    accepted = {key for key, ruling in ruled.items() if ruling.state == Ruling.State.ACCEPTED}
     for claim, choice in changed.items():
         for echo in _echoes(claim, choice, writings.values(), rejected=rejected):
             if echo.statement.get("ruling") not in spared and (followed := _follow(echo, choice, ruled)):
-                doubted |= {followed} if followed.state == Ruling.State.DOUBTED else set()
                 touched.update(_settle(followed, writings.values()))
     for writing in touched:
         rulings.store(writing, ruled)
@@ -67,14 +68,25 @@ def decide(access: Access, texts: Texts, section: Section, choices: Mapping[Clai
         _take_out(touched)
     audit.record(access.user, "summary.reject" if rejected else "summary.accept", texts.home.title)
     queue.enqueue(queue.REFRESH)
-    return len(doubted)
+    return _read_outside(texts, {key for key in accepted if ruled[key].state == Ruling.State.DOUBTED}, touched)
+
+
+def _read_outside(texts: Texts, keys: set[str], writings: Collection[Writing]) -> int:
+    """How many of these rulings are on statements that are meant for readers outside the unit."""
+    if not keys:
+        return 0
+    current = Report.objects.filter(term=texts.home.term_id, state__in=Report.CURRENT).defer("document", "sources")
+    outward = subjects.latest(current.exclude(audience=Audience.UNIT))
+    carried = {(subject_of(report), key) for report in outward for key in report.writings}
+    own = (writing for writing in writings if (writing.subject, writing.key) in carried)
+    return len(keys.intersection(one.get("ruling") for writing in own for one in writing.statements))
 
 
 def _of_term(texts: Texts, section: Section) -> Iterator[Writing]:
     """The writings that can share a sentence with a section, those that no report carries any longer included."""
     offerings = [pk.hex for pk in Offering.objects.filter(term=texts.home.term_id).values_list("pk", flat=True)]
-    subjects = Q(subject__in=[texts.subject] if texts.home.offering_id else offerings)
-    found = Writing.objects.filter(subjects | Q(subject__contains=f":{texts.home.term_id.hex}:"))
+    modules = Q(subject__in=[texts.subject] if texts.home.offering_id else offerings)
+    found = Writing.objects.filter(modules | Q(subject__contains=f":{texts.home.term_id.hex}:"))
     # Comments that are shown without their question are under it in another report.
     question = section.key.partition(":")[0]
     if question != "other":
@@ -142,16 +154,16 @@ def _echoes(claim: Claim, choice: Choice, writings: Collection[Writing], *, reje
 def _follow(echo: Echo, choice: Choice, ruled: dict[str, Ruling]) -> Ruling | None:
     """Remove an echo, or take it from its readers until it is checked again. Returns its ruling if that changed."""
     ruling = ruled.get(echo.statement.get("ruling", ""))
-    own_words = bool(ruling and ruling.wording)
-    if choice.removed and echo.is_same and not own_words:
-        if ruling is None:
-            known = likeness.of_statement(echo.writing, echo.statement)
-            ruling = Ruling(subject=rulings.shared_subject(echo.writing.subject), section=echo.writing.section)
-            ruling.points, ruling.said, ruling.sentences = map(sorted, (known.points, known.said, known.sentences))
-            ruled[ruling.pk.hex] = ruling
-            echo.statement["ruling"] = ruling.pk.hex
-        ruling.state = Ruling.State.REMOVED
-    elif ruling and ruling.state == Ruling.State.ACCEPTED and (choice.removed or (choice.wording and not own_words)):
+    if ruling is None and choice.removed:
+        known = likeness.of_statement(echo.writing, echo.statement)
+        ruling = Ruling(subject=rulings.shared_subject(echo.writing.subject), section=echo.writing.section)
+        ruling.points, ruling.said, ruling.sentences = map(sorted, (known.points, known.said, known.sentences))
+        ruled[ruling.pk.hex], echo.statement["ruling"] = ruling, ruling.pk.hex
+    if ruling is None or ruling.state == Ruling.State.REMOVED:
+        return None
+    if choice.removed:
+        ruling.state = Ruling.State.REMOVED if echo.is_same and not ruling.wording else Ruling.State.DOUBTED
+    elif choice.wording and ruling.state == Ruling.State.ACCEPTED and not ruling.wording:
         ruling.state = Ruling.State.DOUBTED
     else:
         return None
