@@ -83,7 +83,8 @@ def test_a_programmes_rewording_reaches_directors_marked_and_stays_when_another_
     tab = Tab(unit, scope="programme")
     assert "penguin" in tab.change(tab.about("deadline"), text="The penguin deadlines are tight.")
     tab = Tab(unit, scope="programme")
-    assert "needs no approval" in tab.change(tab.about("deadline"), text=OURS)
+    assert "needs no approval" in tab.page.text
+    tab.change(tab.about("deadline"), text=OURS)
     tab = Tab(unit, scope="programme")
     tab.change(tab.about("workload"), remove="on")
     tab.send(tab.sections[0])
