@@ -1,5 +1,7 @@
 """Rule sets, their rules, the codebook, and the page on which a sentence is tried."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -16,13 +18,14 @@ from django.utils.translation import gettext_lazy as _
 from apps.accounts.access import Access
 from apps.accounts.admin import Lines, TenantAdmin
 from apps.accounts.errors import Refusal
+from apps.accounts.open_tabs import SHOWN
 from apps.jobs.models import Job
 from apps.surveys.admin.base import CatalogueAdmin
 from apps.surveys.admin.sheets.resource import Sheet, column
 from apps.surveys.admin.sheets.widgets import One
 from apps.surveys.models import Question
 
-from . import library
+from . import aspect_names, library
 from .analysis import trial
 from .engine.aspects import codebook
 from .engine.records import PURPOSES, EngineError
@@ -100,14 +103,27 @@ class RuleSetForm(forms.ModelForm):
         label=_("Stop words"),
         required=False,
         widget=forms.Textarea({"rows": 14}),
-        help_text=_("Words to leave out of keywords, themes and topics. One on each line."),
+        help_text=_("Words to leave out of keywords, themes and topics, one on each line. Any form of a word will do."),
     )
+    shown_stop_words = Lines(required=False, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         names = sorted({*installed_models(), self.instance.model} - {""})
         self.fields["model"].choices = [("", _("Built in")), *((name, name) for name in names)]  # type: ignore[attr-defined]
-        self.initial["stop_words"] = "\n".join(sorted(_stop_words(self.instance).values_list("text", flat=True)))
+        stored = set(_stop_words(self.instance).values_list("text", flat=True))
+        self.initial["stop_words"] = self.initial["shown_stop_words"] = "\n".join(sorted(stored))
+        if "shown_stop_words" in self.data:
+            self._merge(stored)
+
+    def _merge(self, stored: set[str]) -> None:
+        """Add and remove only the words that this person did, so that two people's lists never clash."""
+        typed, showed = (set(lines(self.data.get(name, ""))) for name in ("stop_words", "shown_stop_words"))
+        data = self.data.copy()  # type: ignore[attr-defined]
+        data["stop_words"] = "\n".join(sorted(stored - (showed - typed) | typed - showed))
+        data["shown_stop_words"] = self.initial["shown_stop_words"]
+        data[SHOWN] = ",".join(one for one in data.get(SHOWN, "").split(",") if not one.startswith("stop_words="))
+        self.data = data
 
     def clean_keep_pos(self) -> list[str]:
         # The same set in another order would mark every analysis as stale.
@@ -130,7 +146,7 @@ class RuleSetAdmin(CatalogueAdmin):
     affects_analysis = True
     never = ("add", "delete")
     form = RuleSetForm
-    fields = ("stop_words", "keep_pos", "least_words", "least_characters", "model", "other_rules")
+    fields = ("stop_words", "shown_stop_words", "keep_pos", "least_words", "least_characters", "model", "other_rules")
     readonly_fields = ("other_rules",)
     list_display = ("__str__", "version")
 
@@ -200,6 +216,11 @@ class CodebookAdmin(CatalogueAdmin):
     affects_analysis = True
     list_display = ("name", "description", "about_staff")
     search_fields = ("name", "description", "seeds")
+
+    @contextmanager
+    def guarded(self, access: Access) -> Iterator[None]:
+        with super().guarded(access), aspect_names.followed():
+            yield
 
     def check_change(self, access: Access, row: CodebookEntry, stored: CodebookEntry | None) -> None:
         entries = [*CodebookEntry.objects.exclude(pk=row.pk), row]

@@ -16,7 +16,7 @@ from apps.surveys import cells
 from apps.surveys.models import Answer, Class, Offering, Response
 from apps.surveys.responses import submission
 
-from .. import backlog
+from .. import aspect_names, backlog
 from ..backlog import ANALYSE, NO_MODULE, OFFERING
 from ..engine import records
 from ..engine.analyser import Analyser
@@ -130,6 +130,9 @@ def analyse(progress: Progress, items: Sequence[str]) -> None:
             if (texts.get(a.pk), decided[a.pk], corrected[a.pk]) == (a.text, decisions[a.pk], corrections[a.pk])
             and a.pk not in redone
         ]
+        # With an aspect that was renamed or deleted meanwhile, they all keep waiting.
+        if not {aspect.name for aspect in current.codebook} <= set(aspect_names.current().values()):
+            untouched = []
         # An approval that began before these answers started to wait has ended once this lock is had.
         offerings = Offering.objects.filter(pk__in={answer.offering_id for answer in untouched})
         cells.lock_all(offerings)

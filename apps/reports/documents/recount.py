@@ -48,7 +48,7 @@ def _left(entry: Document, now: Now, shown: set[str], sides: AspectSides) -> Doc
         if point in shown and (now.points is None or point in now.points)
     }
     if len(points) < len(entry["points"]):
-        taken = sides.of(points, entry["aspects"])._asdict()
+        taken = sides.left(entry["points"], points, entry["aspects"])._asdict()
         entry = entry | {side: [name for name in entry[side] if name in taken[side]] for side in SIDES}
     return entry | {"text": text, "points": points}
 

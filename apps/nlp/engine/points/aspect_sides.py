@@ -1,6 +1,6 @@
 """Which aspects a sentence mentions, praises and criticises. It takes a side only by making a point."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from .library import Library
@@ -24,3 +24,20 @@ class AspectSides:
         for point in points:
             sides[point.stance] |= {point.aspect, *(aspects - self._with_points)} - {""}
         return Sides(sorted(aspects.union(*sides.values())), sorted(sides["keep"]), sorted(sides["change"]))
+
+    def left(self, made: Iterable[str], kept: Collection[str], aspects: Collection[str]) -> Sides:
+        """The sides of a sentence in a stored report, once it has only `kept` of the points that it `made`.
+
+        The report may know an aspect by an earlier name. That must not pass for one that has no points.
+        """
+        still = {(self._points[point].aspect, self._points[point].stance) for point in kept}
+        lost = (self._points[point] for point in made if point in self._points)
+        renamed = {
+            one.stance for one in lost if one.aspect not in ("", *aspects) and (one.aspect, one.stance) not in still
+        }
+        every, own = self.of(kept, aspects), self.of(kept, ())
+        return Sides(
+            every.mentioned,
+            (own if "keep" in renamed else every).praised,
+            (own if "change" in renamed else every).criticised,
+        )
