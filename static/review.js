@@ -8,11 +8,26 @@
     current?.classList.remove("current");
     current = card;
     card?.classList.add("current");
-    if (focus) card?.focus();
+    if (!focus || !card) return;
+    card.focus({ preventScroll: true });
+    card.scrollIntoView({ block: "nearest" });
   }
 
-  const place = Number(location.hash.replace("#card-", "")) || 1;
-  choose(cards[Math.min(place, cards.length) - 1], Boolean(location.hash));
+  // A key must not decide a sentence that the reviewer has scrolled away from.
+  function isInView(card) {
+    const { top, bottom } = (card.querySelector("[lang]") ?? card).getBoundingClientRect();
+    return bottom > pinned.getBoundingClientRect().bottom && top < window.innerHeight;
+  }
+
+  // The page opens at the reviewer's place, far below where messages are put.
+  const pinned = document.querySelector(".pinned");
+  pinned.prepend(...document.querySelectorAll("main > p.notice[role]"));
+  document.documentElement.style.setProperty("--pinned", `${pinned.offsetHeight}px`);
+
+  const place = Number(location.hash.replace("#card-", "")) || 0;
+  const placed = [...document.querySelectorAll('[id^="card-"]')].slice(0, place).pop();
+  choose(cards.includes(placed) ? placed : cards[0], Boolean(placed));
+  placed?.scrollIntoView();
   for (const card of cards) card.addEventListener("focusin", () => choose(card, false));
   for (const summary of document.querySelectorAll(".refer > summary")) {
     summary.addEventListener("click", (event) => {
@@ -25,10 +40,17 @@
   }
   // A second key press while the page reloads would decide the same sentence again.
   document.addEventListener("submit", (event) => { sent = !event.defaultPrevented; });
+  // The second click of a double one can land on the next page, where another sentence is under the pointer.
+  document.addEventListener("click", (event) => {
+    if (event.detail > 1 && event.target.closest("form[method=post] button")) event.preventDefault();
+  });
+  pinned.addEventListener("submit", ({ target }) => {
+    target.elements.shown_place.value = cards.indexOf(current) + 1 || "";
+  });
   window.addEventListener("pageshow", () => { sent = false; });
 
   document.addEventListener("keydown", (event) => {
-    const typing = event.target.matches("input:not([type=checkbox]), select, textarea");
+    const typing = event.target.closest("input:not([type=checkbox]), select, textarea, .labels, .refer form, .ticked");
     if (typing && event.key === "Escape") current?.focus();
     if (sent || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
     const key = event.code.replace(/^(Key|Digit|Numpad)/, "").toLowerCase();
@@ -41,6 +63,7 @@
     if (key === "j" || key === "k") choose(cards[cards.indexOf(current) + (key === "j" ? 1 : -1)] ?? current, true);
     else if (key === "m" && words.length) words[0].focus();
     else if (step && word >= 0) words.at((word + step) % words.length).focus();
+    else if (button && current?.contains(button) && !isInView(current)) choose(current, true);
     else if (button) button.click();
     else return;
     event.preventDefault();

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from .review import alert_views, improvement_views, point_views, views
+from .review import alert_views, improvement_views, label_views, point_views, views
 
 urlpatterns = [
     path("review/", views.listing, name="review"),
     path("review/sentence/<uuid:pk>/", views.decide, name="review_decide"),
-    path("review/sentence/<uuid:pk>/labels/", views.labels, name="review_labels"),
+    path("review/sentence/<uuid:pk>/labels/", label_views.labels, name="review_labels"),
     path("review/rest/", views.clear_rest, name="review_rest"),
     path("review/step/<uuid:step>/", views.follow_up, name="review_step"),
     path("review/mild/", alert_views.clear_mild, name="review_mild"),

@@ -155,6 +155,8 @@ class FittedHeads(TenantModel):
     fitted_on = models.CharField(max_length=16, blank=True)
     weights = models.BinaryField()
     scores = models.JSONField(default=dict)
+    # What each head that could not be tried lacked.
+    shortfalls = models.JSONField(default=dict)
     adopted = models.BooleanField(default=False)
 
     def __str__(self) -> str:

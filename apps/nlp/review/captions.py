@@ -36,6 +36,7 @@ PARTS_OF_SPEECH = {
     "NUM": gettext_lazy("numeral"),
     "PART": gettext_lazy("particle"),
     "INTJ": gettext_lazy("interjection"),
+    "SYM": gettext_lazy("symbol"),
     "X": gettext_lazy("foreign or unknown word"),
 }
 SENTIMENTS = {

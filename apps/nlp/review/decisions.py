@@ -6,6 +6,7 @@ What a decision hides is gone at once. What it shows reaches readers with the ne
 import uuid
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -25,6 +26,7 @@ from ..models import Correction, Decision, Sentence
 from ..sentences import approved_answers, keep_approved, note_redaction, text_for_readers
 
 Span = tuple[Sentence, int, int]
+MOST_AT_ONCE = 10_000
 
 
 def lock(access: Access, answers: set[uuid.UUID]) -> dict[uuid.UUID, str]:
@@ -35,6 +37,28 @@ def lock(access: Access, answers: set[uuid.UUID]) -> dict[uuid.UUID, str]:
         raise Refusal(_("Only a member of the evaluation unit who does not teach the offering can review it."))
     cells.touch(offering for *_rest, offering in rows)
     return {pk: text for pk, text, _offering in rows}
+
+
+def refresh(access: Access, sentence: Sentence) -> None:
+    """Lock a sentence's answer and read the sentence again, so that a change starts from a colleague's last."""
+    lock(access, {sentence.answer_id})
+    try:
+        sentence.refresh_from_db()
+    except Sentence.DoesNotExist:
+        raise Refusal(_("This sentence has changed since the page was loaded. Look at it again.")) from None
+
+
+@transaction.atomic
+def clear_waiting(access: Access, *, sentences: QuerySet[Sentence]) -> int:
+    """Clear those that still wait once they are locked, as one step, and return their number."""
+    waiting = sentences.filter(state=Sentence.State.FLAGGED)
+    found = dict(waiting.values_list("pk", "answer")[:MOST_AT_ONCE])
+    if not found:
+        return 0
+    lock(access, set(found.values()))
+    if chosen := list(waiting.filter(pk__in=found)):
+        decide(access, sentences=chosen, action=Decision.Action.CLEAR)
+    return len(chosen)
 
 
 def decide(access: Access, *, sentences: Iterable[Sentence], action: str, reason: str = "") -> uuid.UUID:
@@ -112,8 +136,8 @@ def last_step(access: Access) -> QuerySet[Decision]:
 
 
 @transaction.atomic
-def undo(access: Access, *, step: uuid.UUID) -> list[Decision]:
-    """Take back the user's last step, which the caller names so that no other is undone. Returns its decisions."""
+def undo(access: Access, *, step: uuid.UUID) -> None:
+    """Take back the user's last step, which the caller names so that no other is undone."""
     texts = lock(access, set(Decision.objects.filter(step=step, user=access.user).values_list("answer", flat=True)))
     undone = list(last_step(access).filter(step=step))
     if not undone:
@@ -134,13 +158,16 @@ def undo(access: Access, *, step: uuid.UUID) -> list[Decision]:
                 _mask(sentence, texts[sentence.answer_id], own[0].before, later)
     _settle(sentences.values(), shown, reanalyse=undone[0].action in Decision.MASKING)
     audit.record(access.user, "review.undo", sentences=chosen[:100])
-    return undone
 
 
 @transaction.atomic
-def correct(access: Access, *, sentence: Sentence, labels: dict[str, object]) -> None:
-    """Put labels right. `labels` may hold sentiment, suggestion, non_answer, about_staff, aspects and points."""
-    lock(access, {sentence.answer_id})
+def correct(access: Access, *, sentence: Sentence, labels: dict[str, object], clauses: list[Any] | None = None) -> None:
+    """Put labels right. `labels` may hold sentiment, suggestion, non_answer, about_staff, aspects and points.
+
+    `clauses` are stored points that tell where in the sentence each is made, in place of those that it has now.
+    """
+    refresh(access, sentence)
+    sentence.points = sentence.points if clauses is None else clauses
     where = {"answer_id": sentence.answer_id, "start": sentence.start, "end": sentence.end}
     Correction.objects.filter(field__in=labels, **where).delete()
     corrections = Correction.objects.bulk_create(

@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
@@ -6,13 +7,14 @@ from django.conf import settings
 from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from apps.accounts.open_tabs import SHOWN, Clash, digest, edited
 from apps.surveys.models import Offering, Programme, Term, Tutor
 
-from .. import library
+from .. import aspect_names, library
 from ..analysis import sentence_rows, states
 from ..engine.points.library import LONGEST_LABEL
 from ..engine.text import fold
-from ..models import CodebookEntry, LibraryPoint, Referral, Rule, Sentence
+from ..models import LibraryPoint, Referral, Rule, Sentence
 from . import captions
 
 
@@ -28,6 +30,18 @@ class Share(forms.Form):
     offering = forms.ModelChoiceField(Offering.objects.all(), required=False, widget=forms.HiddenInput)
     answer = forms.UUIDField(required=False, widget=forms.HiddenInput)
 
+    @property
+    def chosen_offering(self) -> Offering | None:
+        return self.cleaned_data["offering"] if self.is_valid() else None
+
+
+class Pressed(forms.Form):
+    """What a card showed, and whether the press is for the others with the same word too."""
+
+    shown = forms.CharField(required=False)
+    shown_others = forms.IntegerField(required=False, min_value=0)
+    repeats = forms.BooleanField(required=False)
+
 
 class Alias(forms.Form):
     tutor = forms.ModelChoiceField(Tutor.objects.all())
@@ -39,12 +53,13 @@ class LemmaRule(forms.Form):
         choices=[(kind, kind) for kind in (Rule.Kind.EXCLUDE_LEMMA, Rule.Kind.LEMMA, Rule.Kind.POS)]
     )
     text = forms.CharField(max_length=200)
+    tag = forms.CharField(max_length=10, required=False)
     lemma = forms.CharField(max_length=200, required=False)
     pos = forms.ChoiceField(choices=list(captions.PARTS_OF_SPEECH.items()), required=False)
 
 
 class Seeds(forms.Form):
-    aspect = forms.ModelChoiceField(CodebookEntry.objects.all())
+    aspect = forms.UUIDField()
     word = forms.CharField(max_length=60)
 
 
@@ -63,8 +78,6 @@ class Refer(forms.ModelForm):
 
 
 class Outcome(forms.ModelForm):
-    seen = forms.CharField(required=False)
-
     class Meta:
         model = Referral
         fields = ("outcome",)
@@ -77,22 +90,38 @@ class Ticked(forms.Form):
         return [forms.UUIDField().clean(key) for key in self.cleaned_data["sentence"] or ()]
 
 
+class Boxes(forms.MultipleChoiceField):
+    """A box may be ticked that has gone since the page was loaded, and that is no reason to refuse the rest."""
+
+    widget = forms.CheckboxSelectMultiple
+
+    def valid_value(self, value: str) -> bool:
+        return True
+
+
 class Labels(forms.Form):
-    sentiment = forms.ChoiceField(label=_("Tone"), choices=captions.SENTIMENTS)
+    sentiment = forms.ChoiceField(
+        label=_("Tone"), choices=captions.SENTIMENTS, widget=forms.Select({"autofocus": True})
+    )
     suggestion = forms.BooleanField(label=_("Suggestion"), required=False)
     non_answer = forms.BooleanField(label=_("Non-answer"), required=False)
     about_staff = forms.BooleanField(label=_("About teaching staff"), required=False)
-    aspects = forms.MultipleChoiceField(label=_("Aspects"), required=False, widget=forms.CheckboxSelectMultiple)
-    points = forms.MultipleChoiceField(label=_("Points made"), required=False, widget=forms.CheckboxSelectMultiple)
+    aspects = Boxes(label=_("Aspects"), required=False)
+    points = Boxes(label=_("Points made"), required=False)
     another = forms.ChoiceField(label=_("Another point that it makes"), required=False)
+    # The labels that the page showed. Only what the person changed of those is saved.
+    shown = forms.JSONField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, data: Any, sentence: Sentence) -> None:
-        initial = {name: getattr(sentence, name) for name in ("sentiment", "suggestion", "about_staff", "aspects")}
+        initial = {name: getattr(sentence, name) for name in ("sentiment", "suggestion", "about_staff")}
         known = library.current()
+        self._aspects = {key.hex: name for key, name in aspect_names.current().items()}
+        keys = {name: key for key, name in self._aspects.items()}
+        initial["aspects"] = [keys[name] for name in sentence.aspects if name in keys]
         initial["points"] = [point for point, *_rest in sentence.points if point in known]
-        super().__init__(data, initial=initial | {"non_answer": sentence.dropped.startswith(states.NON_ANSWERS)})
-        names = CodebookEntry.objects.values_list("name", flat=True)
-        self.fields["aspects"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
+        initial["non_answer"] = sentence.dropped.startswith(states.NON_ANSWERS)
+        super().__init__(data, initial=initial | {"shown": initial})
+        self.fields["aspects"].choices = sorted(self._aspects.items(), key=lambda one: fold(one[1]))  # type: ignore[attr-defined]
         labels = {point.id: point.label(get_language()) for point in known.values()}
         offered = sorted((point for point in known.values() if not point.hidden), key=lambda one: fold(labels[one.id]))
         sides = [
@@ -105,9 +134,31 @@ class Labels(forms.Form):
         if sentence_rows.by_earlier_models(sentence):
             del self.fields["points"], self.fields["another"]
 
-    def corrected(self) -> dict[str, object]:
-        """The labels that were changed."""
-        changed = {name: self.cleaned_data[name] for name in self.changed_data}
-        if another := changed.pop("another", ""):
-            changed["points"] = list(dict.fromkeys([*self.cleaned_data["points"], another]))
-        return changed
+    def clean_shown(self) -> dict[str, Any]:
+        shown = self.cleaned_data["shown"] if isinstance(self.cleaned_data["shown"], dict) else {}
+        return {name: shown[name] if type(shown.get(name)) is type(now) else now for name, now in self.initial.items()}
+
+    def corrected(self) -> tuple[dict[str, object], Clash | None]:
+        """The labels to write, and the clash if a colleague gave it another tone too."""
+        typed, shown, now, clash = self.cleaned_data, self.cleaned_data["shown"], self.initial, None
+        flags = ("suggestion", "non_answer", "about_staff")
+        changed = {name: typed[name] for name in flags if typed[name] not in (shown[name], now[name])}
+        try:
+            tone, showed = typed["sentiment"], {f"{SHOWN}:tone": digest(shown["sentiment"])}
+            if edited(showed, "tone", typed=tone, stored=now["sentiment"], what=str(_("the tone"))):
+                changed["sentiment"] = tone
+        except Clash as found:
+            clash = found
+        if (aspects := self._merged("aspects", self._aspects)) is not None:
+            changed["aspects"] = [self._aspects[key] for key in aspects]
+        if "points" in self.fields and (points := self._merged("points", (), typed["another"])) is not None:
+            changed["points"] = points
+        return changed, clash
+
+    def _merged(self, name: str, offered: Collection[str], another: str = "") -> list[str] | None:
+        """The stored list, less what the person unticked and with what they added. None if that is the same."""
+        typed, shown, now = self.cleaned_data[name], self.cleaned_data["shown"][name], self.initial[name]
+        kept = [one for one in now if one in typed or one not in shown]
+        added = [one for one in typed if one in offered and one not in shown]
+        merged = list(dict.fromkeys(filter(None, [*kept, *added, another])))
+        return None if set(merged) == set(now) else merged

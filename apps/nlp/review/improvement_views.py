@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from apps.accounts import audit
@@ -13,29 +13,36 @@ from apps.accounts.access import TenantRequest, requires
 from apps.accounts.errors import cleaned
 from apps.accounts.models import Role
 from apps.accounts.search import has_all
+from apps.accounts.submissions.unsaved import came_from
 from apps.jobs import queue as jobs
 from apps.jobs.models import Job
 
 from .. import backlog
 from ..analysis import inputs, staleness
-from ..engine.text import lines
 from ..models import CodebookEntry, Correction, FittedHeads
 from ..sentences import used
-from . import captions, new_rules, own_heads, queue, vocabulary
+from . import captions, new_rules, own_heads, vocabulary
 from .forms import LemmaRule, Seeds, Share
+from .learning import lacking
+from .places import back, in_place, share_of
 
 SEED_SAMPLE = 10_000
 
 
 @requires(Role.UNIT)
+@in_place
 def words(request: TenantRequest) -> HttpResponse:
     inputs.install_defaults()
     if request.method == "POST":
-        rule = cleaned(LemmaRule(request.POST))
-        value = {"lemma": rule["lemma"], "pos": rule["pos"]}.get(rule["kind"], "")
-        new_rules.add_rule(request.access, language=rule["language"], kind=rule["kind"], text=rule["text"], value=value)
-        return redirect(request.get_full_path())
-    wanted, share = request.GET, queue.reviewable(request.access, **cleaned(Share(request.GET)))
+        saved, clashes = vocabulary.correct(request.access, request.POST, cleaned(LemmaRule(request.POST)))
+        for clash in clashes:
+            messages.error(request, str(clash))
+        if saved:
+            messages.success(request, _("The rule is saved. It holds once the comments are analysed again."))
+        elif not clashes:
+            messages.info(request, _("Nothing needed changing."))
+        return back(request, "vocabulary")
+    wanted, share = request.GET, share_of(request)
     language = (
         wanted["language"] if wanted.get("language") in dict(settings.LANGUAGES) else request.institution.language
     )
@@ -61,29 +68,36 @@ def words(request: TenantRequest) -> HttpResponse:
 @requires(Role.UNIT)
 @require_POST
 def rerun(request: TenantRequest) -> HttpResponse:
-    staleness.rerun(request.user)
-    messages.success(request, staleness.UNDER_WAY)
-    return redirect("vocabulary")
+    if staleness.rerun(request.user):
+        messages.success(request, staleness.UNDER_WAY)
+    else:
+        messages.info(request, _("Every comment is up to date, or is being analysed already."))
+    return redirect(came_from(request) or "vocabulary")
 
 
 @requires(Role.UNIT)
+@in_place
 def seeds(request: TenantRequest) -> HttpResponse:
     from ..engine.aspects.clarity import suggest_seeds
 
     if request.method == "POST":
         chosen = cleaned(Seeds(request.POST))
-        entry = chosen["aspect"]
-        entry.seeds = "\n".join(dict.fromkeys([*lines(entry.seeds), chosen["word"]]))
-        entry.save(update_fields=["seeds"])
-        audit.record(request.user, "rules.seed", entry)
-        return redirect(f"{reverse('seeds')}#aspect-{entry.pk}")
-    sample = (queue.reviewable(request.access) & used()).order_by("pk")
+        entry = new_rules.add_seed(request.access, **chosen)
+        message = _("“%(word)s” is now a seed word of “%(aspect)s”.")
+        messages.success(request, message % {"word": chosen["word"], "aspect": entry.name})
+        return back(request, "seeds")
+    sample = (share_of(request) & used()).order_by("pk")
     rows = list(sample.values_list("terms", "aspects")[:SEED_SAMPLE])
     suggested = suggest_seeds(
         [terms for terms, _names in rows], [names for _terms, names in rows], inputs.current().codebook
     )
-    aspects = [(entry, suggested[entry.name]) for entry in CodebookEntry.objects.all()]
-    return render(request, "nlp/review/seeds.html", {"aspects": aspects, "stale": bool(staleness.stale_offerings())})
+    context = {
+        "form": Share(request.GET),
+        "aspects": [(entry, suggested.get(entry.name, [])) for entry in CodebookEntry.objects.all()],
+        "spoken_of": {name for _terms, names in rows for name in names},
+        "stale": bool(staleness.stale_offerings()),
+    }
+    return render(request, "nlp/review/seeds.html", context)
 
 
 @requires(Role.UNIT)
@@ -93,16 +107,21 @@ def learning(request: TenantRequest) -> HttpResponse:
             jobs.enqueue(backlog.REFIT)
         elif request.POST.get("action") == "forget":
             FittedHeads.objects.all().delete()
+            messages.success(request, _("Gnomi is back to the models that it came with. Your corrections are kept."))
         else:
             raise Http404
         audit.record(request.user, f"learning.{request.POST['action']}")
-        return redirect("learning")
+        return back(request, "learning")
     corrections = Correction.objects.filter(field__in=captions.HEADS)
     context = {
         "corrections": corrections.count(),
         "usable": corrections.filter(answer__response__consent=True).count(),
         "job": Job.objects.filter(kind=backlog.REFIT).order_by("created_at").last(),
-        "refits": FittedHeads.objects.defer("weights").order_by("-created_at")[:10],
+        "refits": [
+            (one, list(lacking(one))) for one in FittedHeads.objects.defer("weights").order_by("-created_at")[:10]
+        ],
+        "in_use": inputs.heads_in_use(),
+        "learnt": FittedHeads.objects.filter(adopted=True).exists(),
         "models": inputs.shipped_models(),
         "to_relearn": own_heads.to_relearn(),
         "stale": bool(staleness.stale_offerings()),

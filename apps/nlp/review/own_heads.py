@@ -120,6 +120,7 @@ def refit(progress: Progress, items: Sequence[str] = ()) -> None:
     FittedHeads.objects.create(
         weights=result.heads.to_bytes() if result.adopt else b"",
         scores={head: asdict(score) for head, score in result.scores.items()},
+        shortfalls={head: asdict(one) for head, one in (labels.shortfalls | points.shortfalls).items()},
         adopted=result.adopt,
         fitted_on=inputs.shipped_models(),
     )

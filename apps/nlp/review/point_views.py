@@ -5,8 +5,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -16,15 +15,15 @@ from apps.accounts.models import Role
 from apps.accounts.search import has_all
 
 from .. import library
-from ..analysis import sentence_rows
 from ..engine.points import gaps
 from ..models import LibraryPoint
 from ..sentences import used
 from . import points, queue
 from .forms import NewPoint, Share, Ticked
-from .views import PAGE, back, share_of
+from .places import back, in_place, share_of
+from .views import PAGE, warn_of_decided
 
-MOVED = "review_moved"
+MOVED = "review_last_move"
 
 
 @requires(Role.UNIT)
@@ -65,28 +64,23 @@ def sentences(request: TenantRequest, point: str) -> HttpResponse:
 
 @requires(Role.UNIT)
 @require_POST
+@in_place
 def move(request: TenantRequest, point: str, pk: UUID) -> HttpResponse:
     known, action = library.current(), request.POST.get("action")
-    sentence, here = get_object_or_404(share_of(request) & used(), pk=pk), reverse("review_point", args=[point])
+    sentence = get_object_or_404(share_of(request), pk=pk)
     if point not in known or action not in ("take_out", "move", "undo"):
         raise Http404
     if action == "undo":
-        moved = request.session.pop(MOVED, None)
-        if moved and moved["sentence"] == pk.hex:
-            points.put_back(request.access, sentence=sentence, before=moved["before"], length=moved["length"])
-            messages.success(request, _("It is back. Released reports count it again once you approve them again."))
-        return back(request, here)
-    try:
+        moved = request.session.get(MOVED)
+        if not moved or (moved["sentence"], moved["point"]) != (pk.hex, point):
+            raise Refusal(_("Nothing was undone: that is no longer your last step."))
+        del request.session[MOVED]
+        points.put_back(request.access, sentence=sentence, moved=moved)
+        messages.success(request, _("It is back. Released reports count it again once you approve them again."))
+    else:
         into = points.named(request.POST.get("into", ""), known) if action == "move" else ""
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
-        return back(request, here)
-    # A second press finds it gone, and must not take the place of the step to undo.
-    if into != point and point in sentence_rows.points_made(sentence.points, known):
-        before = {"sentence": pk.hex, "before": sentence.points, "length": len(sentence.masked)}
-        points.move(request.access, sentence=sentence, out_of=point, into=into)
-        request.session[MOVED] = before | {"point": point, "into": into}
-    return back(request, here)
+        request.session[MOVED] = points.move_as_shown(request.access, sentence=sentence, out_of=point, into=into)
+    return back(request, "review_point", point)
 
 
 @requires(Role.UNIT)
@@ -95,12 +89,16 @@ def lacking(request: TenantRequest) -> HttpResponse:
     if request.method == "POST":
         keys = cleaned(Ticked(request.POST))["sentence"][: points.SENTENCES_A_GAP]
         ticked = list((share & used()).filter(pk__in=keys))
+        if keys and not ticked:
+            raise Refusal(_("No point was made: those sentences left the summaries after you opened the page."))
         point, new = points.add(request.access, sentences=ticked, **cleaned(NewPoint(request.POST)))
         if new:
             messages.success(request, _("The point is in the library, and Gnomi is looking for others who made it."))
         else:
             messages.success(request, _("The library has this point, and the ticked sentences now count towards it."))
-        return redirect("review_point", point)
+        if len(ticked) < len(keys):
+            warn_of_decided(request, len(keys) - len(ticked))
+        return back(request, "review_point", point)
     context = {
         "form": Share(request.GET),
         "gaps": points.lacking(share),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
-from typing import Any
+from typing import Any, TypedDict
 from uuid import UUID
 
 from django.db import transaction
@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from apps.accounts import audit
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
+from apps.accounts.open_tabs import Clash
 from apps.accounts.search import has_all
 
 from .. import library
@@ -66,8 +67,10 @@ def named(words: str, points: Library) -> str:
     return found[0]
 
 
+@transaction.atomic
 def move(access: Access, *, sentence: Sentence, out_of: str = "", into: str = "") -> None:
     """Take a sentence out of a point, out of any narrower one, and out of the broader ones that it made by them."""
+    decisions.refresh(access, sentence)
     points = library.current()
     own = [point for point, *_rest in sentence.points if point in points]
     gone = {each for point in own if out_of in lineage(point, points) for each in lineage(point, points)}
@@ -75,10 +78,44 @@ def move(access: Access, *, sentence: Sentence, out_of: str = "", into: str = ""
     decisions.correct(access, sentence=sentence, labels={"points": list(dict.fromkeys(kept))})
 
 
-def put_back(access: Access, *, sentence: Sentence, before: Sequence[Any], length: int) -> None:
-    """Give a sentence the points that it had when it was of this length, each in its clause if that still holds."""
-    sentence.points = list(before) if len(sentence.masked) == length else []
-    decisions.correct(access, sentence=sentence, labels={"points": [point for point, *_rest in before]})
+class Moved(TypedDict):
+    """What undoing a move needs. It holds no text, so that a session may keep it."""
+
+    sentence: str
+    point: str
+    into: str
+    before: list[Any]
+    after: list[str]
+    length: int
+
+
+@transaction.atomic
+def move_as_shown(access: Access, *, sentence: Sentence, out_of: str, into: str) -> Moved:
+    """For a page that listed the sentence under the point."""
+    decisions.refresh(access, sentence)
+    if into == out_of:
+        raise Refusal(_("The sentence is under that point already."))
+    if not used().filter(pk=sentence.pk).exists():
+        raise Clash(_("Nothing was done: that sentence was taken out of the summaries after you opened the page."))
+    if out_of not in sentence_rows.points_made(sentence.points, library.current()):
+        raise Clash(_("Nothing was done: that sentence left this point after you opened the page."))
+    before = sentence.points
+    move(access, sentence=sentence, out_of=out_of, into=into)
+    after = sorted(point for point, *_rest in sentence.points)
+    return Moved(
+        sentence=sentence.pk.hex, point=out_of, into=into, before=before, after=after, length=len(sentence.masked)
+    )
+
+
+@transaction.atomic
+def put_back(access: Access, *, sentence: Sentence, moved: Moved) -> None:
+    """Give a sentence the points that it had, each in its clause if that still holds."""
+    decisions.refresh(access, sentence)
+    if sorted(point for point, *_rest in sentence.points) != moved["after"]:
+        raise Clash(_("Nothing was undone: that sentence’s points were changed after you moved it."))
+    before = moved["before"]
+    clauses = before if len(sentence.masked) == moved["length"] else []
+    decisions.correct(access, sentence=sentence, labels={"points": [one for one, *_rest in before]}, clauses=clauses)
 
 
 @dataclass(frozen=True)
@@ -115,7 +152,7 @@ def add(
         decisions.lock(access, {sentence.answer_id for sentence in sentences})
         known = library.worded(label, library.current())
         if not known and Sentence.objects.filter(pk__in=[one.pk for one in sentences]).exclude(points=[]).exists():
-            raise Refusal(_("A point was made of these sentences meanwhile. Reload the page."))
+            raise Refusal(_("No point was made: some of those sentences joined one after you opened the page."))
         point = (
             known[0] if known else _new(access, LibraryPoint(stance=stance, about_staff=about_staff), label, sentences)
         )

@@ -15,10 +15,10 @@ from apps.surveys import gate
 from apps.surveys.models import Module, Offering, Programme, Term
 
 from .. import backlog
-from ..analysis import states
+from ..analysis import inputs, states
 from ..analysis.states import ALERT
 from ..engine.records import GIVES_AUTHOR_AWAY
-from ..models import Sentence
+from ..models import Decision, Sentence
 
 OFFERING = f"answer__{backlog.OFFERING}"
 WORD = re.compile(r"\w(?:[\w-]*\w)?")
@@ -58,12 +58,30 @@ def reviewable(
 
 def groups(sentences: QuerySet[Sentence]) -> list[list[UUID]]:
     """The flagged sentences. Those whose only fault is one doubtful word are a group; each alert stands alone."""
+    return list(_groups(sentences).values())
+
+
+def _groups(sentences: QuerySet[Sentence]) -> dict[object, list[UUID]]:
     flagged = sentences.filter(state=Sentence.State.FLAGGED).order_by(*GRAVEST_FIRST)
-    alike: dict[object, list[UUID]] = defaultdict(list)
+    found: dict[object, list[UUID]] = defaultdict(list)
     for pk, risk, start, findings, text in flagged.values_list("pk", "risk", "start", "findings", "answer__text"):
         words = frozenset(text[start + f["start"] : start + f["end"]] for f in findings if f["doubtful"])
-        alike[pk if risk >= ALERT else words].append(pk)
-    return list(alike.values())
+        found[pk if risk >= ALERT else words].append(pk)
+    return found
+
+
+def alike(sentences: QuerySet[Sentence], sentence: Sentence) -> list[UUID]:
+    """The other sentences that wait for the same doubtful words, whether or not this one still does."""
+    words = frozenset(sentence.answer.text[start:end] for _, start, end in doubts(sentence))
+    return [] if sentence.risk >= ALERT else [pk for pk in _groups(sentences).get(words, ()) if pk != sentence.pk]
+
+
+def version(sentence: Sentence) -> str:
+    """Digests of the answer's text, in which a card names places, and of what is hidden of the sentence and why."""
+    own = (d for d in sentence.answer.decisions.all() if d.overlaps(sentence.start, sentence.end))
+    withheld = sorted(decision.pk for decision in own if decision.action == Decision.Action.WITHHOLD)
+    hidden = (sentence.state == Sentence.State.FLAGGED, sentence.masked, sorted(sentence.alerts), withheld)
+    return f"{inputs.digest(sentence.answer.text)}:{inputs.digest(*hidden)}"
 
 
 def mild(sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
@@ -100,11 +118,25 @@ def pieces(sentence: Sentence) -> Iterator[Piece]:
             yield Piece(text[until:place], f"{until}:{place}", finding)
 
 
+def places_of(word: str, sentence: Sentence, *, masked: bool) -> list[tuple[Sentence, int, int]]:
+    """Where a sentence has this word, under a mask or in the open."""
+    spans = (one.span for one in pieces(sentence) if one.span and one.text == word and bool(one.finding) == masked)
+    return [(sentence, int(start), int(end)) for start, end in (span.split(":") for span in spans)]
+
+
 @dataclass(frozen=True)
 class Card:
     sentence: Sentence
     others: list[Sentence]
     repeats: int
+
+    @property
+    def version(self) -> str:
+        return version(self.sentence)
+
+    @property
+    def unlisted(self) -> int:
+        return self.repeats - len(self.others)
 
     @property
     def before(self) -> str:

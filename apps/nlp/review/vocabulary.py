@@ -1,13 +1,20 @@
 """The lemmas of the cleared comments, and what cleaning did with them."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from django.db import transaction
 from django.db.models import Count, QuerySet
+from django.utils.translation import gettext as _
+
+from apps.accounts.access import Access
+from apps.accounts.open_tabs import Clash, edited
 
 from ..engine.text import fold
 from ..models import Rule, RuleSet, Sentence
 from ..sentences import used
+from . import new_rules
 
 # Keys are random, so the first so many sentences by key are a fair sample of a larger set.
 MOST_SENTENCES = 30_000
@@ -21,6 +28,9 @@ class Lemma:
     pos: str
     count: int
     fate: str
+    # As the rules have them, which the next analysis will follow.
+    right_text: str
+    right_pos: str
 
 
 def lemmas(sentences: QuerySet[Sentence], language: str) -> list[Lemma]:
@@ -39,7 +49,39 @@ def lemmas(sentences: QuerySet[Sentence], language: str) -> list[Lemma]:
         return listed.get(fold(lemma), usual)
 
     ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
-    return [Lemma(lemma, pos, count, fate(lemma, pos)) for (lemma, pos), count in ranked]
+    ruled = _corrections(rule_set)
+    return [Lemma(text, pos, count, fate(text, pos), *_right(ruled, text, pos)) for (text, pos), count in ranked]
+
+
+def _corrections(rule_set: RuleSet) -> dict[tuple[str, str], str]:
+    rules = rule_set.rules.filter(kind__in=[Rule.Kind.LEMMA, Rule.Kind.POS]).order_by("text", "value")
+    return {(kind, fold(text)): value for kind, text, value in rules.values_list("kind", "text", "value")}
+
+
+def _right(ruled: Mapping[tuple[str, str], str], text: str, pos: str) -> tuple[str, str]:
+    return ruled.get((Rule.Kind.LEMMA, fold(text)), text), ruled.get((Rule.Kind.POS, fold(text)), pos)
+
+
+@transaction.atomic
+def correct(access: Access, posted: Mapping[str, str], given: Mapping[str, str]) -> tuple[bool, list[Clash]]:
+    """Make rules of what the person changed in a lemma's row. Says whether there were any, and which clashed."""
+    language, text, saved, clashes = given["language"], given["text"], False, []
+    rule_set = RuleSet.objects.select_for_update(no_key=True).get(language=language)
+    lemma, pos = _right(_corrections(rule_set), text, given["tag"])
+    for kind, stored, what in (
+        (Rule.Kind.LEMMA, lemma, _("the lemma of “%(word)s”")),
+        (Rule.Kind.POS, pos, _("the part of speech of “%(word)s”")),
+    ):
+        try:
+            if kind in posted and edited(posted, kind, typed=given[kind], stored=stored, what=what % {"word": text}):
+                new_rules.add_rule(access, language=language, kind=kind, text=text, value=given[kind])
+                saved = True
+        except Clash as clash:
+            clashes.append(clash)
+    if given["kind"] == Rule.Kind.EXCLUDE_LEMMA:
+        new_rules.add_rule(access, language=language, kind=given["kind"], text=text)
+        saved = True
+    return saved, clashes
 
 
 def dropped(sentences: QuerySet[Sentence]) -> list[tuple[str, int]]:

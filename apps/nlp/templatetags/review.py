@@ -1,3 +1,5 @@
+from urllib.parse import urlencode
+
 from django import template
 
 from ..review import captions
@@ -10,3 +12,12 @@ register.filter("dropped_by", captions.dropped)
 def worded(code: str, table: str) -> object:
     """A code in the reviewer's words, from one of the tables in `review/captions.py`."""
     return getattr(captions, table).get(code, code)
+
+
+@register.simple_tag(takes_context=True)
+def in_share(context: template.Context, *, search: object = False, **more: object) -> str:
+    """A query for another review page, which keeps the programme, term and offering, and perhaps the search."""
+    asked = context["request"].GET
+    kept = {name: asked.get(name) for name in ("programme", "term", "offering", *(["q"] if search else []))}
+    query = urlencode({name: value for name, value in (kept | more).items() if value})
+    return f"?{query}" if query else ""

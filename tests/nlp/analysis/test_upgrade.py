@@ -21,6 +21,7 @@ from apps.reports.access import open_report
 from apps.reports.models import Build, Report
 from apps.surveys import models as m
 from tests import factories as f
+from tests.admin_pages import as_shown
 from tests.jobs.worker import drain
 from tests.reports.scenes import CHANGE, GOOD, approve, talkative, teacher, work
 
@@ -128,7 +129,9 @@ def test_a_sentence_that_waits_can_still_be_withheld_and_corrected_but_for_its_p
     decisions.decide(unit, sentences=[textbook], action="withhold")
     labels, browser = f.url("review_labels", forum.pk), f.client(unit.user)
     assert "analysed again to see its points" in browser.get(labels).text
-    browser.post(labels, {"sentiment": "negative", "aspects": forum.aspects, "another": "course_poor"})
+    browser.post(
+        labels, as_shown(browser.get(labels).context["form"]) | {"sentiment": "negative", "another": "course_poor"}
+    )
     work()
     assert set(forum.answer.corrections.values_list("field", flat=True)) - {"about_staff"} == {"sentiment"}
     assert GOOD[9] not in str(stored(unit))

@@ -3,6 +3,7 @@
 import pytest
 
 from apps.accounts.models import Role
+from apps.accounts.open_tabs import digest
 from apps.nlp.models import Referral, Sentence
 from apps.surveys.models import Answer
 from tests import factories as f
@@ -68,9 +69,13 @@ def test_a_referral_is_recorded_once_waits_for_its_outcome_and_outlives_the_comm
 def test_an_older_tab_neither_clears_what_was_withheld_nor_replaces_an_outcome(raised, una):
     browser = f.client(una)
     browser.post(f.url("review_refer", raised["Grave one."]), {"office": "Ombudsperson", "withhold": "on"})
-    browser.post(f.url("review_decide", raised["Grave one."]), {"action": "clear", "seen": "flagged"})
+    browser.post(f.url("review_decide", raised["Grave one."]), {"action": "clear"})
     assert Sentence.objects.get(masked="Grave one.").state == "withheld"
-    url = f.url("referral_outcome", Referral.objects.get().pk)
-    for form in ({"outcome": "They met."}, {"outcome": "They met."}, {"outcome": "No action."}, {"action": "delete"}):
-        browser.post(url, form)
-    assert Referral.objects.get().outcome == "They met.\nNo action."
+    url, empty = f.url("referral_outcome", Referral.objects.get().pk), {"shown:outcome": digest("")}
+    browser.post(url, empty | {"outcome": "They met."})
+    assert browser.post(url, empty | {"outcome": ""}).status_code == 302
+    assert "changed after you opened the page" in browser.post(url, empty | {"outcome": "No action."}).text
+    browser.post(url, {"action": "delete"})
+    assert Referral.objects.get().outcome == "They met."
+    browser.post(url, {"shown:outcome": digest("They met."), "outcome": "No action."})
+    assert Referral.objects.get().outcome == "No action."

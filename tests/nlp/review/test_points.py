@@ -101,8 +101,7 @@ def test_a_sentence_is_moved_by_a_few_words_of_a_point_and_put_back_by_undoing(u
     analysed(MIXED)
     browser, url = f.client(una), f.url("review_move", "room", sentence("cold").pk)
     before = clauses("cold")
-    browser.post(url, {"action": "move", "into": "exam"})
-    assert "Several points have those words" in browser.get(f.url("review_point", "room")).text
+    assert "Several points have those words" in browser.post(url, {"action": "move", "into": "exam"}).text
     for _ in range(2):
         browser.post(url, {"action": "move", "into": "WORKLOAD too heavy"})
     assert clauses("cold") == {"exams_hard": before["exams_hard"], "workload_heavy": before["room"]}

@@ -166,6 +166,7 @@ def test_a_refit_learns_only_from_consenting_students_and_shows_both_scores():
         return FittedHeads.objects.latest("created_at")
 
     assert refit(False).scores == {}
+    assert browser.get(f.url("learning")).text.count("Usable labels: 0. It takes 30.") == 4
     fitted = refit(True)
     assert fitted.adopted
     assert fitted.scores["sentiment"]["new"] > fitted.scores["sentiment"]["old"]

@@ -1,7 +1,7 @@
 """Learning from an institution: refit the heads to its corrections and ratings, and judge the result on unseen ones."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -61,14 +61,35 @@ class Score:
 
 
 @dataclass(frozen=True, slots=True)
+class Shortfall:
+    """Why a head was not tried. `lacks` is labels, trained_on or tested_on, for too few of those, or variety."""
+
+    lacks: str
+    labels: int
+    trained_on: int
+    tested_on: int
+
+
+def shortfall(labels: int, trained_on: int, tested_on: int, *, varied: bool = True) -> Shortfall | None:
+    met = {
+        "labels": labels >= LEAST_LABELS,
+        "trained_on": trained_on >= LEAST_TESTED,
+        "tested_on": tested_on >= LEAST_TESTED,
+        "variety": varied,
+    }
+    return next((Shortfall(name, labels, trained_on, tested_on) for name in met if not met[name]), None)
+
+
+@dataclass(frozen=True, slots=True)
 class Refit:
     """`heads` holds each refitted head that scored better, and the current ones otherwise.
 
-    `scores` has no entry for a head with too few labels to try.
+    A head is in `scores` if it was tried, and otherwise in `shortfalls`.
     """
 
     heads: Heads
     scores: dict[str, Score]
+    shortfalls: dict[str, Shortfall] = field(default_factory=dict)
 
     @property
     def adopt(self) -> bool:
@@ -176,13 +197,11 @@ def _score(heads: Heads, name: str, inputs: Inputs, items: Sequence[_Item]) -> f
     return round(float(np.average(right, weights=weights)), 4)
 
 
-def _refit_head(heads: Heads, name: str, items: Sequence[_Item]) -> tuple[Heads, Score] | None:
+def _refit_head(heads: Heads, name: str, items: Sequence[_Item]) -> tuple[Heads, Score] | Shortfall:
     trained, tested = held_out(sorted(items, key=lambda item: (item.key, item.allowed, item.purpose)))
-    if len(items) < LEAST_LABELS or min(len(trained), len(tested)) < LEAST_TESTED:
-        return None
     # Labels that all say the same would reward a head that says it of everything.
-    if len({item.allowed for item in tested}) < 2:
-        return None
+    if lacking := shortfall(len(items), len(trained), len(tested), varied=len({item.allowed for item in tested}) > 1):
+        return lacking
     allowed = np.array([item.allowed for item in trained])
     weights = np.array([item.weight for item in trained])
     rated = allowed.sum(axis=1) > 1
@@ -203,11 +222,14 @@ def _refit_head(heads: Heads, name: str, items: Sequence[_Item]) -> tuple[Heads,
 
 def refit(heads: Heads, corrections: Sequence[Correction], rated: Sequence[RatedComment] = ()) -> Refit:
     """Refit each head that has enough labels, starting from `heads`. A third of the labels is never trained on."""
-    scores = {}
+    scores, shortfalls = {}, {}
     for name in HEADS:
         items = _corrected(corrections, name) + (_rated(rated) if name == "sentiment" else [])
-        if result := _refit_head(heads, name, items):
+        result = _refit_head(heads, name, items)
+        if isinstance(result, Shortfall):
+            shortfalls[name] = result
+        else:
             candidate, scores[name] = result
             if scores[name].new > scores[name].old:
                 heads = candidate
-    return Refit(heads, scores)
+    return Refit(heads, scores, shortfalls)

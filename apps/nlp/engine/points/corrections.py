@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..labels.heads import Heads
-from ..labels.refit import LEAST_LABELS, LEAST_TESTED, Refit, Score, held_out
+from ..labels.refit import Refit, Score, held_out, shortfall
 from ..records import Point
 from ..text import digest, fold
 from . import own_points
@@ -36,8 +36,8 @@ class Corrected:
 def refit(heads: Heads, own: Sequence[Point], corrections: Sequence[Corrected]) -> Refit:
     """Refit each point that was corrected, starting from `heads`. A third of the corrections is never trained on."""
     trained, tested = held_out(sorted(corrections, key=lambda each: (each.key, sorted(each.points))))
-    if len(corrections) < LEAST_LABELS or min(len(trained), len(tested)) < LEAST_TESTED:
-        return Refit(heads, {})
+    if lacking := shortfall(len(corrections), len(trained), len(tested)):
+        return Refit(heads, {}, {"points": lacking})
     known, weights = library(own), own_points.weights(own)
     matcher = Matcher(weights, heads.points)
 

@@ -70,18 +70,28 @@ def test_a_refit_that_scores_no_better_is_not_adopted(slang):
 def test_too_few_labels_are_reported_without_scores(slang):
     result = refit(Heads.shipped(), slang[:20])
     assert (result.scores, result.adopt) == ({}, False)
+    assert (result.shortfalls["sentiment"].lacks, result.shortfalls["sentiment"].labels) == ("labels", 20)
+
+
+def lacks(corrections):
+    result = refit(Heads.shipped(), corrections)
+    assert result.scores == {}
+    return result.shortfalls["sentiment"].lacks
 
 
 def test_copies_of_one_sentence_cannot_be_both_taught_and_tested(slang):
-    assert refit(Heads.shipped(), [replace(slang[at % 2], author=str(at)) for at in range(200)]).scores == {}
+    assert lacks([replace(slang[at % 2], author=str(at)) for at in range(200)]) == "tested_on"
 
 
 def test_one_authors_labels_stay_on_one_side(slang):
-    assert refit(Heads.shipped(), [replace(row, author="one") for row in slang]).scores == {}
+    assert {lacks([replace(row, author=author) for row in slang]) for author in "abcdefgh"} == {
+        "trained_on",
+        "tested_on",
+    }
 
 
 def test_labels_that_all_agree_cannot_judge_a_head(slang):
-    assert refit(Heads.shipped(), [replace(row, sentiment="neutral") for row in slang]).scores == {}
+    assert lacks([replace(row, sentiment="neutral") for row in slang]) == "variety"
 
 
 def test_the_order_of_corrections_changes_nothing(slang):
