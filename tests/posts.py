@@ -120,16 +120,25 @@ def reports(world):
 
 def studies():
     model = AudienceModel.objects.get()
-    fields = {"name": "Again", "topics": 2, "topic": 1, "label": "Exams"}
-    asked = Json(fields, audience="students")
+    fields = {"name": "Again", "topics": 2, "topic": model.topics[0]["key"], "label": "Papers"}
+    asked = Json(fields, audience="students", topic=1, id="aside", key=fields["topic"])
     answer = categories.sample(model)[0].answer_id
     drivers = {"name": "Again", "programme": str(f.programme().pk)}
     return {
         "new_study": {"name": "Again"},
         "study_act": actions("cancel", "run", "delete"),
-        "study_change": actions("topics", "label", "aspect", "freeze", **fields),
+        "study_change": actions("topics", "label", "aspect", "freeze", "place", "discard", aside="aside", **fields),
         "study_labelling": actions(
-            "draw", "add", "rename", "judge", "label", percent=5, frequent=5, old="Old", **fields
+            "draw",
+            "add",
+            "rename",
+            "remove",
+            "judge",
+            "label",
+            percent=5,
+            frequent=5,
+            category=model.categories[0]["key"],
+            **fields,
         ),
         "study_coding": {"answer": answer, f"new:{answer}": "Exams"},
         "discard_frozen": {},
@@ -137,7 +146,7 @@ def studies():
         "drivers_act": actions("cancel", "run", "delete"),
         "api_study-list": Json(name="Again"),
         "api_drivers-list": Json(drivers),
-        **{f"api_study-{what}": asked for what in ("topics", "label", "freeze")},
+        **{f"api_study-{what}": asked for what in ("topics", "label", "aside", "freeze")},
         **{f"api_{kind}-{what}": Json() for kind in ("study", "drivers") for what in ("cancel", "run")},
     }
 

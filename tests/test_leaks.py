@@ -19,7 +19,7 @@ from apps.nlp.review.decisions import correct, decide, decide_spans
 from apps.reports import pdf
 from apps.reports.comparisons.kinds import KINDS
 from apps.reports.models import Action, Complaint, Report
-from apps.studies.models import DriverAnalysis, FrozenModel, Phrase, TopicStudy
+from apps.studies.models import AudienceModel, DriverAnalysis, FrozenModel, Phrase, TopicStudy
 from apps.surveys import dimensions
 from apps.surveys import models as m
 from apps.surveys.importing import uploads
@@ -157,7 +157,10 @@ class World:
         browser.post(f"{page}students/change/", {"action": "freeze", "name": "Kept"})
         browser.post(f"{page}students/labelling/", {"action": "draw", "percent": 10, "frequent": 10})
         browser.post(f"{page}students/labelling/", {"action": "add", "name": "Old"})
-        browser.post(f"{page}students/labelling/", {"action": "label", "topic": 1, "label": "Old"})
+        model = AudienceModel.objects.get()
+        browser.post(f"{page}students/labelling/", {"action": "label", "topic": model.topics[0]["key"], "label": "Old"})
+        aside = model.topics[1] | {"id": "aside", "label": "Older"}
+        AudienceModel.objects.update(labels_aside=[{name: aside[name] for name in ("id", "key", "label", "words")}])
         university.start(browser, "new_drivers")
         work()
 

@@ -33,6 +33,7 @@ SUBJECT_SALIENCE = 2.5
 MENDED_SALIENCE = 4.0
 # How far from the usual a student's satisfaction must be for them to sum the module up.
 DECIDED = 0.4
+TEACHERS_SENTENCES = (2, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,15 @@ class Commenter:
         return type_out(filled, student.voice)
 
     def teacher_answer(self, language: str, purpose: str) -> str:
-        return " ".join(self.stock.one(language, "staff", STANCES[purpose]))
+        """A few sentences on one matter, or a single remark."""
+        stance = STANCES[purpose]
+        topics = [topic for topic, kind in phrasebook(language) if topic.startswith("staff") and kind == stance]
+        left = {topic: count for topic in topics if (count := len(self.stock.left(language, topic, stance)))}
+        if not left:
+            return ""
+        [topic] = self.rng.choices(list(left), list(left.values()))
+        sentences = 1 if topic == "staff" else self.rng.choice(TEACHERS_SENTENCES)
+        return " ".join(text for _ in range(sentences) for text in self.stock.one(language, topic, stance))
 
     def _compose(self, student: Respondent, stance: str) -> list[str]:
         shares = LENGTH_SHARES[stance][: 2 if student.voice in BRIEF_VOICES else None]

@@ -178,8 +178,8 @@ def _set_dates(source: Source, stored: Stored, unit: Access) -> None:
 def _work(say: Say, until: Callable[[], bool] = lambda: False) -> None:
     """Run the queued jobs, and those that they queue, in this process."""
     while not until() and (job := run_next()):
-        if error := Job.objects.filter(pk=job.pk).values_list("error", flat=True).first():
-            raise Refusal(f"The demo could not be loaded. {error}")
+        if (ended := Job.objects.filter(pk=job.pk).first()) and ended.error:
+            raise Refusal(f"The demo could not be loaded. {ended.error}")
         if job.kind == ANALYSE:
             say(f"  analysed {m.Answer.objects.exclude(analysed='').count()} of {m.Answer.objects.count()} answers")
         elif job.kind in (BUILD, BUILD_TOTALS) and not Job.objects.filter(kind=job.kind, state__in=Job.ACTIVE):

@@ -7,7 +7,8 @@ when it is joined to another.
 
 A topic is an aspect of teaching, a module's subject, a university's local point, or one of `blank` (non-answers),
 `background` (about the student), `description` (of the module), `verdict`, `aside`, `others` (other people's names and
-contact details), `alert` and `staff` (what teachers write). The kinds are `praise`, `complaint`, `suggestion`, `mended`
+contact details), `alert` and `staff` (teachers' remarks). A topic such as `staff_pay` holds what teachers write on one
+matter, of which an answer takes a few sentences. The kinds are `praise`, `complaint`, `suggestion`, `mended`
 (praise for what was poor the year before), `note` (which judges nothing) and `link`.
 
 A link is a pattern with numbered places for phrases. `but` joins opposite sides, and `and` and `run` the same side.

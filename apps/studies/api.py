@@ -20,7 +20,7 @@ from . import runs, views, visibility
 from .drivers.document import drivers_document
 from .forms import DriversForm, StudyForm
 from .models import DriverAnalysis, TopicStudy
-from .topics import categories, reuse
+from .topics import labels, reuse
 from .topics.document import study_document
 from .visibility import Sight
 
@@ -72,8 +72,19 @@ class TopicCount(AudienceChoice):
 
 
 class TopicLabel(AudienceChoice):
-    topic = serializers.IntegerField(help_text="Its number, from 1.")
+    topic = serializers.IntegerField(required=False, help_text="Its number, from 1, which a run may change.")
+    key = serializers.CharField(required=False, help_text="Its key, which stays with it. This counts before `topic`.")
     name = serializers.CharField(allow_blank=True)
+
+    def validate(self, data: dict[str, Any]) -> dict[str, Any]:
+        if not data.keys() & {"topic", "key"}:
+            raise serializers.ValidationError({"topic": "Give the topic's number or its key."})
+        return data
+
+
+class AsideLabel(AudienceChoice):
+    id = serializers.CharField(help_text="From `labels_aside`.")
+    key = serializers.CharField(allow_null=True, help_text="The key of the topic to give it to, or null to discard it.")
 
 
 class Freezing(AudienceChoice):
@@ -100,8 +111,10 @@ class Analyses(viewsets.GenericViewSet):
         return self.kind.objects.none()
 
     def list(self, request: Any) -> Response:
-        rows: Any = visibility.listing(request.access, self.kind)
-        return self.get_paginated_response(AnalysisState(self.paginate_queryset(rows), many=True).data)
+        sight = Sight(request.access)
+        analyses: Any = visibility.every(sight, self.kind)
+        rows = [visibility.standing(sight, analysis) for analysis in self.paginate_queryset(analyses) or ()]
+        return self.get_paginated_response(AnalysisState(rows, many=True).data)
 
     def create(self, request: Any) -> Response:
         form = self.form(request.access, _valid(self.asked, request))
@@ -169,9 +182,20 @@ class TopicStudies(Analyses):
     def label(self, request: Any, pk: UUID) -> Response:
         """Label a topic, or with an empty name, leave it unlabelled."""
         data = _valid(TopicLabel, request)
-        categories.label(
-            visibility.audience_model(request.access, pk, data["audience"]), data["topic"] - 1, data["name"]
-        )
+        model = visibility.audience_model(request.access, pk, data["audience"])
+        labels.label(model, data.get("key") or labels.key_of(model, data["topic"]), data["name"])
+        return self.state(request, pk)
+
+    @extend_schema(request=AsideLabel)
+    @action(detail=True, methods=["post"])
+    def aside(self, request: Any, pk: UUID) -> Response:
+        """Place or discard a label that was set aside because a run did not find its topic again."""
+        data = _valid(AsideLabel, request)
+        model = visibility.audience_model(request.access, pk, data["audience"])
+        if data["key"] is None:
+            labels.discard_aside(model, data["id"])
+        else:
+            labels.place_aside(model, data["id"], data["key"])
         return self.state(request, pk)
 
     @extend_schema(request=Freezing, responses={201: Freezing})

@@ -30,6 +30,8 @@ class Analysis(Result):
     options = peoples_text(models.JSONField(default=dict), Place.STUDIES, at=("topics.name", "topics.seeds"))
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     finished_at = models.DateTimeField(null=True)
+    # Digests of what its results were made from. It is null where they were made before these were kept.
+    inputs = models.JSONField(null=True)
 
     class Meta(Result.Meta):
         abstract = True
@@ -64,7 +66,20 @@ class AudienceModel(TenantModel):
     weights = peoples_text(models.BinaryField(default=b""), Place.STUDIES, Erase.APART)
     # One for each topic, empty while it is unlabelled.
     labels = peoples_text(models.JSONField(default=list), Place.STUDIES)
-    categories = peoples_text(models.JSONField(default=list), Place.STUDIES, distinct=True)
+    # [{"id", "label", and the "key" and "words" of the topic that had it}]
+    labels_aside = peoples_text(
+        peoples_text(models.JSONField(default=list), Place.STUDIES, at=("label",)),
+        Place.STUDIES,
+        Erase.APART,
+        at=("words",),
+    )
+    # While there are any: the model that had them, and its "digest" of the text and "tuning", to go back to.
+    weights_aside = peoples_text(models.BinaryField(default=b""), Place.STUDIES, Erase.APART)
+    fit_aside = models.JSONField(default=dict)
+    # The number of topics that people chose or labelled, which later runs keep. With 0 they take the proposed one.
+    chosen_topics = models.PositiveSmallIntegerField(default=0)
+    # [{"key", "name", "merged": the keys of those that were merged into it}]
+    categories = peoples_text(models.JSONField(default=list), Place.STUDIES, at=("name",), distinct=True)
     sample_percent = models.PositiveSmallIntegerField(default=0)
     frequent_percent = models.PositiveSmallIntegerField(default=10)
 
@@ -75,9 +90,15 @@ class AudienceModel(TenantModel):
     def __str__(self) -> str:
         return self.get_audience_display()
 
+    def lock(self) -> None:
+        """Within a transaction: read it afresh, and keep out runs and other people's decisions."""
+        plain = (field for field in self._meta.concrete_fields if not field.is_relation)
+        fields = [field.name for field in plain if not isinstance(field, models.BinaryField)]
+        self.refresh_from_db(fields=fields, from_queryset=AudienceModel.objects.select_for_update())
+
 
 class Phrase(TenantModel):
-    """A word, bigram or trigram that a study shows."""
+    """A word, bigram or trigram that a study shows, or with no answers, one that it showed and someone judged."""
 
     model = models.ForeignKey(AudienceModel, models.CASCADE, related_name="phrases")
     text = peoples_text(models.TextField(), Place.STUDIES, Erase.APART)
@@ -88,22 +109,23 @@ class Phrase(TenantModel):
     # Keys of answers that hold it: many to read, and a few that show whether it may still be displayed.
     examples = models.JSONField(default=list)
     witnesses = models.JSONField(default=list)
-    # The positions of the sampled answers that hold it, and the categories that a person judged it to fit.
+    # The positions of the sampled answers that hold it, and the keys of the categories that it was judged to fit.
     sampled = models.JSONField(default=list)
-    fits = peoples_text(models.JSONField(null=True), Place.STUDIES)
+    fits = models.JSONField(null=True)
 
     class Meta(TenantModel.Meta):
         app_label = APP_LABEL
 
 
 class Coding(TenantModel):
-    """An answer of the random sample. `categories` is null until someone has read it."""
+    """An answer of the random sample. `categories` holds their keys, and is null until someone has read it."""
 
     model = models.ForeignKey(AudienceModel, models.CASCADE, related_name="codings")
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="+")
-    position = models.PositiveIntegerField()
-    topic = models.PositiveSmallIntegerField()
-    categories = peoples_text(models.JSONField(null=True), Place.STUDIES)
+    # Both are null for a coded answer that the last run did not read.
+    position = models.PositiveIntegerField(null=True)
+    topic = models.PositiveSmallIntegerField(null=True)
+    categories = models.JSONField(null=True)
 
     class Meta(TenantModel.Meta):
         app_label = APP_LABEL

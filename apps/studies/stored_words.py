@@ -16,10 +16,12 @@ from .models import AudienceModel, DriverAnalysis, FrozenModel, Phrase
 def vocabulary() -> set[tuple[str, str]]:
     """Every word that a study or a model keeps, with its language. A frozen model outlives the answers behind it."""
     words = set(Phrase.objects.values_list("text", "model__language"))
-    for model in (AudienceModel, FrozenModel):
-        for weights, language in model.objects.values_list("weights", "language").iterator(10):
+    for model, field in ((AudienceModel, "weights"), (AudienceModel, "weights_aside"), (FrozenModel, "weights")):
+        for weights, language in model.objects.values_list(field, "language").iterator(10):
             if weights:
                 words |= {(word, language) for word in TopicModel.from_bytes(bytes(weights)).vocabulary}
+    for aside, language in AudienceModel.objects.values_list("labels_aside", "language"):
+        words |= {(pair[0], language) for entry in aside for pair in entry["words"]}
     for leading in DriverAnalysis.objects.values_list("words", flat=True):
         words |= {(pair[0], current_institution().language) for pairs in leading.values() for pair in pairs}
     return words
@@ -40,14 +42,16 @@ def erase_words(words: Iterable[str]) -> None:
         if erased(text):
             Phrase.objects.filter(pk=key).delete()
     for frozen in FrozenModel.objects.select_for_update():
-        _erase_model(frozen, erased)
+        frozen.weights = _without(frozen.weights, erased)
         frozen.save(update_fields=["weights"])
     for model in AudienceModel.objects.select_for_update():
-        _erase_model(model, erased)
+        model.weights, model.weights_aside = _without(model.weights, erased), _without(model.weights_aside, erased)
         for topic in model.topics:
             for kind in ("words", "bigrams", "trigrams"):
                 topic[kind] = [pair for pair in topic[kind] if not erased(pair[0])]
-        model.save(update_fields=["weights", "topics"])
+        for entry in model.labels_aside:
+            entry["words"] = [pair for pair in entry["words"] if not erased(pair[0])]
+        model.save(update_fields=["weights", "weights_aside", "topics", "labels_aside"])
     for analysis in DriverAnalysis.objects.select_for_update():
         analysis.words = {key: [pair for pair in pairs if not erased(pair[0])] for key, pairs in analysis.words.items()}
         analysis.save(update_fields=["words"])
@@ -67,11 +71,9 @@ def erase_unused(texts: Iterable[str]) -> None:
         erase_words(gone)
 
 
-def _erase_model(row: AudienceModel | FrozenModel, erased: Callable[[str], bool]) -> None:
-    if row.weights:
-        model = TopicModel.from_bytes(bytes(row.weights))
-        if any(map(erased, model.vocabulary)):
-            row.weights = model.without(erased).to_bytes()
+def _without(weights: bytes | memoryview, erased: Callable[[str], bool]) -> bytes:
+    model = TopicModel.from_bytes(bytes(weights)) if weights else None
+    return model.without(erased).to_bytes() if model and any(map(erased, model.vocabulary)) else bytes(weights)
 
 
 def _pieces(text: str) -> list[str]:

@@ -3,14 +3,18 @@
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from apps.accounts import audit, downloads
 from apps.accounts.access import Access, TenantRequest, requires
 from apps.accounts.models import Role
+from apps.accounts.open_tabs import Clash
 from apps.reports import pdf
 
 from . import runs, visibility
@@ -50,8 +54,7 @@ def download(request: TenantRequest, pk: UUID, kind: type[Analysis]) -> HttpResp
 @requires(Role.UNIT, Role.DIRECTOR)
 @require_GET
 def progress(request: TenantRequest, pk: UUID, kind: type[Analysis]) -> HttpResponse:
-    sight = Sight(request.access)
-    state = visibility.standing(sight, visibility.find(sight, kind, pk))
+    state = visibility.run_state(visibility.find(Sight(request.access), kind, pk))
     if not state["active"]:
         return HttpResponseClientRefresh()
     return render(request, "studies/progress.html", {"document": state})
@@ -61,15 +64,19 @@ def progress(request: TenantRequest, pk: UUID, kind: type[Analysis]) -> HttpResp
 @require_POST
 def act(request: TenantRequest, pk: UUID, kind: type[Analysis]) -> HttpResponse:
     analysis = visibility.changeable(request.access, kind, pk)
-    page, index = ("study", "studies") if kind is TopicStudy else ("driver_analysis", "drivers")
     match request.POST.get("action"):
+        case "cancel" if not (analysis.job and analysis.job.active):
+            messages.info(request, _("The run had ended already, so there was nothing to cancel."))
         case "cancel":
+            if request.POST.get("shown_job", str(analysis.job_id)) != str(analysis.job_id):
+                raise Clash(_("Not cancelled: that run had ended, and this one was started after you opened the page."))
             runs.cancel(analysis)
         case "run":
             runs.run(request.access, analysis)
         case "delete":
+            index = visibility.index_url(Sight(request.access), analysis)
             runs.delete(request.access, analysis)
             return redirect(index)
         case _:
             raise Http404
-    return redirect(page, pk)
+    return redirect(reverse("study" if kind is TopicStudy else "driver_analysis", args=[pk], query=request.GET))

@@ -5,8 +5,10 @@ from functools import cached_property
 from typing import Any, TypeVar
 from uuid import UUID
 
+from django.core.paginator import Page, Paginator
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from apps.accounts.access import Access
@@ -17,17 +19,19 @@ from apps.surveys import gate
 from apps.surveys.models import Cell
 
 from . import runs
+from .freshness import Freshness
 from .models import AudienceModel, DriverAnalysis, Result, TopicStudy
 from .runs import Analysis
 
 R = TypeVar("R", bound=Result)
+PAGE = 25
 
 
 class Sight:
     """One user's view, read once for any number of results."""
 
     def __init__(self, access: Access) -> None:
-        self.access = access
+        self.access, self.freshness = access, Freshness(access)
 
     def knows(self, result: Result) -> bool:
         """Whether the result exists for this user.
@@ -49,10 +53,12 @@ class Sight:
 
     def withdrawn(self, result: Result) -> bool:
         """Whether it rests on a withdrawn cell, and so may show nothing."""
-        return not self._withdrawn.isdisjoint(result.cells)
-
-    def outdated(self, result: Result) -> bool:
-        return bool(self._lost(result))
+        if not self._withdrawn.keys().isdisjoint(result.cells):
+            return True
+        # A cell that was cut again since has another key, and is known only by its offering.
+        made = getattr(result, "finished_at", None) or result.created_at
+        recut = {result.cells[cell] for cell in self._lost(result)}
+        return any(offering in recut and when > made for offering, when in self._withdrawn.values())
 
     def _lost(self, result: Result) -> set[str]:
         return result.cells.keys() - self._cells
@@ -62,8 +68,9 @@ class Sight:
         return _keys(gate.cells(self.access, gate.Audience.DIRECTOR, comments=True).values_list("pk", flat=True))
 
     @cached_property
-    def _withdrawn(self) -> set[str]:
-        return _keys(Cell.objects.exclude(withdrawn_at=None).values_list("pk", flat=True))
+    def _withdrawn(self) -> dict[str, tuple[str, Any]]:
+        rows = Cell.objects.exclude(withdrawn_at=None).values_list("pk", "offering", "withdrawn_at")
+        return {str(key): (str(offering), when) for key, offering, when in rows}
 
     @cached_property
     def _managed(self) -> set[str]:
@@ -90,7 +97,7 @@ def audience_model(access: Access, key: UUID, audience: str) -> AudienceModel:
     study = find(sight, TopicStudy, key)
     if sight.withdrawn(study):
         raise Http404
-    return get_object_or_404(study.audiences.defer("weights"), audience=audience)
+    return get_object_or_404(study.audiences.defer("weights", "weights_aside"), audience=audience)
 
 
 def changeable(access: Access, kind: type[Analysis], key: UUID) -> Analysis:
@@ -100,27 +107,49 @@ def changeable(access: Access, kind: type[Analysis], key: UUID) -> Analysis:
     return analysis
 
 
-def standing(sight: Sight, analysis: Analysis) -> dict[str, Any]:
-    """What every list, page and API reply says of an analysis. `ready` is whether it has results to show."""
-    job, withdrawn = analysis.job, sight.withdrawn(analysis)
+def run_state(analysis: Analysis) -> dict[str, Any]:
+    job = analysis.job
     state = Job.State(job.state if job else Job.State.DONE if analysis.finished_at else Job.State.CANCELLED)
     return {
-        "id": str(analysis.pk),
-        "name": analysis.name,
-        "created_at": analysis.created_at,
-        "finished_at": analysis.finished_at,
         "state": state.value,
         "state_name": str(state.label),
         "active": state in Job.ACTIVE,
         "percent": job.percent if job else 0,
         "error": job.error if job and state == Job.State.FAILED else "",
+    }
+
+
+def standing(sight: Sight, analysis: Analysis) -> dict[str, Any]:
+    """What every list, page and API reply says of an analysis. `ready` is whether it has results to show."""
+    withdrawn = sight.withdrawn(analysis)
+    return {
+        "id": str(analysis.pk),
+        "name": analysis.name,
+        "created_at": analysis.created_at,
+        "finished_at": analysis.finished_at,
+        **run_state(analysis),
         "ready": analysis.finished_at is not None and not withdrawn,
-        "outdated": sight.outdated(analysis),
+        "outdated": withdrawn or sight.freshness.outdated(analysis),
         "withdrawn": withdrawn,
     }
 
 
-def listing(access: Access, kind: type[Analysis]) -> list[dict[str, Any]]:
-    sight = Sight(access)
+def every(sight: Sight, kind: type[Analysis]) -> list[Analysis]:
     analyses: list[Analysis] = list(kind.objects.select_related("job"))
-    return [standing(sight, analysis) for analysis in sight.known(analyses)]
+    return sight.known(analyses)
+
+
+def listing(access: Access, kind: type[Analysis], number: str | None) -> Page[Any]:
+    sight = Sight(access)
+    page: Page[Any] = Paginator(every(sight, kind), PAGE).get_page(number)
+    page.object_list = [standing(sight, analysis) for analysis in page.object_list]
+    return page
+
+
+def index_url(sight: Sight, analysis: Analysis) -> str:
+    """The page of the list that has it."""
+    newer: list[Analysis] = list(type(analysis).objects.filter(created_at__gt=analysis.created_at))
+    before = len(sight.known(newer)) // PAGE
+    return reverse("studies" if isinstance(analysis, TopicStudy) else "drivers") + (
+        f"?page={before + 1}" if before else ""
+    )

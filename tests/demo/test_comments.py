@@ -34,7 +34,7 @@ def views(text, language):
     return {
         (topic, kind)
         for (topic, kind), phrases in phrasebook(language).items()
-        if topic not in NOT_VIEWS and kind not in ("link", "note")
+        if not topic.startswith(NOT_VIEWS) and kind not in ("link", "note")
         if any(holds(text, phrase) for phrase in phrases if len(phrase.text.split()) > 3)
     }
 

@@ -30,7 +30,7 @@ def one_row_of_each(unit):
     f.respond(group, [{4: "The labs were fun."}] * 5)
     ask(7, "choice", "What helped?", ["Labs"])
     work()
-    answer, model = Answer.objects.first(), audience_model()
+    answer, model = Answer.objects.first(), audience_model(labels_aside=[{"words": []}])
     Reply.objects.create(class_group=group, tutor=tutor)
     Referral.objects.create(answer=answer, office="Student welfare")
     Complaint.objects.create(answer=answer, user=unit.user)
@@ -59,6 +59,8 @@ def test_a_name_is_found_and_erased_in_each_declared_field_when_it_stands_only_t
                 for key in reversed(path.split(".") if path else []):
                     value = {key: [value]}
                 value = value if path else [value]
+                if path and isinstance(entries := getattr(rows.first(), field), list) and entries:
+                    value = [entries[0] | value]
             with transaction.atomic():
                 rows.filter(pk=rows.first().pk).update(**{field: value})
                 found = name_search.search(unit, "Zebedee").forms
@@ -83,14 +85,16 @@ def test_erasure_has_a_step_for_each_field_that_needs_one():
 def test_names_that_would_become_the_same_stay_apart_with_all_that_refers_to_them(unit):
     f.respond(f.class_group(), [{4: "Fine."}])
     before = ["[name] labs", "Oakhurst labs", "Zebedee labs"]
-    model = audience_model(categories=before, labels=before[1:])
-    Coding.objects.create(model=model, answer=Answer.objects.get(), position=0, topic=0, categories=before[2:])
+    keyed = [{"key": f"{number:032}", "name": name, "merged": []} for number, name in enumerate(before)]
+    aside = [{"label": before[2], "words": [["zebedee", 0.6], ["lab", 0.4]]}]
+    model = audience_model(categories=keyed, labels=before[1:], labels_aside=aside)
     for name in before:
         CodebookEntry.objects.create(name=name, seeds="lab\nzebedee\npractical", description=name[0])
     erasure.erase(unit, everywhere=["Zebedee", "Oakhurst"])
     after = ["[name] labs", "[name] labs (2)", "[name] labs (3)"]
-    assert AudienceModel.objects.values_list("categories", "labels").get() == (after, after[1:])
-    assert Coding.objects.get().categories == after[2:]
+    model.refresh_from_db()
+    assert model.categories == [category | {"name": name} for category, name in zip(keyed, after, strict=True)]
+    assert (model.labels, model.labels_aside) == (after[1:], [{"label": after[2], "words": [["lab", 0.4]]}])
     assert dict(CodebookEntry.objects.values_list("name", "description")) == dict(zip(after, "[OZ", strict=True))
     assert set(CodebookEntry.objects.values_list("seeds", flat=True)) == {"lab\npractical"}
 

@@ -3,7 +3,7 @@ import pytest
 from apps.nlp.engine.drivers.classes import Satisfaction
 from apps.nlp.models import Sentence
 from apps.studies import evidence
-from apps.studies.drivers.analysis import satisfaction
+from apps.studies.drivers.selection import satisfaction
 from apps.surveys.models import Answer
 from apps.surveys.ratings import Counts
 from tests.studies import university

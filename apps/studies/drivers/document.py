@@ -21,10 +21,9 @@ MODERATE, STRONG = 0.25, 0.5
 
 def drivers_document(sight: Sight, analysis: DriverAnalysis) -> Document:
     options, state = analysis.options, standing(sight, analysis)
-    called = {key: str(name) for key, name in part_names.NAMES.items()}
+    called = part_names.called(options)
     if not current_institution().show_letters:
         called |= {name: _("Level %(n)d (1 is best)") % {"n": n} for n, name in enumerate(LETTERS, 1)}
-    called |= {topic["key"]: topic["name"] for topic in options["topics"] if "name" in topic}
     return {
         **state,
         "programme": str(analysis.programme) if analysis.programme else None,

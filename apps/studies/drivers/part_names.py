@@ -1,5 +1,8 @@
 """What pages call the parts of a drivers model."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -51,3 +54,9 @@ SCHEMES = {
     "centroid": pgettext_lazy("weighting scheme", "Centroid"),
     "factorial": pgettext_lazy("weighting scheme", "Factorial"),
 }
+
+
+def called(options: Mapping[str, Any]) -> dict[str, str]:
+    """Every part's name, with those of an analysis's own topics."""
+    own = {topic["key"]: topic["name"] for topic in options["topics"] if "name" in topic}
+    return {key: str(name) for key, name in NAMES.items()} | own

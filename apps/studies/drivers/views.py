@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
@@ -18,13 +17,11 @@ from ..visibility import Sight
 from . import diagram
 from .document import drivers_document
 
-PAGE = 25
-
 
 @requires(Role.UNIT, Role.DIRECTOR)
 @require_GET
 def analyses(request: TenantRequest) -> HttpResponse:
-    page = Paginator(visibility.listing(request.access, DriverAnalysis), PAGE).get_page(request.GET.get("page"))
+    page = visibility.listing(request.access, DriverAnalysis, request.GET.get("page"))
     may_start = request.access.has(Role.UNIT) or gate.directed_programmes(request.access).exists()
     return render(request, "studies/drivers/drivers.html", {"page": page, "may_start": may_start})
 
@@ -47,5 +44,7 @@ def analysis(request: TenantRequest, pk: UUID) -> HttpResponse:
         "document": document,
         "diagram": document["result"] and diagram.layout(document["result"]),
         "may_change": runs.may_change(request.access, found),
+        "index": visibility.index_url(sight, found),
+        "job": found.job_id,
     }
     return render(request, "studies/drivers/driver_analysis.html", context)

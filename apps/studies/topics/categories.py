@@ -1,22 +1,31 @@
-"""Labelling with experts: the sample, its categories, and how they match the topics."""
+"""Labelling with experts: the sample, its categories, and how they match the topics.
+
+Codings and judgements hold a category's key, so it can be renamed or merged while others have a page open.
+"""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
+from uuid import uuid4
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from apps.accounts.errors import Refusal
+from apps.accounts.open_tabs import Clash, edited
+from apps.nlp.engine.text import fold
 from apps.nlp.engine.topics import category_matches
 from apps.nlp.sentences import used
 
 from ..models import AudienceModel, Coding
+from .labels import tidy_name
 
 MOST_CATEGORIES = 60
-LONGEST_NAME = 100
 FREQUENT_PERCENTS = (10, 5, 2, 1)
+
+Category = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -26,92 +35,116 @@ class Triangulation:
 
 
 def sample(model: AudienceModel) -> QuerySet[Coding]:
-    """The drawn answers that can still be read."""
+    """The answers that are drawn now, or were drawn earlier and coded, and can still be read."""
     size = category_matches.sample_size(model.counts["answers"], model.sample_percent) if model.sample_percent else 0
     readable = Exists(used().filter(answer=OuterRef("answer")))
-    return model.codings.filter(readable, position__lt=size).order_by("position")
+    drawn = Q(position__lt=size) | Q(position__isnull=False, categories__isnull=False)
+    return model.codings.filter(readable, drawn).order_by("position")
 
 
-def draw(model: AudienceModel, *, percent: int, frequent: int) -> None:
-    """A larger sample extends a smaller one, so no coding is lost."""
+@transaction.atomic
+def draw(model: AudienceModel, *, percent: int, frequent: int, posted: Mapping[str, Any]) -> None:
+    """A larger sample extends a smaller one."""
     if (
         not category_matches.LEAST_SAMPLE <= percent <= category_matches.MOST_SAMPLE
         or frequent not in FREQUENT_PERCENTS
     ):
         raise Refusal(_("Choose a sample of 5 to 10%, and one of the offered shares for a frequent phrase."))
-    model.sample_percent, model.frequent_percent = percent, frequent
+    model.lock()
+    if edited(posted, "percent", typed=percent, stored=model.sample_percent, what=_("the size of the sample")):
+        model.sample_percent = percent
+    what = _("the share above which a phrase is frequent")
+    if edited(posted, "frequent", typed=frequent, stored=model.frequent_percent, what=what):
+        model.frequent_percent = frequent
     model.save(update_fields=["sample_percent", "frequent_percent"])
 
 
-def tidy_name(text: str) -> str:
-    if len(name := " ".join(text.replace("\0", "").split())) > LONGEST_NAME:
-        raise Refusal(_("A name can have at most %(most)d characters.") % {"most": LONGEST_NAME})
-    return name
+def names(model: AudienceModel) -> dict[str, str]:
+    return {category["key"]: category["name"] for category in model.categories}
+
+
+def current(model: AudienceModel, keys: Iterable[str]) -> list[str]:
+    """The categories that these keys stand for now, without those that have been removed."""
+    wanted = set(keys)
+    return [one["key"] for one in model.categories if not wanted.isdisjoint([one["key"], *one["merged"]])]
+
+
+def called(model: AudienceModel, name: str) -> Category | None:
+    """Case and accents make no other category."""
+    alike = [category for category in model.categories if fold(category["name"]) == fold(name)]
+    return min(alike, key=lambda category: category["name"] != name, default=None)
 
 
 @transaction.atomic
-def add_category(model: AudienceModel, name: str) -> str:
-    """The category's name, as it was first spelt. An empty name adds nothing."""
+def add(model: AudienceModel, name: str) -> str:
+    """The key of the category with that name, which is made if there is none."""
     if not (name := tidy_name(name)):
-        return ""
-    model.categories = _locked(model).categories
-    for known in model.categories:
-        if known.casefold() == name.casefold():
-            return known
+        raise Refusal(_("Give the category a name."))
+    model.lock()
+    if known := called(model, name):
+        return known["key"]
     if len(model.categories) >= MOST_CATEGORIES:
         raise Refusal(_("There can be at most %(most)d categories.") % {"most": MOST_CATEGORIES})
-    model.categories.append(name)
+    model.categories.append({"key": uuid4().hex, "name": name, "merged": []})
     model.save(update_fields=["categories"])
-    return name
+    return model.categories[-1]["key"]
 
 
 @transaction.atomic
-def rename_category(model: AudienceModel, old: str, new: str) -> None:
-    """Another category's name merges the two. An empty name removes the category."""
-    new = tidy_name(new)
+def rename(model: AudienceModel, key: str, name: str, posted: Mapping[str, Any]) -> str:
+    """Says what was done. Another category's name merges the two, and otherwise a label that was its name follows."""
+    if not (name := tidy_name(name)):
+        raise Refusal(_("Give the category a name."))
+    model.lock()
+    category = _find(model, key)
+    both = {"old": category["name"], "new": name}
+    if not edited(posted, "name", typed=name, stored=both["old"], what=_("the category now called “%(old)s”") % both):
+        return _("Nothing was changed.")
+    if (other := called(model, name)) and other is not category:
+        other["merged"] += [key, *category["merged"]]
+        _drop(model, category)
+        return _("“%(old)s” is now part of “%(new)s”.") % (both | {"new": other["name"]})
+    category["name"] = name
+    model.labels = [name if label == both["old"] else label for label in model.labels]
+    model.save(update_fields=["categories", "labels"])
+    return _("“%(old)s” is now called “%(new)s”.") % both
 
-    def renamed(names: Sequence[str]) -> list[str]:
-        return list(dict.fromkeys(filter(None, (new if name == old else name for name in names))))
 
-    model.categories = renamed(_locked(model).categories)
+@transaction.atomic
+def remove(model: AudienceModel, key: str, posted: Mapping[str, Any]) -> str:
+    """Says what was done."""
+    model.lock()
+    category = _find(model, key)
+    edited(
+        posted,
+        "name",
+        typed=None,
+        stored=category["name"],
+        what=_("the category now called “%(old)s”") % {"old": category["name"]},
+    )
+    _drop(model, category)
+    return _("“%(name)s” has been removed. Answers that had no other category wait to be coded again.") % category
+
+
+def _find(model: AudienceModel, key: str) -> Category:
+    for category in model.categories:
+        if category["key"] == key:
+            return category
+    raise Clash(_("That category has been merged or removed since you opened the page."))
+
+
+def _drop(model: AudienceModel, category: Category) -> None:
+    """Nobody said that no category fits what had only this one, so that is undecided again."""
+    model.categories.remove(category)
     model.save(update_fields=["categories"])
-    for key, names in list(model.codings.filter(categories__isnull=False).values_list("pk", "categories")):
-        if names and old in names:
-            model.codings.filter(pk=key).update(categories=renamed(names))
-    for key, names in list(model.phrases.filter(fits__isnull=False).values_list("pk", "fits")):
-        if names and old in names:
-            model.phrases.filter(pk=key).update(fits=renamed(names))
-
-
-@transaction.atomic
-def code(model: AudienceModel, choices: Mapping[str, Collection[str]]) -> None:
-    """Record the categories of answers, by the answer's key. An empty list says that none applies."""
-    drawn = {str(answer): key for answer, key in sample(model).values_list("answer", "pk")}
-    for answer, names in choices.items():
-        if answer not in drawn:
-            raise Refusal(_("One of these answers is no longer in the sample. Load the page again."))
-        model.codings.filter(pk=drawn[answer]).update(categories=_known(model, names))
-
-
-@transaction.atomic
-def judge(model: AudienceModel, choices: Mapping[str, Collection[str]]) -> None:
-    """Record which categories each phrase fits, in place of what the coded answers suggest."""
-    for key, text in list(model.phrases.filter(size__gt=1).values_list("pk", "text")):
-        if text in choices:
-            model.phrases.filter(pk=key).update(fits=_known(model, choices[text]))
-
-
-@transaction.atomic
-def label(model: AudienceModel, topic: int, name: str) -> None:
-    model.labels = _locked(model).labels
-    if not 0 <= topic < len(model.labels):
-        raise Refusal(_("There is no such topic."))
-    model.labels[topic] = tidy_name(name)
-    model.save(update_fields=["labels"])
+    for rows, field in ((model.codings, "categories"), (model.phrases, "fits")):
+        for row, keys in list(rows.filter(**{f"{field}__isnull": False}).values_list("pk", field)):
+            if category["key"] in keys:
+                rows.filter(pk=row).update(**{field: current(model, keys) or None})
 
 
 def triangulate(model: AudienceModel, shown: Collection[str]) -> Triangulation:
-    """Every topic against every category, by the phrases that may be `shown`."""
+    """Every topic against every category's key, by the phrases that may be `shown`."""
     held, judged = defaultdict(set), {}
     for text, positions, fits in model.phrases.filter(size__gt=1).values_list("text", "sampled", "fits"):
         for position in positions:
@@ -120,7 +153,9 @@ def triangulate(model: AudienceModel, shown: Collection[str]) -> Triangulation:
             judged[text] = fits
     rows = sample(model).filter(categories__isnull=False).values_list("position", "topic", "categories")
     coded = [
-        category_matches.Coded(topic, frozenset(held[place]), frozenset(names or ())) for place, topic, names in rows
+        category_matches.Coded(topic, frozenset(held[place]), frozenset(keys or ()))
+        for place, topic, keys in rows
+        if place is not None and topic is not None
     ]
     matches = []
     for topic in model.topics:
@@ -128,15 +163,5 @@ def triangulate(model: AudienceModel, shown: Collection[str]) -> Triangulation:
             text: count / topic["answers"] for text, count in topic["bigrams"] + topic["trigrams"] if text in shown
         }
         frequent = model.frequent_percent / 100
-        matches.append(category_matches.match(shares, model.categories, coded, judged=judged, frequent=frequent))
+        matches.append(category_matches.match(shares, [*names(model)], coded, judged=judged, frequent=frequent))
     return Triangulation(coded, matches)
-
-
-def _locked(model: AudienceModel) -> AudienceModel:
-    return AudienceModel.objects.select_for_update().only("categories", "labels").get(pk=model.pk)
-
-
-def _known(model: AudienceModel, names: Collection[str]) -> list[str]:
-    if not set(names) <= set(model.categories):
-        raise Refusal(_("One of these categories does not exist, or has just been renamed. Load the page again."))
-    return [name for name in model.categories if name in names]

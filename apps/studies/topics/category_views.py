@@ -2,10 +2,13 @@
 
 from uuid import UUID
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts import audit
 from apps.accounts.access import TenantRequest, requires
@@ -14,75 +17,113 @@ from apps.nlp.engine.topics.category_matches import LEAST_SAMPLE, MOST_SAMPLE, s
 
 from .. import evidence, visibility
 from ..models import AudienceModel
-from . import categories
+from . import categories, labels, ticks
 from .document import audience_document
-from .views import posted_number
+from .views import crumbs, posted_number, to_study
 
 PAGE = 10
 
 
-def _model(request: TenantRequest, pk: UUID, audience: str) -> AudienceModel:
-    model = visibility.audience_model(request.access, pk, audience)
-    if not model.topics:
-        raise Http404
-    return model
-
-
 @requires(Role.UNIT)
 def labelling(request: TenantRequest, pk: UUID, audience: str) -> HttpResponse:
-    model = _model(request, pk, audience)
+    model = visibility.audience_model(request.access, pk, audience)
+    if not model.topics:
+        return _without_topics(request, model)
     if request.method == "POST":
-        _change(request, model)
-        return redirect("study_labelling", pk, audience)
+        part = _change(request, model)
+        return redirect(f"{reverse('study_labelling', args=[pk, audience])}?open={part}#{part}")
     sizes = {percent: sample_size(model.counts["answers"], percent) for percent in range(LEAST_SAMPLE, MOST_SAMPLE + 1)}
-    context = {"model": model, "entry": audience_document(model), "sizes": sizes}
-    return render(request, "studies/topics/labelling.html", context | {"frequent": categories.FREQUENT_PERCENTS})
+    context = {
+        "entry": audience_document(model),
+        "sizes": sizes,
+        "frequent": categories.FREQUENT_PERCENTS,
+        "next_page": _first_open_page(model),
+        "open": request.GET.get("open"),
+    }
+    return render(request, "studies/topics/labelling.html", context | crumbs(request, model))
 
 
-def _change(request: TenantRequest, model: AudienceModel) -> None:
+def _without_topics(request: TenantRequest, model: AudienceModel) -> HttpResponse:
+    messages.error(
+        request, _("There are no topics to label now. Categories and coded answers are kept for when there are.")
+    )
+    return to_study(model)
+
+
+def _change(request: TenantRequest, model: AudienceModel) -> str:
+    """Returns the part of the page to go back to."""
     posted = request.POST
     match posted.get("action"):
         case "draw":
-            categories.draw(
-                model, percent=posted_number(request, "percent"), frequent=posted_number(request, "frequent")
-            )
+            percent, frequent = posted_number(request, "percent"), posted_number(request, "frequent")
+            categories.draw(model, percent=percent, frequent=frequent, posted=posted)
+            return "coding"
         case "add":
-            categories.add_category(model, posted.get("name", ""))
+            categories.add(model, posted.get("name", ""))
         case "rename":
-            categories.rename_category(model, posted.get("old", ""), posted.get("name", ""))
+            messages.success(
+                request, categories.rename(model, posted.get("category", ""), posted.get("name", ""), posted)
+            )
+        case "remove":
+            messages.success(request, categories.remove(model, posted.get("category", ""), posted))
         case "judge":
-            categories.judge(model, {text: posted.getlist(f"fits:{text}") for text in posted.getlist("phrase")})
+            _tell(request, ticks.judge(model, _posted_ticks(request, "phrase", "fits")))
+            return next(
+                (f"phrases-{one['key']}" for one in model.topics if one["key"] == posted.get("topic")), "matches"
+            )
         case "label":
-            categories.label(model, posted_number(request, "topic") - 1, posted.get("label", ""))
+            labels.label(model, posted.get("topic", ""), posted.get("label", ""), posted)
+            return "matches"
         case _:
             raise Http404
+    return "categories"
 
 
 @requires(Role.UNIT)
 def code(request: TenantRequest, pk: UUID, audience: str) -> HttpResponse:
     """The page hides each answer's topic, so that the coding is independent of the model."""
-    model = _model(request, pk, audience)
+    model = visibility.audience_model(request.access, pk, audience)
+    if not model.topics:
+        return _without_topics(request, model)
+    sample = categories.sample(model)
+    page = Paginator(sample, PAGE).get_page(request.GET.get("page") or _first_open_page(model))
+    if request.method == "POST":
+        saved = ticks.code(model, _posted_ticks(request, "answer", "categories"))
+        _tell(request, saved)
+        onward = "next" in request.POST and not saved.refusals
+        if onward and not page.has_next():
+            return redirect("study_labelling", pk, audience)
+        return redirect(f"{reverse('study_coding', args=[pk, audience])}?page={page.number + onward}")
+    audit.record(request.user, "topic_study.read", model.study)
+    texts = evidence.texts([row.answer_id for row in page])
+    rows = [(row, text, ticks.of_answer(row.categories)) for row, text in zip(page, texts, strict=True)]
+    context = {"page": page, "rows": rows, "coded": sample.filter(categories__isnull=False).count()}
+    return render(request, "studies/topics/coding.html", context | crumbs(request, model))
+
+
+def _first_open_page(model: AudienceModel) -> int:
     sample = categories.sample(model)
     first_open = sample.filter(categories__isnull=True).values_list("position", flat=True).first() or 0
-    number = request.GET.get("page") or sample.filter(position__lt=first_open).count() // PAGE + 1
-    page = Paginator(sample, PAGE).get_page(number)
-    if request.method == "POST":
-        _save(request, model)
-        if "next" in request.POST and not page.has_next():
-            return redirect("study_labelling", pk, audience)
-        return redirect(f"{reverse('study_coding', args=[pk, audience])}?page={page.number + ('next' in request.POST)}")
-    audit.record(request.user, "topic_study.read", model.study)
-    rows = list(zip(page, evidence.texts([row.answer_id for row in page]), strict=True))
-    context = {"model": model, "page": page, "rows": rows, "coded": sample.filter(categories__isnull=False).count()}
-    return render(request, "studies/topics/coding.html", context)
+    return sample.filter(position__lt=first_open).count() // PAGE + 1
 
 
-def _save(request: TenantRequest, model: AudienceModel) -> None:
-    """An answer with no tick at all has not been read yet, and is left as it is."""
-    choices = {}
-    for key in request.POST.getlist("answer"):
-        new = categories.add_category(model, request.POST.get(f"new:{key}", ""))
-        names = [*request.POST.getlist(f"categories:{key}"), *filter(None, [new])]
-        if names or f"none:{key}" in request.POST:
-            choices[key] = names
-    categories.code(model, choices)
+def _posted_ticks(request: TenantRequest, rows: str, boxes: str) -> dict[str, ticks.Ticks]:
+    posted = request.POST
+    return {
+        key: ticks.Ticks(
+            shown=frozenset(posted.get(f"shown:{key}", "").split()),
+            ticked=frozenset(posted.getlist(f"{boxes}:{key}")),
+            new=posted.get(f"new:{key}", "").strip(),
+        )
+        for key in posted.getlist(rows)
+    }
+
+
+def _tell(request: TenantRequest, saved: ticks.Saved) -> None:
+    if saved.rows:
+        message = ngettext("%(number)d change was saved.", "%(number)d changes were saved.", saved.rows)
+        messages.success(request, message % {"number": saved.rows})
+    elif not saved.refusals:
+        messages.info(request, _("Nothing was changed."))
+    if saved.refusals:
+        messages.error(request, " ".join(dict.fromkeys(saved.refusals)))

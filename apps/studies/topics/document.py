@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from django.utils.translation import gettext as _
 
 from apps.nlp.engine.topics.category_matches import proportions
-from apps.nlp.engine.topics.distances import shared_topics
+from apps.nlp.engine.topics.corpus import LEAST, SOUND, shortfalls
+from apps.nlp.engine.topics.likeness import shared_topics
+from apps.nlp.engine.topics.search import ANSWERS_A_TOPIC
 from apps.reports.documents.material import Document
 from apps.surveys.models import AcademicYear, Question, Survey
 
@@ -15,13 +17,16 @@ from ..visibility import Sight, standing
 from . import categories
 
 TYPICAL = 4
-TITLE_WORDS = 3
+TITLE_WORDS, ASIDE_WORDS = 3, 6
 KINDS = ("words", "bigrams", "trigrams")
 
 
 def study_document(sight: Sight, study: TopicStudy) -> Document:
     state = standing(sight, study)
-    models = sorted(study.audiences.defer("weights"), key=lambda model: Survey.Audience.values.index(model.audience))
+    models = sorted(
+        study.audiences.defer("weights", "weights_aside"),
+        key=lambda model: Survey.Audience.values.index(model.audience),
+    )
     audiences = [audience_document(model) for model in models if state["ready"]]
     chosen = {
         "surveys": Survey.objects.select_related("questionnaire", "term"),
@@ -52,6 +57,7 @@ def audience_document(model: AudienceModel) -> Document:
         "name": model.get_audience_display(),
         "language": model.language,
         "counts": model.counts,
+        "too_little": _too_little(model),
         "explore": {
             kind: [_phrase(row, answers=row.answers, tf_idf=row.tf_idf) for row in leading if row.size == size]
             for size, kind in enumerate(KINDS, 1)
@@ -59,10 +65,32 @@ def audience_document(model: AudienceModel) -> Document:
         "curve": [{"topics": trial["settings"]["topics"], "coherence": trial["coherence"]} for trial in model.curve],
         "tuning": model.tuning,
         "coherence": sum(topic["coherence"] for topic in topics) / len(topics) if topics else None,
+        "chosen_topics": model.chosen_topics or None,
+        "answers_needed": model.chosen_topics * ANSWERS_A_TOPIC or None,
         "topics": topics,
+        "labels_aside": [
+            {
+                "id": entry["id"],
+                "label": entry["label"],
+                "words": [word for word, _weight in entry["words"] if word in shown][:ASIDE_WORDS],
+            }
+            for entry in model.labels_aside
+        ],
         "years": [{"name": name, "answers": sum(model.years[name])} for name in years],
         "labelling": _labelling(model, shown, topics) if model.sample_percent and topics else None,
     }
+
+
+def _too_little(model: AudienceModel) -> list[str]:
+    """Each limit that the text misses: for topics to be found at all or, if there are some, to be sound."""
+    sizes = {name: model.counts[name] for name in ("answers", "terms", "vocabulary")}
+    wordings = {
+        "answers": _("Different answers: %(found)d, and it takes %(least)d."),
+        "terms": _("Usable words in all: %(found)d, and it takes %(least)d."),
+        "vocabulary": _("Different usable words: %(found)d, and it takes %(least)d."),
+    }
+    missed = shortfalls(sizes, SOUND if model.topics else LEAST)
+    return [wordings[one.what] % one._asdict() for one in missed]
 
 
 def _phrase(row: Phrase, **figures: object) -> Document:
@@ -80,6 +108,7 @@ def _topic(
     words = ", ".join(word["text"] for word in lists["words"][:TITLE_WORDS])
     return {
         "number": index + 1,
+        "key": topic["key"],
         "label": model.labels[index],
         "title": model.labels[index] or words or _("Unlabelled"),
         **{name: topic[name] for name in ("share", "answers", "coherence", "point")},
@@ -90,20 +119,22 @@ def _topic(
 
 
 def _labelling(model: AudienceModel, shown: Mapping[str, Phrase], topics: Sequence[Document]) -> Document:
-    found = categories.triangulate(model, shown)
+    found, names = categories.triangulate(model, shown), categories.names(model)
     rows = []
     for index, (topic, match) in enumerate(zip(topics, found.matches, strict=True)):
-        compared = topic["label"] if topic["label"] in model.categories else match.proposal
-        shares = proportions(index, compared or "", found.coded)
+        labelled = categories.called(model, topic["label"])
+        compared = labelled["key"] if labelled else match.proposal or ""
+        shares = proportions(index, compared, found.coded)
         rows.append(
             {
-                "number": topic["number"],
-                "title": topic["title"],
-                "label": topic["label"],
-                "phrases": [_phrase(shown[text], fits=sorted(fits)) for text, fits in match.fits.items()],
-                "scores": [match.scores[name] for name in model.categories],
-                "proposal": match.proposal,
-                "compared": compared,
+                **{name: topic[name] for name in ("number", "key", "title", "label")},
+                "phrases": [
+                    _phrase(shown[text], fits=sorted(names[key] for key in fits), fit_keys=sorted(fits))
+                    for text, fits in match.fits.items()
+                ],
+                "scores": [match.scores[key] for key in names],
+                "proposal": names.get(match.proposal or ""),
+                "compared": names.get(compared),
                 **dict(zip(("in_topic", "in_category", "in_both"), shares, strict=True)),
             }
         )
@@ -112,7 +143,8 @@ def _labelling(model: AudienceModel, shown: Mapping[str, Phrase], topics: Sequen
         "frequent_percent": model.frequent_percent,
         "sample": categories.sample(model).count(),
         "coded": len(found.coded),
-        "categories": model.categories,
+        "coded_elsewhere": model.codings.filter(categories__isnull=False).count() - len(found.coded),
+        "categories": [*names.values()],
         "topics": rows,
     }
 

@@ -1,18 +1,21 @@
 """Carrying a study's topics forward: as a frozen model, or as an aspect of the codebook."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from apps.accounts import audit
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
+from apps.accounts.open_tabs import Clash
 from apps.nlp.analysis import inputs
 from apps.nlp.engine.aspects.codebook import MOST_ASPECTS
 from apps.nlp.models import CodebookEntry
 
 from .. import evidence
 from ..models import AudienceModel, FrozenModel
-from .categories import tidy_name
+from .labels import tidy_name
 
 SEEDS = 10
 
@@ -22,7 +25,11 @@ def shown_phrases(model: AudienceModel) -> set[str]:
 
 
 @transaction.atomic
-def freeze(access: Access, model: AudienceModel, name: str) -> FrozenModel:
+def freeze(access: Access, model: AudienceModel, name: str, shown: Sequence[str] | None = None) -> FrozenModel:
+    """`shown` holds the keys of the topics that the person saw."""
+    model.lock()
+    if shown is not None and set(shown) != {topic["key"] for topic in model.topics}:
+        raise Clash(_("Not frozen: the topics have changed since you opened the page. Read them, and freeze again."))
     if not model.topics:
         raise Refusal(_("There are no topics to freeze."))
     frozen = FrozenModel.objects.create(
@@ -52,14 +59,16 @@ def make_aspect(access: Access, model: AudienceModel, topic: int, *, about_staff
 
     It gets no example sentences: those would be copies of students' text that outlive an erasure.
     """
-    if not 0 <= topic < len(model.topics) or not (name := model.labels[topic]):
+    if not (name := model.labels[topic]):
         raise Refusal(_("Give the topic a label first. The label becomes the aspect's name."))
     inputs.install_defaults()
     names = [other.casefold() for other in CodebookEntry.objects.values_list("name", flat=True)]
     if name.casefold() in names:
         raise Refusal(_("The codebook already has an aspect called “%(name)s”.") % {"name": name})
     if len(names) >= MOST_ASPECTS:
-        raise Refusal(_("The codebook is full. Remove an aspect first."))
+        raise Refusal(
+            _("The codebook is full: it can have %(most)d aspects. Remove one first.") % {"most": MOST_ASPECTS}
+        )
     shown, weights = shown_phrases(model), [dict(other["words"]) for other in model.topics]
     seeds = [
         word

@@ -1,92 +1,112 @@
 """Runs a topic study: each audience is prepared, explored, tuned and fitted on its own."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
 from apps.nlp.engine.topics import lda, phrases, search
-from apps.nlp.engine.topics.category_matches import MOST_SAMPLE, sample_size
-from apps.nlp.engine.topics.corpus import Corpus, prepare, restrict
+from apps.nlp.engine.topics.corpus import LEAST, SOUND, Corpus, prepare, restrict
 from apps.nlp.engine.topics.describe import Description, describe
+from apps.nlp.engine.topics.filler import without_filler
 from apps.nlp.engine.topics.model import TopicModel
 from apps.nlp.engine.topics.search import Progress, part
-from apps.surveys.models import Answer
 
-from .. import evidence
-from ..models import AudienceModel, Coding, Phrase, TopicStudy
-from . import selection
+from ..models import AudienceModel, TopicStudy
+from . import selection, storing
 from .selection import Selection
+from .storing import Outcome, Shown
 
 LEADING = 25
-EXAMPLES = 200
 
 
-@dataclass
-class Outcome:
-    """One audience's results, not yet saved. `sample` holds the answers to code, each with its main topic."""
+@dataclass(frozen=True)
+class Fit:
+    """An earlier one. `same_text` is whether it was made from the text that there is now."""
 
-    audience: str
-    cells: dict[str, str]
-    fields: dict[str, Any]
-    phrases: list[Phrase] = field(default_factory=list)
-    sample: list[tuple[Any, int]] = field(default_factory=list)
+    model: TopicModel
+    tuning: dict[str, Any]
+    same_text: bool
+    labelled: bool
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`topics` is the number to fit, or 0 for the proposed one. The digests are of the text now and at the last run."""
+
+    language: str
+    earlier: AudienceModel
+    topics: int
+    digest: str | None
+    last_digest: str | None
+
+    def fits(self, corpus: Corpus) -> Iterator[Fit]:
+        """The last run's, and then the one whose labels were set aside."""
+        earlier, aside = self.earlier, self.earlier.fit_aside
+        for weights, tuning, digest, labelled in (
+            (earlier.weights, earlier.tuning, self.last_digest, any(earlier.labels)),
+            (earlier.weights_aside, aside.get("tuning", {}), aside.get("digest"), bool(earlier.labels_aside)),
+        ):
+            if weights:
+                model = TopicModel.from_bytes(bytes(weights))
+                yield Fit(model, tuning, digest == self.digest and model.vocabulary == corpus.vocabulary, labelled)
 
 
 def run_study(access: Access, study: TopicStudy, progress: Progress, *, audience: str = "", topics: int = 0) -> None:
     """The whole study or, with `audience`, that audience again with the number of topics that the unit chose."""
-    answers = selection.chosen(access, study.options)
-    audiences = [audience] if audience else selection.audiences(answers)
-    if study.frozen:
-        audiences = [name for name in audiences if name == study.frozen.audience]
-    if not audiences:
+    answers = selection.chosen(access, study)
+    if not (present := selection.audiences(answers)):
         raise Refusal(_("No answers match this choice of surveys, questions and years."))
-    earlier = study.audiences.filter(audience=audience).first()
-    settled = earlier or study.frozen
-    language = settled.language if settled else study.options["language"] or selection.commonest_language(answers)
+    stored = {model.audience: model for model in study.audiences.all()}
+    audiences = [audience] if audience else sorted({*present, *stored})
+    language = selection.language_of(study, answers)
+    # Taken first, so that a change during the run leaves the study out of date.
+    inputs = selection.inputs(answers, language)
     outcomes = []
     for number, name in enumerate(audiences):
-        chosen = selection.select(answers, name, language)
+        earlier = stored.get(name) or AudienceModel()
+        coded = earlier.codings.filter(categories__isnull=False).values_list("answer", flat=True)
+        chosen = selection.select(answers, name, language, set(coded))
+        plan = Plan(
+            language, earlier, topics or _kept_number(earlier), inputs.get(name), (study.inputs or {}).get(name)
+        )
         stretch = part(progress, number / len(audiences), (number + 0.99) / len(audiences))
-        outcome = Outcome(name, chosen.cells, {"language": language})
-        _study(outcome, study, chosen, earlier.curve if earlier else [], topics, stretch)
+        outcome = Outcome(name, chosen.cells, plan.digest, {"language": language, "chosen_topics": plan.topics})
+        _study(outcome, study, chosen, plan, stretch)
         outcomes.append(outcome)
     progress(1)
-    _save(study, outcomes, whole=not audience)
+    storing.save(study, outcomes, whole=not audience)
 
 
-def _study(
-    outcome: Outcome, study: TopicStudy, chosen: Selection, curve: list[Any], topics: int, progress: Progress
-) -> None:
+def _kept_number(earlier: AudienceModel) -> int:
+    return earlier.chosen_topics or (len(earlier.topics) if any(earlier.labels) or earlier.labels_aside else 0)
+
+
+def _study(outcome: Outcome, study: TopicStudy, chosen: Selection, plan: Plan, progress: Progress) -> None:
     documents = chosen.documents(part(progress, 0, 0.1))
     if study.frozen:
         frozen = TopicModel.from_bytes(bytes(study.frozen.weights))
-        whole = prepare(documents, least=1, keep=set(frozen.vocabulary))
+        known = set(frozen.vocabulary)
+        whole = without_filler(prepare(documents, least=1, keep=known), [plan.language], keep=known)
         corpus = restrict(whole, frozen.vocabulary)
     else:
-        whole = corpus = prepare(documents)
+        whole = corpus = without_filler(prepare(documents), [plan.language])
     counts = chosen.counts | _counts(corpus) | {"unknown_terms": len(whole.tokens) - len(corpus.tokens)}
     fields = outcome.fields
-    fields |= {"counts": counts, "curve": [], "tuning": {}, "topics": [], "years": {}, "weights": b"", "labels": []}
-    if not corpus.enough:
-        outcome.phrases = _phrases(corpus, chosen, None)
+    fields |= {"counts": counts, "curve": [], "tuning": {}, "years": {}, "weights": b""}
+    outcome.answers = [chosen.answers[source] for source in corpus.sources]
+    if corpus.short_of(LEAST):
+        outcome.phrases = _phrases(corpus, None)
         return
-    model = frozen if study.frozen else _fit(fields, corpus, study.options, curve, topics, part(progress, 0.1, 0.9))
+    model = frozen if study.frozen else _fit(fields, corpus, study.options, plan, part(progress, 0.1, 0.9))
     found = describe(corpus, model, lambda: progress(0.9), frozen=bool(study.frozen))
-    fields |= {
-        "topics": _topics(found, corpus, chosen),
-        "years": _years(found, corpus, chosen),
-        "weights": found.model.to_bytes(),
-        "labels": study.frozen.labels if study.frozen else [""] * len(model),
-    }
-    outcome.phrases = _phrases(corpus, chosen, found)
-    drawn = range(sample_size(len(corpus), MOST_SAMPLE))
-    outcome.sample = [(chosen.answers[corpus.sources[i]], int(found.main[i])) for i in drawn]
+    fields |= {"years": _years(found, corpus, chosen), "weights": found.model.to_bytes()}
+    outcome.topics, outcome.main = _topics(found, corpus, chosen), found.main.tolist()
+    outcome.phrases = _phrases(corpus, found)
 
 
 def _counts(corpus: Corpus) -> dict[str, Any]:
@@ -96,22 +116,32 @@ def _counts(corpus: Corpus) -> dict[str, Any]:
         "answers": len(corpus),
         "terms": len(corpus.tokens),
         "vocabulary": len(corpus.vocabulary),
-        "thin": corpus.thin,
+        "thin": bool(corpus.short_of(SOUND)),
     }
 
 
-def _fit(
-    fields: dict[str, Any], corpus: Corpus, options: dict[str, Any], curve: list[Any], topics: int, progress: Progress
-) -> TopicModel:
-    trials = [search.Trial(**row | {"settings": lda.Settings(**row["settings"])}) for row in curve]
-    trials = trials or search.curve(
-        corpus, most=options["most_topics"], seed=options["seed"], progress=part(progress, 0, 0.45)
-    )
+def _fit(fields: dict[str, Any], corpus: Corpus, options: dict[str, Any], plan: Plan, progress: Progress) -> TopicModel:
+    fits = list(plan.fits(corpus))
+    if plan.earlier.curve and fits[0].same_text:
+        trials = [search.Trial(**row | {"settings": lda.Settings(**row["settings"])}) for row in plan.earlier.curve]
+    else:
+        trials = search.curve(
+            corpus, most=options["most_topics"], seed=options["seed"], progress=part(progress, 0, 0.45)
+        )
     proposed = search.levelling_point(trials)
-    start = next((trial for trial in trials if trial.settings.topics == topics), proposed)
-    tuned = search.refine(corpus, start.settings, part(progress, 0.45, 0.85))
+    # With less text than before, the curve may stop short of the chosen number.
+    start = min(trials, key=lambda trial: abs(trial.settings.topics - plan.topics)) if plan.topics else proposed
+    figures = {"proposed": proposed.settings.topics, "answers": len(search.sample(corpus))}
     fields["curve"] = [asdict(trial) for trial in trials]
-    fields["tuning"] = asdict(tuned) | {"proposed": proposed.settings.topics, "answers": len(search.sample(corpus))}
+    for fit in (fit for fit in fits if len(fit.model) == start.settings.topics):
+        if fit.same_text:
+            fields["tuning"] = fit.tuning
+            return fit.model
+        if fit.labelled:
+            fields["tuning"] = fit.tuning | figures | {"continued": True}
+            return search.continued(corpus, fit.model, lda.Settings(**fit.tuning["settings"]), part(progress, 0.45, 1))
+    tuned = search.refine(corpus, start.settings, part(progress, 0.45, 0.85))
+    fields["tuning"] = asdict(tuned) | figures
     return search.final(corpus, tuned.settings, part(progress, 0.85, 1))
 
 
@@ -137,65 +167,15 @@ def _years(found: Description, corpus: Corpus, chosen: Selection) -> dict[str, l
     return {year: [pairs[year, topic] for topic in range(len(found.topics))] for year in {year for year, _ in pairs}}
 
 
-def _phrases(corpus: Corpus, chosen: Selection, found: Description | None) -> list[Phrase]:
-    sampled = sample_size(len(corpus), MOST_SAMPLE)
+def _phrases(corpus: Corpus, found: Description | None) -> list[Shown]:
     topics = found.topics if found else []
-
-    def row(phrase: phrases.Phrase, size: int, tf_idf: float | None = None) -> Phrase:
-        examples = [str(chosen.answers[source]) for source in corpus.sources[phrase.answers[:EXAMPLES]]]
-        return Phrase(
-            text=phrase.text,
-            size=size,
-            answers=len(phrase.answers),
-            tf_idf=tf_idf,
-            examples=examples,
-            witnesses=examples[: evidence.WITNESSES],
-            sampled=phrase.answers[phrase.answers < sampled].tolist() if size > 1 else [],
-        )
-
-    rows: dict[str, Phrase] = {}
+    rows: dict[str, Shown] = {}
     for size in (1, 2, 3):
         every = phrases.Phrases(corpus, size)
         if size == 1:
             shown = every.starting({word for topic in topics for word in topic.words})
         else:
             shown = [phrase for topic in topics for phrase in (topic.bigrams if size == 2 else topic.trigrams)]
-        rows |= {phrase.text: row(phrase, size) for phrase in shown}
-        rows |= {phrase.text: row(phrase, size, phrase.score) for phrase in every.leading(LEADING)}
+        rows |= {phrase.text: Shown(phrase, size, None) for phrase in shown}
+        rows |= {phrase.text: Shown(phrase, size, phrase.score) for phrase in every.leading(LEADING)}
     return list(rows.values())
-
-
-@transaction.atomic
-def _save(study: TopicStudy, outcomes: list[Outcome], *, whole: bool) -> None:
-    cells = dict(study.frozen.cells if study.frozen else {} if whole else study.cells)
-    for outcome in outcomes:
-        cells |= outcome.cells
-    if not TopicStudy.objects.filter(pk=study.pk).update(cells=cells, finished_at=timezone.now()):
-        return
-    if whole:
-        study.audiences.exclude(audience__in=[outcome.audience for outcome in outcomes]).delete()
-    for outcome in outcomes:
-        model, _created = AudienceModel.objects.get_or_create(study=study, audience=outcome.audience)
-        if bytes(model.weights) == outcome.fields["weights"]:
-            del outcome.fields["labels"]
-        AudienceModel.objects.filter(pk=model.pk).update(**outcome.fields)
-        _replace_rows(model, outcome)
-
-
-def _replace_rows(model: AudienceModel, outcome: Outcome) -> None:
-    """What people said of an answer or a phrase does not depend on the topics, so it outlives them."""
-    judged = dict(model.phrases.filter(fits__isnull=False).values_list("text", "fits"))
-    coded = dict(model.codings.filter(categories__isnull=False).values_list("answer", "categories"))
-    model.phrases.all().delete()
-    model.codings.all().delete()
-    for phrase in outcome.phrases:
-        phrase.model, phrase.fits = model, judged.get(phrase.text)
-    Phrase.objects.bulk_create(outcome.phrases, batch_size=200)
-    for first in range(0, len(outcome.sample), evidence.BATCH):
-        batch = outcome.sample[first : first + evidence.BATCH]
-        present = set(Answer.objects.filter(pk__in=[key for key, _ in batch]).values_list("pk", flat=True))
-        Coding.objects.bulk_create(
-            Coding(model=model, answer_id=key, position=position, topic=topic, categories=coded.get(key))
-            for position, (key, topic) in enumerate(batch, first)
-            if key in present
-        )

@@ -1,5 +1,6 @@
 """The pages of topic studies."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -14,12 +15,13 @@ from apps.accounts import audit
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
+from apps.accounts.open_tabs import Clash
 
 from .. import evidence, runs, visibility
 from ..forms import StudyForm
-from ..models import FrozenModel, TopicStudy
+from ..models import AudienceModel, FrozenModel, TopicStudy
 from ..visibility import Sight
-from . import categories, reuse
+from . import labels, reuse
 from .charts import with_charts
 from .document import study_document
 
@@ -33,10 +35,19 @@ def posted_number(request: TenantRequest, name: str) -> int:
     return int(text)
 
 
+def crumbs(request: TenantRequest, model: AudienceModel) -> dict[str, Any]:
+    return {"model": model, "index": visibility.index_url(Sight(request.access), model.study)}
+
+
+def to_study(model: AudienceModel, topic: int | None = None) -> HttpResponse:
+    anchor = "" if topic is None else f"#topic-{topic + 1}"
+    return redirect(f"{reverse('study', args=[model.study_id])}?audience={model.audience}{anchor}")
+
+
 @requires(Role.UNIT)
 @require_GET
 def studies(request: TenantRequest) -> HttpResponse:
-    page = Paginator(visibility.listing(request.access, TopicStudy), PAGE).get_page(request.GET.get("page"))
+    page = visibility.listing(request.access, TopicStudy, request.GET.get("page"))
     frozen = Sight(request.access).known(FrozenModel.objects.defer("weights"))
     return render(request, "studies/topics/studies.html", {"page": page, "frozen": frozen})
 
@@ -60,7 +71,13 @@ def study(request: TenantRequest, pk: UUID) -> HttpResponse:
     shown = [with_charts(entry) for entry in (asked or document["audiences"])[:1]]
     if shown:
         audit.record(request.user, "topic_study.read", found)
-    return render(request, "studies/topics/study.html", {"document": document, "audiences": shown, "may_change": True})
+    context = {
+        "document": document,
+        "audiences": shown,
+        "may_change": True,
+        "index": visibility.index_url(sight, found),
+    }
+    return render(request, "studies/topics/study.html", context | {"job": found.job_id})
 
 
 @requires(Role.UNIT)
@@ -72,32 +89,56 @@ def phrase(request: TenantRequest, pk: UUID, audience: str, key: UUID) -> HttpRe
         raise Http404
     audit.record(request.user, "topic_study.read", model.study)
     page = Paginator(texts, PAGE).get_page(request.GET.get("page"))
-    return render(request, "studies/topics/phrase.html", {"model": model, "phrase": found, "page": page})
+    return render(request, "studies/topics/phrase.html", {"phrase": found, "page": page} | crumbs(request, model))
 
 
 @requires(Role.UNIT)
 @require_POST
 def change(request: TenantRequest, pk: UUID, audience: str) -> HttpResponse:
-    model, anchor = visibility.audience_model(request.access, pk, audience), ""
-    match request.POST.get("action"):
+    model, posted, place = visibility.audience_model(request.access, pk, audience), request.POST, None
+    match posted.get("action"):
         case "topics":
-            runs.choose_topics(request.access, model, posted_number(request, "topics"))
+            _choose_topics(request, model)
         case "label":
-            number = posted_number(request, "topic")
-            categories.label(model, number - 1, request.POST.get("label", ""))
-            anchor = f"#topic-{number}"
+            place = labels.label(model, posted.get("topic", ""), posted.get("label", ""), posted)
         case "aspect":
-            number = posted_number(request, "topic")
-            entry = reuse.make_aspect(request.access, model, number - 1, about_staff="about_staff" in request.POST)
-            message = _("“%(name)s” is now in the codebook. Comments get it when they are next analysed.")
-            messages.success(request, message % {"name": entry.name})
+            _make_aspect(request, model)
+        case "place":
+            place = labels.place_aside(model, posted.get("aside", ""), posted.get("topic", ""))
+        case "discard":
+            labels.discard_aside(model, posted.get("aside", ""))
         case "freeze":
-            frozen = reuse.freeze(request.access, model, request.POST.get("name", ""))
+            shown = posted["shown_topics"].split() if "shown_topics" in posted else None
+            frozen = reuse.freeze(request.access, model, posted.get("name", ""), shown)
             message = _("“%(name)s” is frozen. Choose it when you start a study of later years.")
             messages.success(request, message % {"name": frozen.name})
         case _:
             raise Http404
-    return redirect(f"{reverse('study', args=[pk])}?audience={model.audience}{anchor}")
+    return to_study(model, place)
+
+
+def _choose_topics(request: TenantRequest, model: AudienceModel) -> None:
+    count, now = posted_number(request, "topics"), len(model.topics)
+    if count != now and request.POST.get("shown_number", str(now)) != str(now):
+        message = _(
+            "The number of topics was changed to %(now)d after you opened the page. Choose again to replace it."
+        )
+        raise Clash(message % {"now": now})
+    runs.choose_topics(request.access, model, count)
+
+
+def _make_aspect(request: TenantRequest, model: AudienceModel) -> None:
+    """The label that was typed is saved first, and stays even if the codebook cannot take it."""
+    posted = request.POST
+    place = labels.label(model, posted.get("topic", ""), posted.get("label", ""), posted)
+    if model.labels[place] != labels.tidy_name(posted.get("label", "")):
+        message = _(
+            "Not added: the label was changed to “%(label)s” after you opened the page. Add it again if it suits."
+        )
+        raise Clash(message % {"label": model.labels[place]})
+    entry = reuse.make_aspect(request.access, model, place, about_staff="about_staff" in posted)
+    message = _("“%(name)s” is now in the codebook. Comments get it when they are next analysed.")
+    messages.success(request, message % {"name": entry.name})
 
 
 @requires(Role.UNIT)

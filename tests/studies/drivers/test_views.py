@@ -1,10 +1,16 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from django.utils import timezone
 
 from apps.accounts.models import Role
 from apps.jobs.models import Job
+from apps.nlp.engine.drivers.pls import NotEstimable
 from apps.nlp.engine.drivers.satisfaction import Options, analyse
-from apps.nlp.models import CodebookEntry
+from apps.nlp.models import CodebookEntry, Sentence
+from apps.nlp.sentences import used
+from apps.studies.drivers.refusals import refusal
 from apps.studies.models import DriverAnalysis
 from apps.surveys import release
 from tests import factories as f
@@ -23,8 +29,8 @@ def test_directors_see_what_was_built_from_their_programmes_released_cells_and_n
     teacher = f.member(Role.UNIT, Role.TUTOR)
     university.evaluate(f.offering(), 2, f.tutor(user=teacher), seed=1)
     f.respond(f.class_group(released), [{3: 1, 4: "The exam was awful. The exam was long. The exam was late."}] * 3)
-    release.approve(manager, offering=released)
     university.analyse()
+    release.approve(manager, offering=released)
     unit, director = f.client(manager.user), f.client(f.member(Role.DIRECTOR, directs=f.programme()))
     colleague = f.client(f.member(Role.DIRECTOR, Role.TUTOR, directs=f.programme("XX")))
     choices = {"programme": f.programme().pk, "reference_topic": "labs"}
@@ -46,6 +52,21 @@ def test_directors_see_what_was_built_from_their_programmes_released_cells_and_n
     assert [who.get(internal).status_code for who in readers] == [200, 404, 404, 404]
     assert [len(who.get(f.url("drivers")).context["page"]) for who in readers] == [2, 1, 1, 0]
     assert "programme" in colleague.post(f.url("new_drivers"), {"name": "x", **choices}).context["form"].errors
+
+    def outdated():
+        return [
+            who.get(page).context["document"]["outdated"]
+            for who, page in ((director, own), (unit, own), (unit, internal))
+        ]
+
+    assert outdated() == [False, False, False]
+    university.evaluate(released, 1, seed=2)
+    assert outdated() == [False, False, True]
+    awaiting = used(released.cells.exclude(sealed_at=None)).first()
+    Sentence.objects.filter(pk=awaiting.pk).update(approved_text=awaiting.masked, masked="More.", terms=["more"])
+    assert outdated() == [False, True, True]
+    Sentence.objects.filter(pk=awaiting.pk).update(approved_text=None)
+    assert outdated() == [True, True, True]
     release.withdraw(manager, offering=released)
     assert director.get(own).status_code == director.get(f"{own}pdf/").status_code == 404
 
@@ -94,4 +115,19 @@ def test_too_few_classes_are_refused_with_the_reason(manager):
     page = university.start(unit, "new_drivers")
     assert DriverAnalysis.objects.get().job.state == Job.State.FAILED
     assert "3 have both ratings and comments, and this analysis needs 30" in unit.get(page).text
-    assert "For lack of cleared comments: 1." in unit.get(page).text
+    assert "Left out with fewer than 3 cleared sentences: 1." in unit.get(page).text
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        (lambda topics: np.where(topics == 4, 0, topics), "it comes up in fewer (Other matters: 0)"),
+        (lambda topics: topics * 0 + 4, "in 8 classes to be compared, and each of these comes up in fewer (Exams: 0,"),
+        (lambda topics: topics, "too alike in “Mean rating”: 0 differ from the commonest value, and it takes 8."),
+    ],
+)
+def test_a_refusal_names_the_limit_that_was_missed(change, said):
+    remarks, ratings = planted.classes(40)
+    with pytest.raises(NotEstimable) as raised:
+        analyse(replace(remarks, topics=change(remarks.topics)), ratings[:1] * 40, planted.TOPICS, Options("other"))
+    assert said in str(refusal(raised.value, DriverAnalysis(options={"topics": [], "years": []}), {}))

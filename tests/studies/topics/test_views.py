@@ -104,7 +104,8 @@ def test_audiences_are_modelled_apart_and_compared(unit, offering):
     shared = (number_of("exam", students), number_of("exam", parents))
     assert pairs == {shared, (number_of("lab", students), None), (None, number_of("pay", parents))}
     assert teachers["topics"] == []
-    assert "too little text" in unit.get(f"{page}?audience=teachers").text
+    assert "Different answers: 5, and it takes 50." in unit.get(f"{page}?audience=teachers").text
+    assert unit.post(f"{page}act/?audience=parents", {"action": "run"}).url == f"{page}?audience=parents"
 
 
 def test_experts_code_a_sample_and_the_coding_outlives_another_number_of_topics(unit, offering):
@@ -113,33 +114,36 @@ def test_experts_code_a_sample_and_the_coding_outlives_another_number_of_topics(
     drain()
     unit.post(f"{page}students/labelling/", {"action": "draw", "percent": 10, "frequent": 10})
     rows = unit.get(f"{page}students/coding/").context["rows"]
-    posted = {f"new:{row.answer_id}": "Exams" if "exam" in text else "Labs" for row, text in rows}
-    unit.post(f"{page}students/coding/", {"answer": [row.answer_id for row, _ in rows], **posted})
+    posted = {f"new:{row.answer_id}": "Exams" if "exam" in text else "Labs" for row, text, _ in rows}
+    unit.post(f"{page}students/coding/", {"answer": [row.answer_id for row, *_ in rows], **posted})
     found = entry(unit, page)
     assert found["labelling"]["coded"] == found["labelling"]["sample"] == -(-found["counts"]["answers"] // 10)
     exams = found["labelling"]["topics"][number_of("exam", found) - 1]
     assert {name for phrase in exams["phrases"] for name in phrase["fits"]} == {"Exams"}
-    ticks = {f"fits:{phrase['text']}": "Exams" for phrase in exams["phrases"]}
+    key = categories.called(AudienceModel.objects.get(), "exams")["key"]
+    ticks = {f"fits:{phrase['id']}": key for phrase in exams["phrases"]}
     unit.post(f"{page}students/labelling/", {"action": "judge", "phrase": [key[5:] for key in ticks], **ticks})
-    unit.post(f"{page}students/labelling/", {"action": "rename", "old": "Exams", "name": "Final exams"})
+    unit.post(f"{page}students/labelling/", {"action": "rename", "category": key, "name": "Final exams"})
     exams = entry(unit, page)["labelling"]["topics"][exams["number"] - 1]
     assert exams["proposal"] == "Final exams"
     assert exams["in_topic"] == exams["in_category"] == exams["in_both"] > 0
 
-    unit.post(f"{page}students/change/", {"action": "label", "topic": exams["number"], "label": "Final exams"})
-    unit.post(f"{page}students/change/", {"action": "aspect", "topic": exams["number"]})
+    unit.post(f"{page}students/change/", {"action": "aspect", "topic": exams["key"], "label": "Final exams"})
+    assert entry(unit, page)["topics"][exams["number"] - 1]["label"] == "Final exams"
     assert {"exam", "lab"} & set(CodebookEntry.objects.get(name="Final exams").seeds.split()) == {"exam"}
     unit.post(f"{page}students/change/", {"action": "topics", "topics": 3})
     drain()
     model = AudienceModel.objects.get()
-    assert model.labels == ["", "", ""]
+    assert [*filter(None, model.labels), *(aside["label"] for aside in model.labels_aside)] == ["Final exams"]
+    assert {fits[0] for fits in model.phrases.filter(fits__isnull=False).values_list("fits", flat=True)} == {key}
     assert categories.sample(model).filter(categories__isnull=False).count() == len(rows)
 
 
 def test_a_frozen_model_counts_a_later_year_by_the_same_labelled_topics(unit, offering):
     page = study(unit)
     labs = number_of("lab", entry(unit, page))
-    unit.post(f"{page}students/change/", {"action": "label", "topic": labs, "label": "Labs"})
+    key = entry(unit, page)["topics"][labs - 1]["key"]
+    unit.post(f"{page}students/change/", {"action": "label", "topic": key, "label": "Labs"})
     unit.post(f"{page}students/change/", {"action": "freeze", "name": "First year"})
     unit.post(f"{page}act/", {"action": "delete"})
     chance, later = random.Random(2), f.term(2025)

@@ -27,6 +27,20 @@ class TooFewClasses(NotEstimable):
         self.found, self.needed = found, needed
 
 
+class RareTopics(NotEstimable):
+    """`classes` counts those that write of each topic at fault: the reference, or else all the others."""
+
+    def __init__(self, classes: Mapping[str, int], *, reference: bool) -> None:
+        super().__init__(f"A topic needs {LEAST_TOPIC_CLASSES} classes that write about it, and these have: {classes}.")
+        self.classes, self.reference = classes, reference
+
+
+class TooAlike(NotEstimable):
+    def __init__(self, measure: str, differing: int) -> None:
+        super().__init__(f"Only {differing} classes differ in {measure}, and the model needs {LEAST_TOPIC_CLASSES}.")
+        self.measure, self.differing = measure, differing
+
+
 @dataclass(frozen=True, slots=True)
 class Options:
     """Shares sum to one, so the model leaves out a reference topic and mood, and the others are read against them.
@@ -59,10 +73,13 @@ def analyse(
         raise TooFewClasses(len(ratings), LEAST_CLASSES)
     columns = aggregate(remarks, ratings, topics, published=options.published)
     reference = topics[-1] if options.published else options.reference_topic
-    rare = [name for name in topics if np.count_nonzero(columns[name]) < LEAST_TOPIC_CLASSES]
+    writing = {name: int(np.count_nonzero(columns[name])) for name in topics}
+    rare = [name for name in topics if writing[name] < LEAST_TOPIC_CLASSES]
     modelled = [name for name in topics if name != reference and name not in rare]
-    if not modelled or (reference in rare and not options.published):
-        raise NotEstimable("Too few classes write about these topics, or about the reference topic, to compare them.")
+    if not modelled:
+        raise RareTopics({name: writing[name] for name in rare if name != reference}, reference=False)
+    if reference in rare and not options.published:
+        raise RareTopics({reference: writing[reference]}, reference=True)
     if len(ratings) < classes_needed(len(modelled)):
         raise TooFewClasses(len(ratings), classes_needed(len(modelled)))
     moods = [name for name in MOODS if options.published or name != options.reference_mood]
@@ -99,8 +116,9 @@ def _model(
         repeats = name == "emotion" and not _varies(columns[name] - columns["sentiment"])
         return _varies(columns[name]) and not repeats
 
-    if not varies("rating") or not varies("sentiment"):
-        raise NotEstimable("Nearly every class has the same rating, or the same tone, so there is nothing to explain.")
+    for name in ("rating", "sentiment"):
+        if not varies(name):
+            raise TooAlike(name, _differing(columns[name]))
     steady = [name for name in ("emotion", *moods, "quality") if not varies(name)]
     affect = tuple(name for name in ("sentiment", "emotion", *moods) if name not in steady)
     rated = tuple(name for name in ("rating", "quality") if name not in steady)
@@ -113,7 +131,12 @@ def _model(
 
 
 def _varies(values: Floats) -> bool:
-    return bool(len(values) - np.unique(values.round(9), return_counts=True)[1].max() >= LEAST_TOPIC_CLASSES)
+    return _differing(values) >= LEAST_TOPIC_CLASSES
+
+
+def _differing(values: Floats) -> int:
+    """How many are not the commonest value."""
+    return int(len(values) - np.unique(values.round(9), return_counts=True)[1].max())
 
 
 def _findings(

@@ -1,10 +1,11 @@
 """Answers as one flat array of term numbers, without duplicates or uninformative terms."""
 
 from array import array
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +17,26 @@ from ..text import fold
 # A term that occurs once, or in nearly every answer, tells no topics apart.
 LEAST_COUNT = 2
 MOST_SHARE = 0.95
-LEAST_ANSWERS, LEAST_TERMS, LEAST_VOCABULARY = 50, 200, 12
-SOUND_ANSWERS, SOUND_TERMS = 500, 5000
+LEAST = {"answers": 50, "terms": 200, "vocabulary": 12}
+SOUND = {"answers": 500, "terms": 5000}
 
 
 class TooLittleText(EngineError):
     """Topics of so little text would be noise."""
+
+
+class Shortfall(NamedTuple):
+    what: str
+    found: int
+    least: int
+
+    def __str__(self) -> str:
+        names = {"answers": "different answers", "terms": "usable words", "vocabulary": "different usable words"}
+        return f"{self.found} {names[self.what]}, where it takes {self.least}"
+
+
+def shortfalls(sizes: Mapping[str, int], limits: Mapping[str, int]) -> list[Shortfall]:
+    return [Shortfall(what, sizes[what], least) for what, least in limits.items() if sizes[what] < least]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,23 +71,13 @@ class Corpus:
         """The answer of each token."""
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
 
-    @property
-    def enough(self) -> bool:
-        sizes = (len(self), LEAST_ANSWERS), (len(self.tokens), LEAST_TERMS), (len(self.vocabulary), LEAST_VOCABULARY)
-        return all(size >= least for size, least in sizes)
-
-    @property
-    def thin(self) -> bool:
-        """Whether topics can be fitted, but would change much with a few other answers."""
-        return len(self) < SOUND_ANSWERS or len(self.tokens) < SOUND_TERMS
+    def short_of(self, limits: Mapping[str, int]) -> list[Shortfall]:
+        """Under LEAST no topics are fitted. Under SOUND they would change much with a few other answers."""
+        return shortfalls({"answers": len(self), "terms": len(self.tokens), "vocabulary": len(self.vocabulary)}, limits)
 
     def require_enough(self) -> None:
-        if not self.enough:
-            raise TooLittleText(
-                f"There is too little text for topics to mean anything: {len(self)} different answers with "
-                f"{len(self.tokens)} terms, {len(self.vocabulary)} of them distinct. Topics need at least "
-                f"{LEAST_ANSWERS} answers with {LEAST_TERMS} terms, {LEAST_VOCABULARY} of them distinct."
-            )
+        if missed := self.short_of(LEAST):
+            raise TooLittleText(f"There is too little text for topics to mean anything: {'; '.join(map(str, missed))}.")
 
     def texts(self) -> Iterator[list[str]]:
         words = np.array(self.vocabulary, dtype=object)

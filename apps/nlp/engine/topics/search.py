@@ -20,6 +20,8 @@ ITERATIONS = (*range(50, 151, 10), 200, 300, 400, 500)
 LEVEL = 0.9
 # A gap in c_v that is taken for chance, and a gap in mean NPMI that is not.
 NOISE, LOOSER = 0.005, 0.02
+# What earlier topics weigh in a fit that continues them, against the text's 1.
+LEANING = 0.3
 
 Progress = Callable[[float], None]
 
@@ -77,8 +79,12 @@ def start(corpus: Corpus, topics: int, *, seed: int = 0, tick: Tick | None = Non
 
 
 def levelling_point(trials: Sequence[Trial]) -> Trial:
-    """The fewest topics that reach nine tenths of the curve's rise, after which it climbs at under half its pace."""
+    """The fewest topics that reach nine tenths of the curve's rise, after which it climbs at under half its pace.
+
+    In short answers c_v also rewards terms that never meet, so fits with a negative association are passed over.
+    """
     trials = [trial for trial in trials if trial.sound] or trials
+    trials = [trial for trial in trials if trial.association > 0] or trials
     rises = [trial.coherence - trials[0].coherence for trial in trials]
     point = next(i for i, rise in enumerate(rises) if rise >= min(LEVEL * max(rises), max(rises) - NOISE))
     while 0 < point < len(rises) - 1 and rises[point + 1] - rises[point] > rises[point] / point / 2:
@@ -114,6 +120,18 @@ def final(corpus: Corpus, settings: Settings, progress: Progress = quiet) -> Top
     priors = {numbers[word]: counts[:, term] for term, word in enumerate(drawn.vocabulary)}
     # The prior holds the tuned η already, so a learnt one needs no second pilot run.
     eta = float(np.median(sampler.eta))
+    sampler = Sampler(corpus, replace(settings, eta=eta), priors=priors)
+    sampler.tick = lambda: progress(sampler.sweeps / settings.iterations)
+    return sampler.run_to(settings.iterations)
+
+
+def continued(corpus: Corpus, earlier: TopicModel, settings: Settings, progress: Progress = quiet) -> TopicModel:
+    """A fit that starts from earlier topics and leans towards them. A fresh chain would find others in like text."""
+    # A term takes only one prior, so η must be the same for all.
+    eta = 1 / settings.topics if isinstance(settings.eta, str) else settings.eta
+    counts = earlier.words * (LEANING * len(corpus.tokens) / len(earlier))
+    numbers = {word: number for number, word in enumerate(corpus.vocabulary)}
+    priors = {numbers[word]: eta + counts[:, term] for term, word in enumerate(earlier.vocabulary) if word in numbers}
     sampler = Sampler(corpus, replace(settings, eta=eta), priors=priors)
     sampler.tick = lambda: progress(sampler.sweeps / settings.iterations)
     return sampler.run_to(settings.iterations)

@@ -13,8 +13,9 @@ from apps.nlp.engine import json_lines
 from apps.nlp.engine.analyser import Analyser
 from apps.nlp.engine.topics import lda, search
 from apps.nlp.engine.topics.coherence import WORDS
-from apps.nlp.engine.topics.corpus import Document, document, prepare
+from apps.nlp.engine.topics.corpus import SOUND, Document, document, prepare
 from apps.nlp.engine.topics.describe import Topic, describe
+from apps.nlp.engine.topics.filler import without_filler
 
 CHUNK = 500
 MOST_SEED = 2**31
@@ -34,11 +35,11 @@ class Command(FileCommand):
             raise Refusal(f"--topics takes a number from 1 to {lda.MOST_TOPICS}.")
         if not 0 <= seed <= MOST_SEED:
             raise Refusal(f"--seed takes a number from 0 to {MOST_SEED}.")
-        corpus = prepare(self._documents(options["language"]))
+        seen: Counter[str] = Counter()
+        corpus = without_filler(prepare(self._documents(options["language"], seen)), seen)
         corpus.require_enough()
-        thin = corpus.thin or (count or 0) * search.ANSWERS_A_TOPIC > len(corpus)
-        if thin:
-            self.stderr.write(f"There is little text ({len(corpus)} answers), so read these topics as hints only.")
+        if thin := "; ".join(map(str, corpus.short_of(SOUND))):
+            self.stderr.write(f"There is little text for sound topics ({thin}), so read these as hints only.")
         curve = [search.start(search.sample(corpus), count, seed=seed)] if count else search.curve(corpus, seed=seed)
         settings = search.refine(corpus, search.levelling_point(curve).settings).settings
         found = describe(corpus, search.final(corpus, settings))
@@ -48,13 +49,13 @@ class Command(FileCommand):
             "curve": [{"topics": trial.settings.topics, "coherence": trial.coherence} for trial in curve],
             "settings": asdict(settings),
             "answers": len(corpus),
-            "little_text": thin,
+            "little_text": bool(thin),
         }
         self.stdout.write(json.dumps(result, ensure_ascii=False))
 
-    def _documents(self, language: str | None) -> Iterator[Document]:
+    def _documents(self, language: str | None, seen: Counter[str]) -> Iterator[Document]:
+        """Counts the answers of each language in `seen`."""
         analyser, answers = Analyser(), json_lines.answers(sys.stdin.buffer)
-        seen: Counter[str] = Counter()
         while chunk := list(islice(answers, CHUNK)):
             for sentences in filter(None, analyser.analyse(chunk)):
                 if not language or sentences[0].language == language.lower():

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from apps.nlp.engine.topics.corpus import Document, TooLittleText, prepare
+from apps.nlp.engine.topics.filler import without_filler
 from apps.nlp.engine.topics.phrases import Phrases
 
 
@@ -37,3 +38,22 @@ def test_phrases_are_ranked_by_tf_idf_and_cross_neither_a_sentence_nor_a_dropped
 def test_too_little_text_is_said_to_be_so():
     with pytest.raises(TooLittleText, match="2 different answers"):
         prepare(documents("a b", "b a", "c")).require_enough()
+
+
+def test_only_the_limit_that_was_missed_is_named():
+    with pytest.raises(TooLittleText, match=r"anything: 120 usable words, where it takes 200\.$"):
+        prepare(documents(*(f"a{n % 12} b{n // 12}" for n in range(60)))).require_enough()
+
+
+@pytest.mark.parametrize(
+    ("language", "general", "telling"),
+    [
+        ("en", "course class time take good", "exam"),
+        ("el", "μάθημα μαθημα χρόνος φοιτητής καλός", "εξέταση"),
+        ("es", "curso clase asignatura tiempo bueno", "examen"),
+        ("it", "corso tempo studente fare buono", "esame"),
+    ],
+)
+def test_words_that_go_with_every_topic_are_left_out(language, general, telling):
+    corpus = prepare(documents(f"{general} {telling}", f"{telling} {general}", "other"))
+    assert without_filler(corpus, [language]).vocabulary == (telling,)

@@ -9,7 +9,8 @@ from apps.nlp.engine.topics import coherence, lda, search
 from apps.nlp.engine.topics.category_matches import Coded, match, proportions
 from apps.nlp.engine.topics.corpus import prepare, restrict
 from apps.nlp.engine.topics.describe import describe
-from apps.nlp.engine.topics.distances import jensen_shannon, plane, shared_topics
+from apps.nlp.engine.topics.distances import jensen_shannon, plane
+from apps.nlp.engine.topics.likeness import same_topics, shared_topics
 from apps.nlp.engine.topics.model import TopicModel
 from tests import planted
 
@@ -122,6 +123,43 @@ def test_audiences_share_only_the_topics_that_both_raise(description):
     audiences = [[topic.words for topic in description.topics], [topic.words for topic in topics]]
     groups = [[next(iter(audiences[a][t]))[:2] for a, t in group] for group in shared_topics(audiences)]
     assert groups == [["t1", "t1"], ["t0"], ["t2"], ["t3"], ["t4"]]
+
+
+def weighted(text):
+    return {word: 1 / rank for rank, word in enumerate(text.split(), 2)}
+
+
+def test_topics_that_lead_with_the_same_words_are_shared_whatever_follows():
+    def topic(text, tail):
+        return weighted(" ".join([text, *(f"{tail}{n}" for n in range(27))]))
+
+    students = [
+        topic("υλικό βιβλίο σημείωση", "a"),
+        topic("εργασία πλατφόρμα ώρα", "b"),
+        topic("βιβλίο υλικο ύλη", "c"),
+    ]
+    teachers = [topic("εργασία αμοιβή σύμβαση", "d"), topic("σημείωση υλικό βιβλίο", "e")]
+    assert shared_topics([students, teachers]) == [[(0, 0), (1, 1)], [(0, 2), (1, 1)], [(0, 1)], [(1, 0)]]
+
+
+def test_a_topic_is_found_again_in_any_place_but_not_once_split_or_joined():
+    exams, labs, fees = weighted("exam mark resit question"), weighted("lab bench kit coat"), weighted("fee rent bill")
+    assert same_topics([exams, labs, fees], [fees, weighted("exam mark question resit paper")]) == {0: 2, 1: 0}
+    assert same_topics([exams, labs], [exams | labs]) == same_topics([exams | labs], [exams, labs]) == {}
+    assert same_topics([exams], [weighted("exam mark question resit"), weighted("mark exam resit question")]) == {}
+
+
+def test_a_continued_fit_keeps_the_topics_in_their_order_and_follows_the_new_text(description):
+    later = prepare(planted.answers(SHARES[::-1], 400, seed=7)[0])
+    model = search.continued(later, description.model, lda.Settings(4, eta="learnt"))
+    assert [model.vocabulary[term][:2] for term in model.leading(1)[:, 0]] == ["t0", "t1", "t2", "t3"]
+    assert model.mixtures(later).mean(axis=0) == pytest.approx(SHARES[::-1], abs=0.06)
+
+
+def test_a_number_of_topics_whose_words_never_meet_is_not_proposed():
+    curve = [(2, 0.46, -0.3), (3, 0.33, 0.02), (4, 0.42, 0.05), (5, 0.41, 0.03), (6, 0.48, -0.06)]
+    trials = [search.Trial(lda.Settings(topics), c_v, npmi, True) for topics, c_v, npmi in curve]
+    assert search.levelling_point(trials).settings.topics == 4
 
 
 def test_a_category_is_proposed_only_if_over_seven_tenths_of_the_frequent_phrases_fit():

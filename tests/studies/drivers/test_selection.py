@@ -1,4 +1,4 @@
-from apps.studies.drivers.analysis import _modules
+from apps.studies.drivers.selection import _modules
 from apps.surveys.models import Cell
 from tests import factories as f
 
