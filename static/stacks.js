@@ -1,3 +1,12 @@
+// Whatever holds a word longer than any ordinary one may break it. See stacks.css.
+function markLongWords() {
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const { data, parentElement: holder } = texts.currentNode;
+    if (/[^ \t\r\n]{24}/.test(data) && !holder.closest("script, textarea, select, pre, svg")) holder.classList.add("long-word");
+  }
+}
+
 // A table that would scroll sideways on a narrow screen is stacked instead. See stacks.css.
 function stackTables() {
   for (const table of document.querySelectorAll(":is(.scroll, .results) > table:not(.stacks)")) {
@@ -15,7 +24,9 @@ function stackTables() {
   }
 }
 
+markLongWords();
 stackTables();
 window.addEventListener("resize", stackTables);
 document.addEventListener("toggle", stackTables, true);
+document.addEventListener("htmx:afterSettle", markLongWords);
 document.addEventListener("htmx:afterSettle", stackTables);

@@ -1,6 +1,7 @@
 """Pages on paper: as a PDF, or as one HTML file that needs nothing else."""
 
 import hashlib
+import re
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
@@ -14,13 +15,28 @@ from django_scopes import get_scope
 
 from apps.accounts.errors import Refusal
 
+# A word of so many letters may break anywhere. The first is longer than ordinary words, and static/stacks.js has it
+# for pages. The others are tried in turn while a table is wider than the paper.
+LONG_WORDS = (24, 16, 11)
+
+
+def _with_long_words_marked(page: str, letters: int) -> str:
+    """If every word could break, a narrow column would break ordinary ones too. See stacks.css."""
+    markup, word = r"<(style|title|svg)\b.*?</\1>|<[^>]*>", rf"(?:&#?\w+;|[^ \t\r\n<&]){{{letters},}}"
+    return re.sub(
+        f"{markup}|(?P<word>{word})",
+        lambda found: f'<span class="long-word">{found[0]}</span>' if found["word"] else found[0],
+        page,
+        flags=re.DOTALL,
+    )
+
 
 @cache
 def _stylesheet(name: str) -> SafeString:
     return mark_safe(Path(str(finders.find(name))).read_text(encoding="utf-8"))
 
 
-def standalone(template: str, context: dict[str, Any]) -> str:
+def standalone(template: str, context: dict[str, Any], letters: int = LONG_WORDS[0]) -> str:
     """Render a template that extends paper.html. `stylesheets` in the context names further static files."""
     institution = get_scope().get("institution")
     paper = {
@@ -31,19 +47,24 @@ def standalone(template: str, context: dict[str, Any]) -> str:
             _stylesheet(name) for name in ("gnomi.css", "stacks.css", *context.get("stylesheets", ()), "paper.css")
         ],
     }
-    return render_to_string(template, paper | context)
-
-
-def _printed(template: str, context: dict[str, Any]) -> str:
-    return standalone(template, context | {"pdf": True})
+    return _with_long_words_marked(render_to_string(template, paper | context), letters)
 
 
 def digest(template: str, context: dict[str, Any]) -> str:
     """Of the page that `render` would print, at a small part of its cost."""
-    return hashlib.blake2b(_printed(template, context).encode(), digest_size=16).hexdigest()
+    return hashlib.blake2b(standalone(template, context | {"pdf": True}).encode(), digest_size=16).hexdigest()
 
 
-def render(template: str, context: dict[str, Any]) -> bytes:
+def _too_wide(page: Any) -> bool:
+    # WeasyPrint has no public way to the boxes that it laid out.
+    sheet = page._page_box
+    edge = sheet.content_box_x() + sheet.width
+    cells = (box for box in sheet.descendants() if box.element_tag in ("th", "td") and hasattr(box, "colspan"))
+    return any(cell.border_box_x() + cell.border_width() > edge + 2 for cell in cells)
+
+
+def laid_out(template: str, context: dict[str, Any]) -> Any:
+    """The pages, as a WeasyPrint document."""
     try:
         from weasyprint import HTML
         from weasyprint.urls import URLFetcher
@@ -52,4 +73,12 @@ def render(template: str, context: dict[str, Any]) -> bytes:
 
     # All that a page needs is inside it, so no file or host is ever fetched.
     fetcher = URLFetcher(allowed_protocols={"data"})
-    return HTML(string=_printed(template, context), url_fetcher=fetcher).write_pdf()
+    for letters in LONG_WORDS:
+        document = HTML(string=standalone(template, context | {"pdf": True}, letters), url_fetcher=fetcher).render()
+        if not any(map(_too_wide, document.pages)):
+            break
+    return document
+
+
+def render(template: str, context: dict[str, Any]) -> bytes:
+    return laid_out(template, context).write_pdf()
