@@ -4,7 +4,7 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from apps.accounts import open_tabs
+from apps.accounts import kept_query, open_tabs
 
 register = template.Library()
 register.simple_tag(open_tabs.shown)
@@ -17,6 +17,12 @@ def scrolling_table(content: SafeString, label: str, css_class: str = "") -> Saf
     return format_html(
         '<div class="scroll" tabindex="0" role="region" aria-label="{}">{}{}</table></div>', label, table, content
     )
+
+
+@register.simple_tag(takes_context=True)
+def kept_fields(context: template.Context, *own: str) -> SafeString:
+    """In a GET form: whatever else was chosen on the page, besides the form's own fields."""
+    return kept_query.hidden_fields(context["request"].GET, *own)
 
 
 @register.simple_block_tag(takes_context=True)

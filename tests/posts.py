@@ -101,9 +101,13 @@ def reports(world):
     complained_of = Sentence.objects.filter(answer__complaints__isnull=False).values_list("pk", flat=True)
     cells = {"small": world.shared.cells.get(size=3), "whole": world.shared.cells.get(size=6)}
     return {
-        "release_change_term": actions("date", "approve", "approve_ready", "rerun", "archive", **dated),
+        "release_change_term": Several(
+            actions("date", "approve", "approve_ready", "rerun", "archive", **dated),
+            search={"show": "", "q": "module", "offering": world.waiting.pk},
+            undate={"action": "date", "day": ""},
+        ),
         "release_change_offering": Several(
-            actions("date", "approve", "withdraw", **dated)
+            actions("date", "approve", "rerun", "withdraw", **dated)
             | {f"withdraw {name}": {"action": "withdraw_cell", "cell": cell.pk} for name, cell in cells.items()}
         ),
         "settle_complaint": actions("withhold", "keep", "take_out", sentence=list(complained_of)),

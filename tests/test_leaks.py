@@ -73,13 +73,14 @@ SHUT_TO_ALL = {
     *(f"admin:{model}_delete" for model in ("accounts_apitoken", "accounts_institution", "nlp_ruleset")),
     *(f"admin:{model}_delete" for model in ("accounts_membership", "surveys_teaching")),
 }
-# A wrong password, pages that can only be read, and a language model's text, of which there is none here.
-# They are posted, and their refusals read, all the same.
+# A wrong password, a group that was never sealed, pages that can only be read, and a language model's text, of which
+# there is none here. They are posted, and their refusals read, all the same.
 NEVER_ACCEPTED = {
     ("login", "form"),
     ("admin:accounts_apitoken_change", "form"),
     ("admin:surveys_match_change", "form"),
     ("admin:surveys_teaching_change", "form"),
+    ("release_change_offering", "withdraw small"),
     ("report_writings", "accept"),
 }
 

@@ -24,6 +24,8 @@ def for_analysis(offerings: QuerySet[Offering]) -> Counter[UUID]:
 
 def for_review(offerings: QuerySet[Offering]) -> Counter[UUID]:
     flagged = Sentence.objects.filter(state=Sentence.State.FLAGGED, **{f"answer__{OFFERING}__in": offerings})
+    # A withdrawn group is in no report, so its comments hold none up.
+    flagged = flagged.filter(answer__response__cell__withdrawn_at=None)
     return Counter(dict(flagged.values_list(f"answer__{OFFERING}").annotate(Count("pk"))))
 
 

@@ -1,6 +1,6 @@
 """Approving, withdrawing and archiving: sealing an offering's cells and freezing its reports, in one step."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,6 +11,7 @@ from apps.accounts.errors import Refusal
 from apps.accounts.models import User
 from apps.jobs import queue
 from apps.jobs.registry import Progress
+from apps.nlp.analysis.inputs import digest
 from apps.nlp.sentences import approve_text, redaction_count
 from apps.surveys import cells, gate, release
 from apps.surveys.gate import Audience
@@ -27,7 +28,10 @@ def _outward(offering: Offering) -> QuerySet[Report]:
 
 
 def why_not(standing: readiness.Standing) -> str:
-    reasons = " ".join(standing.blockers.values()) or _("Nothing has changed since it was approved.")
+    if standing.can_approve:
+        message = _("%(offering)s was not approved: its reports or its date changed after you opened the page.")
+        return f"{message % {'offering': standing.offering}} {_('Look at it again.')}"
+    reasons = " ".join(standing.blockers.values()) or _("It is approved already, and nothing has changed since.")
     return _("%(offering)s cannot be approved. %(reasons)s") % {"offering": standing.offering, "reasons": reasons}
 
 
@@ -41,26 +45,40 @@ def approve(access: Access, *, offering: Offering) -> None:
 
 
 @transaction.atomic
-def approve_many(access: Access, *, offerings: QuerySet[Offering]) -> tuple[int, list[readiness.Standing]]:
-    """Approve those that are ready. Returns their number, and the standing of the others."""
+def approve_many(
+    access: Access, *, offerings: QuerySet[Offering], seen: Mapping[str, str] | None = None
+) -> tuple[int, list[readiness.Standing]]:
+    """Approve those that are ready. Returns their number, and the standing of the others.
+
+    `seen` has the stamp that each had on the person's page, by its key. One that has changed since is not approved.
+    """
     offerings = gate.managed_offerings(access).filter(pk__in=offerings)
     cells.lock_all(offerings)
     standings = readiness.standings(offerings)
-    refused = [standing for standing in standings if not standing.can_approve]
+    approved, refused = [], []
     for standing in standings:
-        if standing.can_approve:
+        if standing.can_approve and (seen is None or seen.get(str(standing.offering.pk)) == standing.stamp):
             release.approve(access, offering=standing.offering)
             versions.issue(_outward(standing.offering))
-    approve_text([standing.offering for standing in standings if standing.can_approve])
+            approved.append(standing.offering)
+        else:
+            refused.append(standing)
+    approve_text(approved)
     queue.enqueue(queue.REFRESH)
-    return len(standings) - len(refused), refused
+    return len(approved), refused
 
 
 @transaction.atomic
-def withdraw(access: Access, *, offering: Offering) -> None:
+def withdraw(access: Access, *, offering: Offering) -> bool:
+    """Says whether there was an approval to take back."""
+    release.require_manager(access, offering)
+    cells.lock(offering)
+    if Offering.objects.filter(pk=offering.pk, approved_at=None).exists():
+        return False
     release.withdraw(access, offering=offering)
     _outward(offering).filter(state=Report.State.ISSUED).update(state=Report.State.WITHDRAWN)
     cells.touch([offering.pk])
+    return True
 
 
 def archivable(access: Access, year: AcademicYear) -> QuerySet[Offering]:
@@ -74,14 +92,21 @@ def archivable(access: Access, year: AcademicYear) -> QuerySet[Offering]:
     )
 
 
+def archive_stamp(offerings: QuerySet[Offering]) -> str:
+    """It changes with the responses that an archive would release."""
+    return digest(sorted(Cell.objects.filter(offering__in=offerings).values_list("members", flat=True)))
+
+
 @transaction.atomic
-def archive(access: Access, *, year: AcademicYear) -> int:
+def archive(access: Access, *, year: AcademicYear, seen: str | None = None) -> int:
     """Have a past year's ratings released, with its comments closed and no e-mail. Returns how many offerings."""
     offerings = archivable(access, year)
     if offerings.exclude(pk__in=Offering.objects.filter(gate.ended())).exists():
         raise Refusal(
             _("%(year)s can be archived only once all its re-examinations have a date in the past.") % {"year": year}
         )
+    if offerings and seen not in (None, archive_stamp(offerings)):
+        raise Refusal(_("This page was out of date, so nothing was changed. Check it again."))
     keys = sorted(offering.pk.hex for offering in offerings)
     for start in range(0, len(keys), 50):
         queue.enqueue(ARCHIVE, items=keys[start : start + 50], user=access.user.pk.hex, year=year.pk.hex)

@@ -12,6 +12,7 @@ from django.utils.translation import ngettext
 from apps.jobs import queue
 from apps.nlp import backlog
 from apps.nlp.analysis import staleness, upgrade
+from apps.nlp.analysis.inputs import digest
 from apps.surveys import gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Answer, Cell, Offering, Teaching
@@ -30,20 +31,29 @@ class Standing:
     ended: bool
     responses: int = 0
     shown: int = 0
-    has_drafts: bool = False
+    sealed: int = 0
+    # The digests of its drafts for outside the unit.
+    drafts: list[str] = field(default_factory=list)
     archived: bool = False
     partly_closed: bool = False
     blockers: dict[str, str] = field(default_factory=dict)
 
     @property
     def can_approve(self) -> bool:
-        return not self.blockers and (self.has_drafts or not self.offering.approved_at)
+        return not self.blockers and (bool(self.drafts) or not self.offering.approved_at)
+
+    @property
+    def stamp(self) -> str:
+        """It changes with whatever an approval would show, or when it would show it."""
+        return digest(self.offering.revision, sorted(self.drafts), self.offering.closed_until, self.ended)
 
     @property
     def status(self) -> str:
-        """released, approved (and waiting for its date), ready or blocked."""
+        """released, approved (and waiting for its date), ready, blocked, or empty if there is nothing to release."""
         day = self.offering.closed_until
-        if self.partly_closed or not (self.offering.approved_at and self.shown):
+        if not self.responses:
+            return "empty"
+        if self.partly_closed or not (self.offering.approved_at and self.sealed):
             return "blocked" if self.blockers or not day else "ready"
         if not day:
             return "blocked"
@@ -52,10 +62,20 @@ class Standing:
     @property
     def reasons(self) -> list[str]:
         day, reasons = self.offering.closed_until, list(self.blockers.values())
+        if not self.shown:
+            return reasons
         if not day:
             reasons.append(_("It has no re-examination date, so it stays closed."))
         elif self.status == "approved":
             reasons.insert(0, _("It opens by itself after %(day)s.") % {"day": date_format(day)})
+        if self.sealed and not self.offering.approved_at:
+            reasons.append(_("Its reports were withdrawn."))
+        elif self.partly_closed:
+            reasons.append(_("Some of its readers have no report until you approve again."))
+        elif self.archived:
+            reasons.append(_("Its ratings are archived, and its comments stay closed until you approve them."))
+        elif self.sealed and self.can_approve:
+            reasons.append(_("Its reports have changed since. Approve again to issue a new version."))
         return reasons
 
 
@@ -66,10 +86,11 @@ def standings(offerings: QuerySet[Offering]) -> list[Standing]:
     for pk, kind, size, sealed, comments in cells.values_list("offering", "kind", "size", "sealed_at", "comments_open"):
         found[pk].responses += size
         found[pk].shown += size if kind != Cell.Kind.REMAINDER else 0
+        found[pk].sealed += size if sealed else 0
         found[pk].archived |= bool(sealed) and not comments
     drafts = Report.objects.filter(offering__in=offerings, state=Report.State.DRAFT).exclude(audience=Audience.UNIT)
-    for pk in drafts.values_list("offering", flat=True).distinct():
-        found[pk].has_drafts = True
+    for pk, own in drafts.values_list("offering", "digest"):
+        found[pk].drafts.append(own)
     for pk in partly_closed().filter(offering__in=offerings).values_list("offering", flat=True).distinct():
         found[pk].partly_closed = True
     for pk, blockers in _blockers(offerings).items():
@@ -90,8 +111,9 @@ def partly_closed() -> QuerySet[Report]:
     outgrown = versions.filter(~taught_alone(), state=Report.State.ISSUED, scope=Report.Scope.MODULE).exclude(
         tutor=None
     )
+    undermined = versions.filter(state=Report.State.ISSUED, cells__withdrawn_at__isnull=False)
     return Report.objects.filter(
-        closed | Exists(outgrown), state=Report.State.DRAFT, offering__approved_at__isnull=False
+        closed | Exists(outgrown) | Exists(undermined), state=Report.State.DRAFT, offering__approved_at__isnull=False
     )
 
 
@@ -99,7 +121,7 @@ def _blockers(offerings: QuerySet[Offering]) -> dict[UUID, dict[str, str]]:
     blockers: dict[UUID, dict[str, str]] = defaultdict(dict)
     failures = backlog.failures() | {UUID(item): error for item, error in queue.failed_items(BUILD).items()}
     waiting = set(backlog.for_analysis(offerings))
-    answers = Answer.objects.filter(**{f"{backlog.OFFERING}__in": offerings})
+    answers = Answer.objects.filter(**{f"{backlog.OFFERING}__in": offerings}, response__cell__withdrawn_at=None)
     stale = {pk for pk in staleness.stale_offerings(answers) if pk}
     behind = upgrade.offerings_behind(offerings.filter(pk__in=stale))
     left = set(offerings.filter(pk__in=behind - waiting).exclude(approved_at=None).values_list("pk", flat=True))

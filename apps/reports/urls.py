@@ -2,14 +2,23 @@ from django.urls import path
 
 from . import api, downloads
 from .comparisons.kinds import KINDS
-from .pages import comment_complaints, my_modules, overview, programmes, release_board, reports, written_summaries
+from .pages import (
+    comment_complaints,
+    my_modules,
+    overview,
+    programmes,
+    release_actions,
+    release_board,
+    reports,
+    written_summaries,
+)
 
 urlpatterns = [
     path("release/", release_board.board, name="release"),
     path("release/term/<uuid:pk>/", release_board.board, name="release_term"),
-    path("release/term/<uuid:pk>/change/", release_board.change_term, name="release_change_term"),
+    path("release/term/<uuid:pk>/change/", release_actions.change_term, name="release_change_term"),
     path("release/offering/<uuid:pk>/", release_board.offering, name="release_offering"),
-    path("release/offering/<uuid:pk>/change/", release_board.change_offering, name="release_change_offering"),
+    path("release/offering/<uuid:pk>/change/", release_actions.change_offering, name="release_change_offering"),
     path("release/complaints/", comment_complaints.listing, name="complaints"),
     path("release/complaints/<uuid:pk>/", comment_complaints.settle, name="settle_complaint"),
     path("reports/written/", written_summaries.listing, name="written_summaries"),

@@ -1,8 +1,11 @@
 """Re-examination dates and approval: the two conditions of release."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import date
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -53,6 +56,31 @@ def set_offering_date(access: Access, *, offering: Offering, day: date | None) -
     queue.enqueue(queue.REFRESH)
 
 
+def open_now(offerings: QuerySet[Offering]) -> QuerySet[Offering]:
+    """Those of which something may be read outside the unit."""
+    return offerings.filter(pk__in=Cell.objects.filter(gate.released()).values("offering"))
+
+
+@dataclass(frozen=True)
+class Effect:
+    """The offerings whose reports a change of date opens or closes at once, and those whose date it moves."""
+
+    opened: list[Offering]
+    closed: list[Offering]
+    moved: list[Offering]
+
+
+def effect_of(change: Callable[[], object], offerings: QuerySet[Offering]) -> Effect:
+    """Make the change, and ask the gate what it did. Call it in a transaction, which the caller may roll back."""
+    cells.lock_all(offerings)
+    listed = offerings.select_related("module", "term").order_by("module__code")
+    days, before = {one: one.closed_until for one in listed.all()}, set(open_now(offerings))
+    change()
+    now, after = list(listed.all()), set(open_now(offerings))
+    opened, closed = ([one for one in now if one in some] for some in (after - before, before - after))
+    return Effect(opened, closed, [one for one in now if one.closed_until != days.get(one)])
+
+
 @transaction.atomic
 def approve(access: Access, *, offering: Offering, comments: bool = True) -> None:
     """Seal every cell that is large enough. Without `comments`, they are sealed as an archive of ratings."""
@@ -79,9 +107,13 @@ def withdraw(access: Access, *, offering: Offering) -> None:
 
 
 @transaction.atomic
-def withdraw_cell(access: Access, *, cell: Cell) -> None:
-    """Take a sealed cell out of every result, for good. Its responses never join another cell."""
+def withdraw_cell(access: Access, *, cell: Cell) -> bool:
+    """Take a sealed cell out of every result, for good, and say whether it was in. Its responses never join another."""
     require_manager(access, cell.offering)
-    if Cell.objects.filter(pk=cell.pk, sealed_at__isnull=False, withdrawn_at=None).update(withdrawn_at=timezone.now()):
-        cells.touch([cell.offering_id])
-        audit.record(access.user, "release.withdraw_cell", cell.offering, responses=cell.size)
+    if not Cell.objects.filter(pk=cell.pk, sealed_at__isnull=False, withdrawn_at=None).update(
+        withdrawn_at=timezone.now()
+    ):
+        return False
+    cells.touch([cell.offering_id])
+    audit.record(access.user, "release.withdraw_cell", cell.offering, responses=cell.size)
+    return True

@@ -136,6 +136,8 @@ class Comparison:
             "columns": results.calendar.columns,
             "coverage": participation.by_period(results, periods),
             "begun": participation.by_period(results, results.calendar.begun),
+            "released_only": not results.for_unit,
+            "leaves_out_own": results.leaves_out_own,
             "holds_unreleased": results.holds_unreleased,
             "made": results.access.institution.today(),
             "threshold": results.access.institution.threshold,

@@ -14,7 +14,7 @@ WORDS = {
     "unlike": _("Not analysed alike"),
     "thin": _("Too few results to say"),
     "shown": _("No answers"),
-    "pending": _("Not released yet"),
+    "pending": _("No released results"),
     "silent": _("No responses"),
     "absent": _("Not offered"),
     "tutor": _("Change of tutor"),

@@ -192,6 +192,11 @@ class Calendar:
         return next(reversed(self._standing(alike) or alike), None)
 
     @property
+    def chosen_against(self) -> Period | None:
+        """What the period is set against, unless it would be that unasked."""
+        return None if self.against == self._compared(None) else self.against
+
+    @property
     def _peers(self) -> list[Period]:
         return self.terms if self.period and not self.period.is_year else self.years
 

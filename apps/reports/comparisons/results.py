@@ -54,7 +54,7 @@ class Taught(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Coverage:
-    """`status` is shown, pending (not released to this reader), silent (no responses) or absent (not offered).
+    """`status` is shown, pending (none released, for any reason), silent (no responses) or absent (not offered).
 
     It is `thin` if it has results, but for too few of the `expected` offerings to stand for its modules together.
     """
@@ -105,6 +105,12 @@ class Year:
         return dict(cells.values_list("offering").annotate(Sum("size")))
 
     @cached_property
+    def answered(self) -> set[UUID]:
+        """The offerings that have responses, shown or not. Only the unit may learn this."""
+        cells = Cell.objects.filter(offering__in=self._offerings, survey__audience=STUDENTS, withdrawn_at=None)
+        return set(cells.values_list("offering", flat=True))
+
+    @cached_property
     def enrolments(self) -> dict[UUID, Enrolment]:
         return by_offering(Class.objects.filter(offering__in=self._shown))
 
@@ -142,6 +148,7 @@ class Results:
     ) -> None:
         self.access, self.scope = access, scope
         self.for_unit = access.has(Role.UNIT) and not released_only
+        self._pack = whole_years
         self._years: dict[UUID, Year] = {}
         seen = self.cells().values_list("offering__module", "offering__term", "survey__questionnaire").distinct()
         # (term, questionnaire) for all that the reader may see.
@@ -252,12 +259,25 @@ class Results:
         if shown or not offerings:
             status = "shown" if shown else "absent"
         else:
-            status = "silent" if self.for_unit and self._own.isdisjoint(o.key for o in offerings) else "pending"
+            status = "silent" if all(self._is_silent(offering, year) for offering in offerings) else "pending"
         released = sum(any(part.released for part in offering.parts) for offering in shown)
         rate = counted / enrolled if enrolled else None
         extent, left_out = self.calendar.extent(lineages, period), everything - responses
         thin = bool(shown) and not extent.stands
         return Coverage(status, len(shown), len(offerings), released, responses, rate, left_out, extent.expected, thin)
+
+    def _is_silent(self, offering: Taught, year: Year) -> bool:
+        """Whether the reader may be told that an offering with nothing to show has no responses."""
+        if not self.access.has(Role.UNIT) or offering.key in self._own:
+            return False
+        # The unit's pack goes to others, who learn nothing of an offering until its re-examinations are over.
+        return self.for_unit or (self._pack and offering.date_passed and offering.key not in year.answered)
+
+    @property
+    def leaves_out_own(self) -> bool:
+        """Whether a member of the unit teaches something here that is not released. It may have no responses."""
+        own = Offering.objects.filter(pk__in=self._own, module__in=self.scope.keys)
+        return self.for_unit and own.exclude(pk__in=self.cells().values("offering")).exists()
 
     @property
     def holds_unreleased(self) -> bool:

@@ -33,6 +33,12 @@ class Complaint(TenantModel):
         IDENTIFYING = "identifying", _("It shows who wrote it, or names someone")
         NOT_SAID = "not_said", _("This does not say that")
 
+    class Outcome(models.TextChoices):
+        KEPT = "kept", _("The evaluation unit kept it")
+        WITHHELD = "withheld", _("The evaluation unit withheld it")
+        PARTLY = "partly", _("The evaluation unit withheld part of it")
+        TAKEN_OUT = "taken_out", _("The evaluation unit took it out of the point")
+
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="complaints")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     reason = models.CharField(_("what is wrong with it"), max_length=12, choices=Reason, default=Reason.ABUSIVE)
@@ -42,6 +48,7 @@ class Complaint(TenantModel):
     point = models.CharField(max_length=60, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     settled_at = models.DateTimeField(null=True)
+    outcome = models.CharField(max_length=10, choices=Outcome, blank=True)
 
     def __str__(self) -> str:
         return self.get_reason_display()

@@ -39,7 +39,9 @@ def own_reports(access: Access) -> QuerySet[Report]:
 def entries(access: Access) -> list[Entry]:
     reports = {(r.offering_id, r.class_group_id): r for r in own_reports(access)}
     classes = gate.own_classes(access)
-    whole = list(Cell.objects.filter(class_group__in=classes).values_list("class_group", "tutors"))
+    cells = Cell.objects.filter(offering__in=classes.values("offering"), withdrawn_at=None)
+    answered = set(cells.values_list("offering", flat=True))
+    whole = list(cells.filter(class_group__in=classes).values_list("class_group", "tutors"))
     me = {pk.hex for pk in access.user.tutors.values_list("pk", flat=True)}
     large = {group for group, tutors in whole if not tutors or me.intersection(tutors.split())}
     others, found = {group for group, _tutors in whole}, []
@@ -53,7 +55,7 @@ def entries(access: Access) -> list[Entry]:
         elif group.pk not in ended:
             # Until the re-examinations end, a tutor learns nothing, not even that few responded.
             state = "dated" if offering.closed_until else "undated"
-        elif group.pk in large or not offering.revision or (group.pk in others and not offering.approved_at):
+        elif group.pk in large or offering.pk not in answered or (group.pk in others and not offering.approved_at):
             state = "checking"
         elif group.pk in others or group.further_forms:
             state = "apart"

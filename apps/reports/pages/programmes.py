@@ -3,14 +3,14 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 from django.views.decorators.http import require_GET
 
 from apps.accounts.access import TenantRequest, requires
+from apps.accounts.kept_query import address, back
 from apps.accounts.models import Role
 from apps.surveys import gate
 
@@ -20,6 +20,8 @@ from ..comparisons.kinds import KINDS, Comparison
 TABS = ("attention", "points", "aspects", "choices", "heat_map", "side_by_side", "classes", "actions", "pack")
 MODULE_TABS = ("history", "points", "aspects", "choices", "classes", "actions")
 MEASURED = ("attention", "heat_map", "side_by_side", "classes")
+# The modules ticked side by side go under this name on the other pages, where `module` would narrow the sentences.
+TICKED = "ticked"
 
 
 @requires(Role.DIRECTOR, Role.UNIT)
@@ -29,12 +31,12 @@ def programmes(request: TenantRequest) -> HttpResponse:
     schools = list(scopes.directed_schools(request.access)[:2])
     candidates = [*scope.programmes, *schools] if len(scope.programmes) == 1 else schools
     if not scope.programmes and len(scope.lineages) == 1:
-        return redirect(f"{reverse('module_history')}?of={scope.lineages[0].module.pk}")
+        return redirect(address(request.GET, "module_history", of=scope.lineages[0].module.pk))
     if candidates and (len(scope.programmes) == 1 or len(schools) == 1):
         narrower = scopes.resolve(request.access, candidates[0].pk)
         if narrower.keys == scope.keys:
-            return redirect(f"{reverse('programme')}?of={narrower.key}")
-    return redirect("programme")
+            return redirect(address(request.GET, "programme", of=narrower.key))
+    return back(request, "programme")
 
 
 @requires(Role.DIRECTOR, Role.UNIT)
@@ -47,7 +49,7 @@ def comparison(request: TenantRequest, kind: str) -> HttpResponseBase:
     document = asked.document()
     if form:
         return files.send(request.access, document, files.FILES[form](document))
-    context = {"d": document, "part": files.part(document), **_controls(asked)}
+    context = {"d": document, "part": files.part(document), "kept": _kept(asked, request.GET), **_controls(asked)}
     if "sentences" in document:
         context["page"] = Paginator(document["sentences"], 100).get_page(request.GET.get("page"))
     if kind == "side_by_side":
@@ -55,18 +57,26 @@ def comparison(request: TenantRequest, kind: str) -> HttpResponseBase:
     return render(request, "reports/comparisons/page.html", context)
 
 
+def _kept(asked: Comparison, query: QueryDict) -> dict[str, object]:
+    """What goes along to every other comparison. The periods are named, since another scope may open on others."""
+    results = asked.results
+    periods = {"period": results.period, "against": results.against}
+    return {
+        "of": results.scope.key,
+        **{name: query.get(name) for name in ("period", "against", "measure", "order", "every")},
+        # The pack has periods of its own, whichever were chosen.
+        **{name: period.key for name, period in periods.items() if period and asked.kind != "pack"},
+        "released": "1" if asked.asked["released"] else "",
+        TICKED: query.getlist("module" if asked.kind == "side_by_side" else TICKED),
+    }
+
+
 def _controls(asked: Comparison) -> dict[str, Any]:
     results = asked.results
     scope, calendar, period = results.scope, results.calendar, results.period
     terms, tabs = calendar.terms_of_year, MODULE_TABS if scope.kind == "module" else TABS
     return {
-        "kept": {
-            "of": scope.key,
-            "period": period.key if period else None,
-            "against": results.against.key if results.against else None,
-            "measure": asked.asked["measure"],
-            "released": "1" if asked.asked["released"] else "",
-        },
+        "chosen_against": calendar.chosen_against,
         "tabs": [KINDS[kind] for kind in tabs if kind != "choices" or kind == asked.kind or asked.choices],
         "route": KINDS[_tab(asked)].route,
         "years": calendar.offered(calendar.years),

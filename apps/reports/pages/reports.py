@@ -16,13 +16,12 @@ from apps.surveys import gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Term
 
-from .. import complaints
 from ..access import READERS, is_released, may_reply, open_report, visible_reports
 from ..documents.format import label
 from ..documents.wording import worded
 from ..models import Reply, Report
 from ..written import subjects
-from . import comment_parts, comment_search, report_parts
+from . import comment_parts, comment_search, complaint_marks, report_parts
 from .report_parts import beside
 
 
@@ -51,6 +50,8 @@ def listing(request: TenantRequest) -> HttpResponse:
     widest_first = Case(When(offering=None, programme=None, then=0), When(offering=None, then=1), default=2)
     found = found.select_related("term").order_by("-term__year__starts", "-term__position", widest_first, "title")
     context = {"form": form, "page": Paginator(found, 50).get_page(request.GET.get("page")), "term": wanted.get("term")}
+    context["teaches"] = access.has(Role.UNIT) and gate.taught(access.user).exists()
+    context["directs"] = gate.directed_modules(access).exists()
     return render(request, "reports/list.html", context)
 
 
@@ -76,6 +77,8 @@ def comments(request: TenantRequest, pk: UUID) -> HttpResponse:
     aspects, theme = comment_parts.aspects(document), comment_search.theme_of(document, wanted)
     point = theme and theme["point"]
     managed = point and gate.managed_offerings(request.access).filter(reports=opened).exists()
+    page = Paginator(comment_search.found(document, wanted), 50).get_page(wanted.get("page"))
+    complaint_marks.mark(request.access, opened, list(page), theme["point"] if theme else None)
     context = {
         "report": opened,
         "document": document,
@@ -85,8 +88,8 @@ def comments(request: TenantRequest, pk: UUID) -> HttpResponse:
         "theme": theme and theme | {"label": label(theme, report_parts.language_for(document))},
         "gone": not theme and bool(wanted.get("point") or wanted.get("theme")),
         "filtered": any(wanted.get(name) for name in ("q", "question", "sentiment")),
-        "disputed": complaints.disputed(request.access, opened, point) if point else (),
+        "own_complaints": complaint_marks.own(request.access, opened),
         "may_correct": managed,
-        "page": Paginator(comment_search.found(document, wanted), 50).get_page(wanted.get("page")),
+        "page": page,
     }
     return render(request, "reports/comments.html", context)

@@ -1,19 +1,22 @@
 from collections.abc import Sequence
 from typing import Any
-from urllib.parse import urlencode
 
 from django import template
-from django.urls import reverse
+from django.http import QueryDict
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
+
+from apps.accounts import kept_query
 
 from ..charts import shapes, trends
 from ..comparisons import legend
 from ..comparisons.chance import Estimate
+from ..comparisons.kinds import KINDS
 from ..comparisons.series import Point
 from ..comparisons.verdicts import Change
 from ..documents.material import Document
 from ..notation import figure, percent
+from ..pages.programmes import TICKED
 
 register = template.Library()
 register.filter("words", legend.words)
@@ -125,10 +128,12 @@ def few_options(asked: Document) -> list[Document]:
 
 
 @register.simple_tag(takes_context=True)
-def address(context: Any, route: str, **changes: object) -> str:
-    """Another comparison of the same scope and periods, but for `changes`."""
-    query = {key: value for key, value in (context.get("kept", {}) | changes).items() if value}
-    return f"{reverse(route)}?{urlencode(query)}"
+def address(context: Any, route: str, *args: object, **changes: object) -> str:
+    """Another comparison with all that was chosen on this one, but for `changes`."""
+    query = context.get("kept", {}) | changes
+    if route == KINDS["side_by_side"].route:
+        query["module"] = query.pop(TICKED, None)
+    return kept_query.address(QueryDict(), route, *args, **query)
 
 
 @register.simple_tag(takes_context=True)

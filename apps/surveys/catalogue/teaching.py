@@ -74,6 +74,16 @@ def remove(access: Access, *, teaching: Teaching) -> bool:
     return False
 
 
+def drop_unnamed(access: Access, offering: Offering) -> None:
+    """After responses were deleted: take back each assignment that only their file had proposed."""
+    for teaching in Teaching.objects.filter(
+        class_group__offering=offering, from_file=True, status=Teaching.Status.PROPOSED
+    ):
+        if not rated(teaching.tutor).filter(class_group=teaching.class_group).exists():
+            audit.record(access.user, "teaching.remove", teaching)
+            teaching.delete()
+
+
 @transaction.atomic
 def restore(access: Access, *, teaching: Teaching) -> None:
     """Take back a removal that still waits. That gives nobody more than they had, so it needs no confirmation."""
@@ -97,8 +107,8 @@ def confirm(access: Access, *, teaching: Teaching, teaches: bool | None = None) 
     audit.record(access.user, "teaching.confirm", teaching, teaches=teaches)
     _rebuild(teaching.class_group.offering)
     if teaches:
-        teaching.status, teaching.only_offered = Teaching.Status.CONFIRMED, False
-        teaching.save(update_fields=["status", "only_offered"])
+        teaching.status, teaching.only_offered, teaching.from_file = Teaching.Status.CONFIRMED, False, False
+        teaching.save(update_fields=["status", "only_offered", "from_file"])
     else:
         teaching.delete()
 

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from apps.accounts import audit
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.errors import Refusal
+from apps.accounts.kept_query import back
 from apps.accounts.models import Role
 from apps.jobs.models import Job
 
@@ -94,7 +95,7 @@ def undo(request: TenantRequest, pk: UUID) -> HttpResponse:
     batch = get_object_or_404(batches.visible(request.access), pk=pk)
     if batch.undone_at:
         messages.info(request, _("This import has already been undone."))
-        return redirect("imports")
+        return back(request, "imports")
     if request.method != "POST":
         share = batches.shares([batch])[batch.pk]
         context = {"batch": batch, "share": share, "staying": share.added - share.only_here}
@@ -105,7 +106,7 @@ def undo(request: TenantRequest, pk: UUID) -> HttpResponse:
         "The import is undone: %d row was deleted.", "The import is undone: %d rows were deleted.", removed
     )
     messages.success(request, message % removed)
-    return redirect("imports")
+    return back(request, "imports")
 
 
 @requires(Role.UNIT)
@@ -113,7 +114,7 @@ def undo(request: TenantRequest, pk: UUID) -> HttpResponse:
 def discard(request: TenantRequest, pk: UUID) -> HttpResponse:
     uploads.discard(_mine(request, pk))
     messages.success(request, _("The files have been deleted."))
-    return redirect("imports")
+    return back(request, "imports")
 
 
 def _not_ready(request: TenantRequest, upload: Upload, review: dict[str, Any]) -> HttpResponse | None:

@@ -181,6 +181,8 @@ class Teaching(TenantModel):
     was_confirmed = models.BooleanField(default=False, editable=False)
     # Added after the responses came, and never confirmed. Taking it back leaves the tutors that the unit knows.
     only_offered = models.BooleanField(default=False, editable=False)
+    # Proposed because an imported file named the tutor, and never confirmed. It goes when those responses do.
+    from_file = models.BooleanField(default=False, editable=False)
 
     class Meta:
         verbose_name = _("teaching assignment")

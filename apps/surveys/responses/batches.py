@@ -17,6 +17,7 @@ from apps.accounts.models import Role, current_institution
 from apps.jobs import queue
 
 from .. import cells, gate
+from ..catalogue import teaching
 from ..models import Batch, Class, Holding, Offering, Response
 from ..models.responses import IN_DOUBT
 from ..release import require_manager
@@ -112,9 +113,11 @@ def why_it_stays(batch: Batch) -> str:
 
 @transaction.atomic
 def undo(access: Access, *, batch: Batch, expected: int | None = None) -> int:
-    """Delete the rows that only this import holds, and return their number. What it added to the catalogue stays.
+    """Delete the rows that only this import holds, and return their number.
 
-    `expected` is the number that the person was told.
+
+    What it added to the catalogue stays, but for the tutors whom it only proposed. `expected` is the number that the
+    person was told.
     """
     require_importer(access)
     take_turn()
@@ -134,6 +137,7 @@ def undo(access: Access, *, batch: Batch, expected: int | None = None) -> int:
     batch.holdings.all().delete()
     for offering in offerings:
         if offering.pk in losing:
+            teaching.drop_unnamed(access, offering)
             cells.recut(offering)
     queue.enqueue(queue.REFRESH)
     if Batch.objects.filter(pk=batch.pk, undone_at=None).update(undone_at=timezone.now()):

@@ -114,7 +114,9 @@ class Placer:
             if tutor.pk not in self.staff[group.pk]:
                 # A name in a file opens no class that the catalogue already holds, until the unit confirms it.
                 status = m.Teaching.Status.CONFIRMED if group.pk in self._fresh else m.Teaching.Status.PROPOSED
-                self._add(m.Teaching(class_group=group, tutor=tutor, status=status))
+                self._add(
+                    m.Teaching(class_group=group, tutor=tutor, status=status, from_file=group.pk not in self._fresh)
+                )
                 self.staff[group.pk].add(tutor.pk)
         return group
 

@@ -19,6 +19,7 @@ from apps.jobs import queue
 
 from .. import cells, choices, gate, limits, release
 from .. import models as m
+from ..catalogue.teaching import drop_unnamed
 from ..text_keys import code_key
 from . import batches
 from .duplicates import Matcher
@@ -233,6 +234,8 @@ class Plan:
         rows, targets = self.stage.shuffled(), {place: target for target in changed for place in target.places}
         while chunk := list(islice(rows, CHUNK)):
             self._insert(chunk, targets, batch)
+        for offering in {t.group.offering for t in changed if t.group and (t.removed or t.retold)}:
+            drop_unnamed(self.access, offering)
         for offering in {target.group.offering for target in changed if target.group}:
             cells.recut(offering)
         queue.enqueue(queue.REFRESH)

@@ -1,0 +1,23 @@
+"""Taking the board's ticks to its next page. They are too many for an address, so that names them in the session."""
+
+from django.http import HttpRequest
+
+from apps.accounts.open_tabs import digest
+
+NAME = "ticks"
+# Enough for the Back button and a few tabs.
+MOST_KEPT = 8
+
+
+def keep(request: HttpRequest, ticks: list[str]) -> str:
+    """Returns the name under which the next page's query recalls them."""
+    if not ticks:
+        return ""
+    name = digest(sorted(ticks))
+    others = [entry for entry in request.session.get(NAME, []) if entry[0] != name]
+    request.session[NAME] = [*others, [name, ticks]][-MOST_KEPT:]
+    return name
+
+
+def recalled(request: HttpRequest) -> set[str]:
+    return set(dict(request.session.get(NAME, [])).get(request.GET.get(NAME), ()))
