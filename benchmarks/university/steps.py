@@ -34,7 +34,7 @@ def wait() -> dict[str, object]:
     """Until no job is left. Gives the seconds that each kind of job took since the last wait, and what now exists."""
     while Job.objects.filter(state__in=Job.ACTIVE).exists():
         time.sleep(0.5)
-    if failed := Job.objects.exclude(error="").first():
+    if failed := Job.objects.exclude(errors={}).first():
         sys.exit(failed.error)
     seconds: dict[str, float] = {}
     for kind, started, finished in Job.objects.values_list("kind", "started_at", "finished_at"):

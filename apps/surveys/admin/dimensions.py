@@ -43,7 +43,7 @@ class DimensionForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.usual = dimensions.names(Dimension(key=self.instance.key)) if self.instance.is_starting else {}
-        self.initial |= {f"name_{code}": name for code, name in (self.usual | self.instance.names).items()}
+        self.initial.update({f"name_{code}": name for code, name in (self.usual | self.instance.names).items()})
 
     def clean(self) -> Any:
         given = {code: self.cleaned_data.get(f"name_{code}") for code, _name in settings.LANGUAGES}

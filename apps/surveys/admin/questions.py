@@ -77,7 +77,7 @@ class QuestionForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         field: Any = self.fields["dimension"]
         field.choices = [("", "---------"), *_dimensions()]
-        self.initial |= {name: self.instance.translation(*where) for name, where in TRANSLATED.items()}
+        self.initial.update({name: self.instance.translation(*where) for name, where in TRANSLATED.items()})
 
     def clean(self) -> Any:
         for name in TRANSLATED.keys() & self.changed_data & self.cleaned_data.keys():
