@@ -8,11 +8,11 @@ from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
+from apps.accounts import kept_query
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.dates import validate_year
 from apps.accounts.errors import Refusal, cleaned
@@ -73,8 +73,12 @@ class ActionForm(ChangesOnlyForm):
         return action
 
 
+def _actions_page(request: TenantRequest, scope: scopes.Scope) -> str:
+    return kept_query.address(request.GET, "actions", of=request.GET.get("of") or scope.key)
+
+
 def _edit(request: TenantRequest, form: ActionForm, scope: scopes.Scope) -> HttpResponse:
-    back = f"{reverse('actions')}?of={scope.key or ''}"
+    back = _actions_page(request, scope)
     if form.is_valid():
         try:
             actions.save(request.access, action=form.action())
@@ -101,7 +105,7 @@ def change_action(request: TenantRequest, pk: UUID) -> HttpResponse:
     if "delete" in request.POST:
         actions.delete(request.access, action=action)
         messages.success(request, _("The action is deleted."))
-        return redirect(f"{reverse('actions')}?of={scope.key}")
+        return redirect(_actions_page(request, scope))
     data = request.POST if request.method == "POST" else None
     return _edit(request, ActionForm(Results(request.access, scope), data, instance=action), scope)
 

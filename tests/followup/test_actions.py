@@ -53,7 +53,7 @@ def test_a_due_date_with_a_slip_in_its_year_is_refused(institution, due):
 
 def test_an_action_is_recorded_once_though_it_is_saved_again_after_going_back(institution):
     client, entry = new_action()
-    client.post(f.url("add_action"), entry)
+    assert "order=name" in client.post(f"{f.url('add_action')}?order=name", entry)["Location"]
     assert "recorded already" in client.post(f.url("add_action"), entry).text
     assert Action.objects.count() == 1
 
