@@ -68,3 +68,16 @@ def test_an_empty_codebook_or_no_sentences_give_nothing():
 )
 def test_seeds_match_whole_words_in_any_inflection_but_never_a_mask(seed, text, terms, count):
     assert SeedMatcher([[seed]]).counts([text], [terms])[0, 0] == count
+
+
+@pytest.mark.parametrize(
+    ("seed", "word", "lemma"),
+    [
+        ("ΜΑΘΗΜΑΤΑ", "μάθημα", "μάθημα"),
+        ("libraries", "library", "library"),
+        ("biblioteche", "biblioteca", "biblioteca"),
+    ],
+)
+def test_a_seed_whose_inflection_changes_its_stem_is_found_and_counts_once(seed, word, lemma):
+    counts = SeedMatcher([[seed]]).counts([word, f"{word} {seed}", "other"], [[lemma], [lemma, lemma], []])
+    assert counts.ravel().tolist() == [1, 1, 0]
