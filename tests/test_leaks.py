@@ -82,6 +82,8 @@ NEVER_ACCEPTED = {
     ("admin:surveys_teaching_change", "form"),
     ("release_change_offering", "withdraw small"),
     ("report_writings", "accept"),
+    # Each form is rolled back, so there is never a move to undo.
+    ("review_move", "undo"),
 }
 
 
