@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.access import Access, access_for
 from apps.accounts.errors import Refusal

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from django.utils.functional import lazy
 from django.utils.translation import gettext as _
 
 from apps.accounts.errors import Refusal
-from apps.accounts.models import current_institution
 from apps.nlp.engine.drivers.pls import NotEstimable
 from apps.nlp.engine.drivers.satisfaction import (
     CLASSES_A_PREDICTOR,
@@ -23,8 +23,13 @@ from .selection import LEAST_RATINGS, LEAST_SENTENCES
 
 
 def refusal(error: NotEstimable, analysis: DriverAnalysis, left_out: Mapping[str, int]) -> Refusal:
+    """It is worded once its reader's language is known."""
+    return Refusal(lazy(_reason, str)(error, analysis, left_out))
+
+
+def _reason(error: NotEstimable, analysis: DriverAnalysis, left_out: Mapping[str, int]) -> str:
     if isinstance(error, TooFewClasses):
-        return Refusal(" ".join([*_too_few(error, analysis, left_out), *_more_classes(analysis)]))
+        return " ".join([*_too_few(error, analysis, left_out), *_more_classes(analysis)])
     if isinstance(error, RareTopics):
         called = part_names.called(analysis.options)
         counts = ", ".join(f"{called[key]}: {classes}" for key, classes in error.classes.items())
@@ -38,19 +43,19 @@ def refusal(error: NotEstimable, analysis: DriverAnalysis, left_out: Mapping[str
                 "A topic must come up in %(least)d classes to be compared, and each of these comes up in fewer "
                 "(%(counts)s). Start an analysis with other topics."
             )
-        return Refusal(message % {"least": LEAST_TOPIC_CLASSES, "counts": counts})
+        return message % {"least": LEAST_TOPIC_CLASSES, "counts": counts}
     if isinstance(error, TooAlike):
         message = _(
             "These classes are too alike in “%(measure)s”: %(found)d differ from the commonest value, and it takes "
             "%(least)d."
         )
         figures = {"measure": part_names.NAMES[error.measure], "found": error.differing, "least": LEAST_TOPIC_CLASSES}
-        return Refusal(" ".join([message % figures, *_more_classes(analysis)]))
+        return " ".join([message % figures, *_more_classes(analysis)])
     message = _(
         "There are enough classes, but the model could not be fitted to them. Start an analysis with other topics or "
         "another weighting scheme. For specialists: %(reason)s"
     )
-    return Refusal(message % {"reason": error})
+    return message % {"reason": error}
 
 
 def _too_few(error: TooFewClasses, analysis: DriverAnalysis, left_out: Mapping[str, int]) -> Iterator[str]:
@@ -62,7 +67,7 @@ def _too_few(error: TooFewClasses, analysis: DriverAnalysis, left_out: Mapping[s
         message = _("It needs %(each)d for each of its %(topics)d topics, so fewer topics would do.")
         yield message % {"each": CLASSES_A_PREDICTOR, "topics": error.needed // CLASSES_A_PREDICTOR}
     reasons = {
-        "small": (_("Left out with fewer than %(least)d responses: %(number)d."), current_institution().threshold),
+        "small": (_("Left out with fewer than %(least)d responses: %(number)d."), analysis.institution.threshold),
         "unrated": (_("Left out with fewer than %(least)d answers to the chosen rating: %(number)d."), LEAST_RATINGS),
         "silent": (_("Left out with fewer than %(least)d cleared sentences: %(number)d."), LEAST_SENTENCES),
     }

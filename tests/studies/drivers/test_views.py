@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
+from apps.accounts.languages import in_every_language
 from apps.accounts.models import Role
 from apps.jobs.models import Job
 from apps.nlp.engine.drivers.pls import NotEstimable
@@ -130,4 +131,6 @@ def test_a_refusal_names_the_limit_that_was_missed(change, said):
     remarks, ratings = planted.classes(40)
     with pytest.raises(NotEstimable) as raised:
         analyse(replace(remarks, topics=change(remarks.topics)), ratings[:1] * 40, planted.TOPICS, Options("other"))
-    assert said in str(refusal(raised.value, DriverAnalysis(options={"topics": [], "years": []}), {}))
+    wordings = in_every_language(refusal(raised.value, DriverAnalysis(options={"topics": [], "years": []}), {}).args[0])
+    assert said in wordings["en"]
+    assert wordings["el"] != wordings["en"]
