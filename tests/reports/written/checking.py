@@ -54,10 +54,10 @@ class Tab:
 
 def released(group):
     """Released with every text accepted."""
-    unit = approve(group.offering)
+    unit = f.access(Role.UNIT)
+    work()
     Tab(unit, offering=group.offering).accept_all()
     Tab(unit, scope="programme").accept_all()
-    work()
     approve(group.offering, by=unit)
     return unit, f.member(Role.DIRECTOR, directs=f.programme())
 

@@ -30,12 +30,12 @@ def by_alphabet(request):
 
 def two_tutors(model):
     """The directors' text also has an answer that speaks of a tutor, so the model words it differently."""
-    model.default, offering = by_alphabet, f.offering()
+    model.default, offering = by_alphabet, f.offering(programmes=[])
     ann, bob = teacher("Ann Quimby"), teacher("Bob Vantongeren")
     rows = [{5: text} for text in COMPLAINTS]
     f.respond(f.class_group(offering, ann), rows)
     f.respond(f.class_group(offering, bob), [*rows, {5: "The deadlines were too tight. My tutor keeps a walrus."}])
-    return offering, ann.user, f.member(Role.DIRECTOR, directs=f.programme())
+    return offering, ann.user, f.member(Role.DIRECTOR, directs=offering.module)
 
 
 def about(user, word, **filters):
@@ -128,7 +128,9 @@ def test_what_was_reworded_before_any_release_waits_for_directors_until_all_its_
 
 
 def test_a_rewording_outlives_a_new_text_is_checked_again_once_its_basis_changes_and_goes_with_its_source(model, group):
-    unit, director = released(group)
+    unit, director = f.access(Role.UNIT), f.member(Role.DIRECTOR, directs=group.offering.module)
+    group.offering.module.programmes.clear()
+    work()
     tab = Tab(unit, offering=group.offering)
     tab.change(tab.about("deadline"), text=OURS)
     Tab(unit, offering=group.offering).send(tab.sections[0], "reject")
@@ -140,7 +142,7 @@ def test_a_rewording_outlives_a_new_text_is_checked_again_once_its_basis_changes
         work()
         return Tab(unit, offering=group.offering).about("deadline")
 
-    claim = withhold(masked__in=["The workload is far too heavy.", "The video lectures by Dr [tutor] were clear."])
+    claim = withhold(masked__in=["The workload is far too heavy.", "I loved the short video lectures."])
     assert (claim["text"], claim["waits"]) == (OURS, False)
     approve(group.offering, by=unit)
     assert about(director, "deadline", scope="module") == {OURS}
@@ -177,6 +179,7 @@ def test_an_overall_statement_that_rests_on_a_removed_one_is_taken_back_for_a_ch
 
 
 def test_two_tabs_save_only_what_each_changed_and_a_clash_or_too_long_a_statement_holds_up_nothing_else(model, group):
+    group.offering.module.programmes.clear()
     unit = f.access(Role.UNIT)
     work()
     first, second = Tab(unit, offering=group.offering), Tab(unit, offering=group.offering)
@@ -222,10 +225,10 @@ def test_whoever_teaches_checks_neither_the_module_nor_its_programme_and_a_failu
 
 
 def test_decisions_that_were_stored_before_rulings_show_the_same_and_need_no_new_approval(model, group):
-    unit = released(group)[0]
+    unit = f.access(Role.UNIT)
+    work()
     tab = Tab(unit, offering=group.offering)
     tab.change(tab.about("deadline"), text=OURS)
-    Tab(unit, scope="programme").accept_all()
     approve(group.offering, by=unit)
     stored = Report.objects.order_by("pk").values_list("document", "digest", "writings")
     today, ruled = list(stored.all()), {ruling.pk.hex: ruling for ruling in Ruling.objects.all()}

@@ -12,7 +12,7 @@ from apps.reports.written import sources
 from apps.surveys import cells
 from tests import factories as f
 from tests.nlp.engine.writer.stand_in import failure
-from tests.reports.scenes import approve, documents, teacher, work
+from tests.reports.scenes import documents, teacher, work
 from tests.reports.written.checking import COMPLAINTS, released, written
 
 
@@ -24,6 +24,8 @@ def test_nothing_is_sent_unless_the_institution_picked_a_model(model, group, ins
 
 
 def test_modules_get_cited_statements_from_masked_cleared_text_and_classes_get_none(model, group):
+    rude = "The lecturer is a stupid idiot and I hope he dies."
+    f.respond(group, [{4: "The video lectures by Dr Quimby were clear."}, {5: rude}])
     work()
     sent, unit = json.dumps(model.requests), f.member(Role.UNIT)
     assert "video lectures" in sent
@@ -40,9 +42,13 @@ def test_modules_get_cited_statements_from_masked_cleared_text_and_classes_get_n
     assert len(model.requests) == paid
 
 
-def test_after_a_failure_the_report_carries_the_composed_synopsis_and_says_so(model, group):
+def test_a_cancelled_text_is_asked_for_again_and_after_a_failure_the_report_says_that_it_has_the_synopsis(model, group):
     model.default = failure(500)
     work()
+    Writing.objects.update(state="waiting")
+    queue.enqueue(queue.REFRESH)
+    work()
+    assert set(Writing.objects.values_list("state", flat=True)) == {"failed"}
     report = Report.objects.get(audience="unit", scope="module")
     page = f.client(f.member(Role.UNIT)).get(f.url("report", report.pk)).text
     assert "could not write a summary" in page
@@ -66,21 +72,13 @@ def test_withholding_a_sentence_removes_the_text_that_was_drawn_from_it(model, g
 
 
 def test_a_summary_for_several_tutors_is_written_from_their_clauses_alone(model):
-    offering = f.offering()
+    offering = f.offering(programmes=[])
     for name in ("Helen Quimby", "Bob Vantongeren"):
         f.respond(f.class_group(offering, teacher(name)), [{5: text} for text in COMPLAINTS])
-    approve(offering)
-    report = Report.objects.get(audience="colleagues", state="issued")
+    work()
+    report = Report.objects.get(audience="colleagues")
     clauses = [entry["text"] for entry in report.document["sentences"] if "…" in entry["text"]]
     sent = [str(request) for request in model.requests if any(clause in str(request) for clause in clauses)]
     assert sent
     assert not any("pelican" in request for request in sent)
     assert [Writing.objects.get(subject=offering.pk.hex, key=key).state for key in report.writings] == ["written"]
-
-
-def test_a_text_whose_job_was_cancelled_is_asked_for_again(model, group):
-    work()
-    Writing.objects.update(state="waiting", statements=[])
-    queue.enqueue(queue.REFRESH)
-    work()
-    assert set(Writing.objects.values_list("state", flat=True)) == {"written"}
