@@ -39,7 +39,9 @@ class Tab:
         ticked = re.findall(r'type="checkbox"\s+name="([^"]+)"\s+checked', form)
         boxes = {claim["name"]: claim["text"] for claim in section["claims"]}
         data = dict(hidden) | boxes | dict.fromkeys(ticked, "on") | fields | {"action": action}
-        page = self.browser.post(self.address, {k: v for k, v in data.items() if v is not None}, follow=True)
+        sent = {name: value for name, value in data.items() if value is not None}
+        back = {"Referer": f"http://testserver{self.address}"}
+        page = self.browser.post(self.address, sent, follow=True, headers=back)
         return unescape(" ".join(map(str, page.context["messages"])))
 
     def change(self, claim, **fields):
