@@ -14,7 +14,7 @@ def test_an_action_stands_beside_the_next_years_results(institution):
     )
     entry = {"subject": module.pk, "year": f.term(2022).year.pk, "text": "Less work", "owner": "Ann", "due": f.day(-1)}
     page = client.post(f.url("add_action"), entry, follow=True).text
-    assert all(words in page for words in ("Less work", "Overdue", "No results yet"))
+    assert all(words in page for words in ("Less work", "Overdue", "No released results"))
 
     history_scenes.taught("A", 2023, history_scenes.rated([4] * 8))
     url = f.url("change_action", Action.objects.get().pk)
@@ -53,7 +53,7 @@ def test_a_due_date_with_a_slip_in_its_year_is_refused(institution, due):
 
 def test_an_action_is_recorded_once_though_it_is_saved_again_after_going_back(institution):
     client, entry = new_action()
-    assert "order=name" in client.post(f"{f.url('add_action')}?order=name", entry)["Location"]
+    assert "chosen=this" in client.post(f"{f.url('add_action')}?chosen=this", entry)["Location"]
     assert "recorded already" in client.post(f.url("add_action"), entry).text
     assert Action.objects.count() == 1
 

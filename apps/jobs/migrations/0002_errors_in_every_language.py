@@ -11,7 +11,8 @@ def keep_languages(apps, schema_editor):
             job.arguments["language"] = job.institution.language
         job.save(update_fields=["errors", "arguments"])
     # PostgreSQL alters no table that has checks waiting.
-    schema_editor.connection.check_constraints(table_names=["jobs_job"])
+    if schema_editor.connection.vendor == "postgresql":
+        schema_editor.execute("SET CONSTRAINTS ALL IMMEDIATE")
 
 
 class Migration(migrations.Migration):
