@@ -20,6 +20,8 @@ ITERATIONS = (*range(50, 151, 10), 200, 300, 400, 500)
 LEVEL = 0.9
 # A gap in c_v that is taken for chance, and a gap in mean NPMI that is not.
 NOISE, LOOSER = 0.005, 0.02
+# A topic that takes this part of this share of the answers is no topic, but what they all have in common.
+LARGE_PART, MOST_ANSWERS, PROBED = 0.2, 0.75, 400
 # What earlier topics weigh in a fit that continues them, against the text's 1.
 LEANING = 0.3
 
@@ -28,7 +30,7 @@ Progress = Callable[[float], None]
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """One fit. `sound` is false if it left a topic all but empty, which coherence alone would not notice.
+    """One fit. `sound` is false if one topic is all but empty, or is in most answers. Coherence notices neither.
 
     `association` is the mean NPMI of its leading terms.
     """
@@ -155,9 +157,11 @@ def _trials(corpus: Corpus, choices: Sequence[Settings], progress: Progress) -> 
 
 
 def _judge(corpus: Corpus, settings: Settings, sampler: Sampler) -> Trial:
-    npmi = associations(corpus, sampler.run_to(settings.iterations).leading(WORDS))
-    sizes = sampler.sizes
-    return Trial(settings, float(c_v(npmi).mean()), float(npmi.mean()), bool(sizes.min() >= 0.1 * sizes.mean()))
+    model = sampler.run_to(settings.iterations)
+    npmi, sizes = associations(corpus, model.leading(WORDS)), sampler.sizes
+    everywhere = np.quantile(model.mixtures(corpus.part(0, PROBED)), 1 - MOST_ANSWERS, axis=0).max() > LARGE_PART
+    sound = sizes.min() >= 0.1 * sizes.mean() and not everywhere
+    return Trial(settings, float(c_v(npmi).mean()), float(npmi.mean()), bool(sound))
 
 
 def _best(trials: Sequence[Trial]) -> Settings:

@@ -162,6 +162,11 @@ def test_a_number_of_topics_whose_words_never_meet_is_not_proposed():
     assert search.levelling_point(trials).settings.topics == 4
 
 
+def test_a_fit_with_a_topic_that_is_in_most_answers_is_not_sound():
+    fits = [search.start(prepare(planted.answers(shares, 200)[0]), 2) for shares in ([0.6, 0.4], [0.85, 0.15])]
+    assert [fit.sound for fit in fits] == [True, False]
+
+
 def test_a_category_is_proposed_only_if_over_seven_tenths_of_the_frequent_phrases_fit():
     phrases = {"a a": 0.3, "b b": 0.2, "c c": 0.15, "d d": 0.11, "rare one": 0.1}
     coded = [
