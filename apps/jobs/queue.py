@@ -58,13 +58,17 @@ def failed_items(kind: str) -> dict[str, str]:
     return {item: in_readers_language(errors) for arguments, errors in failed for item in arguments.get("items", ())}
 
 
-def cancel(job: Job) -> None:
-    Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, finished_at=timezone.now())
+def cancel(job: Job) -> bool:
+    """Says whether it had yet to end."""
+    active = Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE)
+    return bool(active.update(state=Job.State.CANCELLED, finished_at=timezone.now()))
 
 
-def retry(job: Job) -> None:
-    Job.objects.filter(pk=job.pk, state=Job.State.FAILED).update(
+def retry(job: Job) -> bool:
+    """Says whether it still stood as failed."""
+    found = Job.objects.filter(pk=job.pk, state=Job.State.FAILED).update(
         state=Job.State.QUEUED, attempts=0, errors={}, not_before=timezone.now(), finished_at=None
     )
     transaction.on_commit(broker.wake)
     enqueue(REFRESH)
+    return bool(found)

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from apps.accounts import audit
 from apps.accounts.access import TenantRequest, requires
 from apps.accounts.models import Role
+from apps.accounts.submissions.unsaved import came_from
 from apps.jobs import queue
 from apps.jobs.models import Job
 from apps.nlp import backlog
@@ -95,14 +96,16 @@ def jobs(request: TenantRequest) -> HttpResponse:
 def change_job(request: TenantRequest, pk: UUID) -> HttpResponse:
     job, action = get_object_or_404(shared_jobs(), pk=pk), request.POST.get("action")
     if action == "retry":
-        queue.retry(job)
-        messages.success(request, _("It will be tried again."))
+        done, message = queue.retry(job), _("It will be tried again.")
     elif action == "cancel":
-        queue.cancel(job)
-        messages.success(request, _("It is stopped. Work that reports depend on starts again by itself."))
+        done, message = queue.cancel(job), _("It is stopped. Work that reports depend on starts again by itself.")
     else:
         raise Http404
-    audit.record(request.user, f"job.{action}", job.kind)
+    if done:
+        messages.success(request, message)
+        audit.record(request.user, f"job.{action}", job.kind)
+    else:
+        messages.warning(request, _("This page was out of date, so nothing was changed. Check it again."))
     return redirect("overview")
 
 
@@ -111,4 +114,4 @@ def change_job(request: TenantRequest, pk: UUID) -> HttpResponse:
 def rerun(request: TenantRequest) -> HttpResponse:
     staleness.rerun(request.user, gate.unmasked_answers(request.access))
     messages.success(request, staleness.UNDER_WAY)
-    return redirect("overview")
+    return redirect(came_from(request) or "overview")

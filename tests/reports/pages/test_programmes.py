@@ -139,3 +139,4 @@ def test_the_overview_shows_what_waits_and_retries_and_cancels_jobs(institution)
         client.post(f.url("change_job", job.pk), {"action": action})
         job.refresh_from_db()
         assert job.state == state
+        assert "nothing was changed" in client.post(f.url("change_job", job.pk), {"action": action}, follow=True).text
