@@ -37,6 +37,13 @@ def source(tmp_path_factory):
     return {key(entry) for entry in polib.pofile(str(template))}
 
 
+def test_no_message_is_marked_inside_an_f_string_where_gettext_cannot_find_it():
+    hidden = re.compile(r"""\{(?:_|n?gettext\w*)\(['"]""")
+    assert hidden.search("""f"{_('Groups')} {title}\"""")
+    sources = [path for folder in ("apps", "config") for path in (settings.BASE_DIR / folder).rglob("*.py")]
+    assert [path for path in sources if hidden.search(path.read_text(encoding="utf-8"))] == []
+
+
 @in_each_language
 def test_every_string_of_the_source_is_translated_and_none_is_fuzzy_or_left_over(source, language):
     catalogue = polib.pofile(path(language, "po"))

@@ -55,7 +55,7 @@ def undisturbed(installation):
     installation.wait_until_ready()
     installation.upload(slug, survey())
     installation.settle(slug)
-    assert installation.rows(slug, "kind, error", "jobs_job", "error != ''") == [], installation.logs()
+    assert installation.rows(slug, "kind, errors", "jobs_job", "errors != '{}'") == [], installation.logs()
     listed = installation.api(slug, "GET", "reports/").json()["results"]
     assert {report["scope"] for report in listed} == {"class", "module", "programme", "institution"}
     documents = installation.documents(slug)
@@ -78,7 +78,7 @@ def slug(site):
 def ends_well(site, slug, undisturbed):
     def check():
         site.settle(slug)
-        assert site.rows(slug, "kind, error", "jobs_job", "state = 'failed'") == [], site.logs()
+        assert site.rows(slug, "kind, errors", "jobs_job", "state = 'failed'") == [], site.logs()
         assert site.rows(slug, "count(*)", "surveys_response") == [(24,)]
         assert site.documents(slug) == undisturbed
         documents, whole = zip(*site.rows(slug, "document, whole", "witness.seen"), strict=True)

@@ -138,7 +138,7 @@ def change_offering(request: TenantRequest, pk: UUID) -> HttpResponse:
         _rerun(request, found.term)
     elif action == "withdraw":
         if approval.withdraw(access, offering=found):
-            messages.success(request, f"{_('The reports are withdrawn.')} {_what_next(found)}")
+            messages.success(request, " ".join([_("The reports are withdrawn."), _what_next(found)]))
         else:
             messages.info(request, _("The reports were withdrawn already, so nothing has changed."))
     elif action == "withdraw_cell":

@@ -115,7 +115,6 @@ def why_it_stays(batch: Batch) -> str:
 def undo(access: Access, *, batch: Batch, expected: int | None = None) -> int:
     """Delete the rows that only this import holds, and return their number.
 
-
     What it added to the catalogue stays, but for the tutors whom it only proposed. `expected` is the number that the
     person was told.
     """
