@@ -30,7 +30,7 @@ def _outward(offering: Offering) -> QuerySet[Report]:
 def why_not(standing: readiness.Standing) -> str:
     if standing.can_approve:
         message = _(
-            "%(offering)s was not approved: its reports or its date changed after you opened the page. Look at it again."
+            "%(offering)s was not approved: its reports or date changed after you opened the page. Look at it again."
         )
         return message % {"offering": standing.offering}
     reasons = " ".join(standing.blockers.values()) or _("It is approved already, and nothing has changed since.")
