@@ -23,7 +23,6 @@
   const isPosted = (form) => form?.getAttribute("method") === "post";
   // Such a form was served with what was entered, which is still not saved.
   const hasErrors = (form) => Boolean(form?.querySelector(".errorlist"));
-  const here = location.pathname + location.search;
 
   function keyOf(form) {
     const action = form.getAttribute("action");
@@ -31,7 +30,7 @@
     const hidden = controls.filter((field) => field.type === "hidden" && !VOLATILE.test(field.name));
     const first = (type) => controls.filter((field) => field.type === type).slice(0, 1);
     const naming = [...(hidden.length || action ? hidden : first("checkbox")), ...first("submit")];
-    const address = action ? new URL(action, location).pathname : here;
+    const address = action ? new URL(action, location).pathname : location.pathname + location.search;
     return JSON.stringify([address, ...naming.map((field) => `${field.name}=${field.name && field.value}`)]);
   }
 
@@ -84,7 +83,7 @@
       if (agree(value, hasErrors(form) ? was : servedValueOf(field))) delete draft.fields[id];
       else draft.fields[id] = { value, was, isText: ["text", "textarea"].includes(field.type) };
     }
-    if (Object.keys(draft.fields).length) drafts[key] = Object.assign(draft, { page: here, sent: false });
+    if (Object.keys(draft.fields).length) drafts[key] = Object.assign(draft, { page: location.pathname, sent: false });
     else delete drafts[key];
     store();
     return draft;
@@ -110,15 +109,21 @@
 
   const inWords = (value) => (Array.isArray(value) ? value.map(([, label]) => label).join(", ") : value) || words.empty;
 
-  function restore(form, key) {
+  // A box for something new lists in `data-stored` what there is, one on a line, in case only part of its form was saved.
+  const isStored = (field, text) => field.dataset.stored?.toLowerCase().split("\n").includes(text.trim().toLowerCase());
+
+  function restore(form) {
+    // On Back, a browser would put the old values over the fresh ones, and saving would take them for changes.
+    form.setAttribute("autocomplete", "off");
+    const key = keyOf(form);
     const [draft, fields, marks] = [drafts[key], fieldsOf(form), []];
-    if (hasErrors(form)) return;
+    if (!draft || hasErrors(form)) return;
     let first = null;
     for (const [id, entry] of Object.entries(draft.fields)) {
       const field = fields.get(id);
       if (!field) continue;
       const served = servedValueOf(field);
-      if (agree(served, entry.value)) {
+      if (agree(served, entry.value) || isStored(field, entry.value)) {
         delete draft.fields[id];
         continue;
       }
@@ -153,8 +158,11 @@
     const gone = Object.keys(draft.fields).filter((id) => !fields.has(id));
     const texts = gone.map((id) => draft.fields[id]).filter((entry) => entry.isText && entry.value.trim());
     const forget = () => gone.forEach((id) => delete draft.fields[id]);
-    if (!texts.length) forget();
-    else document.querySelector("main").prepend(notice(words.homeless, texts.map((entry) => entry.value), forget));
+    if (texts.length) {
+      document.querySelector("main").prepend(notice(words.homeless, texts.map((entry) => entry.value), forget));
+    }
+    // A form that is not here may be loaded later. From now on, only its own page speaks of it.
+    if (!form) draft.sent = false;
   }
 
   function begin() {
@@ -168,11 +176,11 @@
       if (answered) document.cookie = `saved-${draft.name}=; max-age=0; path=/`;
       if (answered && !hasErrors(form)) draft.fields = {};
       // The refusal's own page shows the text already.
-      const inPlace = (draft.sent || draft.page === here) && !document.querySelector("blockquote.typed");
+      const inPlace = (draft.sent || draft.page === location.pathname) && !document.querySelector("blockquote.typed");
       if (inPlace) rescue(key, form);
-      if (form) restore(form, key);
-      if (!Object.keys(draft.fields).length) delete drafts[key];
     }
+    for (const form of forms.values()) restore(form);
+    drafts = Object.fromEntries(Object.entries(drafts).filter(([, draft]) => Object.keys(draft.fields).length));
     restoring = false;
     store();
   }
@@ -197,9 +205,7 @@
   document.addEventListener("htmx:afterSettle", ({ target }) => {
     const before = restoring;
     restoring = true;
-    for (const form of [target, ...target.querySelectorAll("form")].filter(isPosted)) {
-      if (drafts[keyOf(form)]) restore(form, keyOf(form));
-    }
+    [target, ...target.querySelectorAll("form")].filter(isPosted).forEach(restore);
     restoring = before;
   });
 

@@ -65,6 +65,14 @@ def test_a_response_outlives_an_expired_login_another_tab_and_its_own_length(rep
     save()
     assert saved() == [TEXT] and not page.query_selector(".draft")
 
+    page.fill("#reply-text", "Saved before going back")
+    save()
+    page.goto(f.url("account"))
+    f.client(user).post(f.url("report_reply", report.pk), {"text": TEXT})
+    for _step in range(2):
+        page.go_back()
+        assert page.input_value("#reply-text") == TEXT
+
     page.focus("#reply-text")
     page.keyboard.insert_text("x" * 10_000)
     page.click(SAVE)

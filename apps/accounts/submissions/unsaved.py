@@ -18,6 +18,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
+from ..open_tabs import SHOWN
 from ..views.signin import LoginForm, ways_in
 
 # The field in which the script names the draft that it holds.
@@ -34,7 +35,8 @@ def typed(request: HttpRequest) -> list[str]:
     """The texts of several words in a form. Another site's are not shown, or it could put words on our page."""
     if request.method != "POST" or not came_from(request) or request.content_type == "multipart/form-data":
         return []
-    sent = (text for name, texts in request.POST.lists() if "password" not in name for text in texts)
+    own = (texts for name, texts in request.POST.lists() if "password" not in name and not name.startswith(SHOWN))
+    sent = (text for texts in own for text in texts)
     return [text for text in dict.fromkeys(sent) if len(text.split(maxsplit=1)) > 1]
 
 

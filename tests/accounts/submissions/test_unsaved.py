@@ -8,7 +8,7 @@ ENCODED = "application/x-www-form-urlencoded"
 
 def test_neither_a_password_nor_another_sites_words_are_shown_back(institution):
     def send(referer):
-        body = "name=some+words&old_password=a+secret+phrase"
+        body = "name=some+words&old_password=a+secret+phrase&shown=a+secret+too"
         return Client().post(f.url("account"), body, ENCODED, headers={"Referer": referer}).text
 
     ours, theirs = send("http://testserver/north/account/"), send("https://elsewhere.example/")
