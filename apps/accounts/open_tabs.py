@@ -6,7 +6,7 @@ that both of them changed is a clash.
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django import forms
@@ -45,6 +45,13 @@ def edited(posted: Mapping[str, Any], name: str, *, typed: object, stored: objec
         message = _("Not saved, because it was changed after you opened the page: %(what)s. Save again to replace it.")
         raise Clash(message % {"what": what})
     return True
+
+
+def merged(*, typed: Collection[str], showed: Collection[str], stored: Collection[str]) -> list[str]:
+    """The stored values, less those that the person took out and with those that they added. Sets never clash."""
+    removed, known = {*showed} - {*typed}, {*showed}
+    kept = [one for one in stored if one not in removed]
+    return [*dict.fromkeys(kept + [one for one in typed if one not in known])]
 
 
 class ChangesOnlyForm(forms.ModelForm):

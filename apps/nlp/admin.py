@@ -18,7 +18,7 @@ from django.utils.translation import gettext_lazy as _
 from apps.accounts.access import Access
 from apps.accounts.admin import Lines, TenantAdmin
 from apps.accounts.errors import Refusal
-from apps.accounts.open_tabs import SHOWN
+from apps.accounts.open_tabs import SHOWN, merged
 from apps.jobs.models import Job
 from apps.surveys.admin.base import CatalogueAdmin
 from apps.surveys.admin.sheets.resource import Sheet, column
@@ -118,9 +118,9 @@ class RuleSetForm(forms.ModelForm):
 
     def _merge(self, stored: set[str]) -> None:
         """Add and remove only the words that this person did, so that two people's lists never clash."""
-        typed, showed = (set(lines(self.data.get(name, ""))) for name in ("stop_words", "shown_stop_words"))
+        typed, showed = (lines(self.data.get(name, "")) for name in ("stop_words", "shown_stop_words"))
         data = self.data.copy()  # type: ignore[attr-defined]
-        data["stop_words"] = "\n".join(sorted(stored - (showed - typed) | typed - showed))
+        data["stop_words"] = "\n".join(sorted(merged(typed=typed, showed=showed, stored=stored)))
         data["shown_stop_words"] = self.initial["shown_stop_words"]
         data[SHOWN] = ",".join(one for one in data.get(SHOWN, "").split(",") if not one.startswith("stop_words="))
         self.data = data

@@ -113,7 +113,7 @@ class Analyses(viewsets.GenericViewSet):
     def list(self, request: Any) -> Response:
         sight = Sight(request.access)
         analyses: Any = visibility.every(sight, self.kind)
-        rows = [visibility.standing(sight, analysis) for analysis in self.paginate_queryset(analyses) or ()]
+        rows = visibility.standings(sight, self.paginate_queryset(analyses) or [])
         return self.get_paginated_response(AnalysisState(rows, many=True).data)
 
     def create(self, request: Any) -> Response:

@@ -55,6 +55,8 @@ class TopicStudy(Analysis):
 class AudienceModel(TenantModel):
     """What a study found in one audience. `topics` is empty if there was too little text."""
 
+    HEAVY = ("weights", "read", "weights_aside", "read_aside")
+
     study = models.ForeignKey(TopicStudy, models.CASCADE, related_name="audiences")
     audience = models.CharField(max_length=10, choices=Survey.Audience)
     language = models.CharField(max_length=8)
@@ -64,18 +66,21 @@ class AudienceModel(TenantModel):
     topics = peoples_text(models.JSONField(default=list), Place.STUDIES, Erase.APART)
     years = models.JSONField(default=dict)
     weights = peoples_text(models.BinaryField(default=b""), Place.STUDIES, Erase.APART)
+    # Which answers the weights were made from. See topics/reading.py.
+    read = models.BinaryField(default=b"")
     # One for each topic, empty while it is unlabelled.
     labels = peoples_text(models.JSONField(default=list), Place.STUDIES)
-    # [{"id", "label", and the "key" and "words" of the topic that had it}]
+    # [{"id", "label", and the "key" and "words" of the topic that had it, and "replaced" if somebody did that}]
     labels_aside = peoples_text(
         peoples_text(models.JSONField(default=list), Place.STUDIES, at=("label",)),
         Place.STUDIES,
         Erase.APART,
         at=("words",),
     )
-    # While there are any: the model that had them, and its "digest" of the text and "tuning", to go back to.
+    # While there are any: the model that had them, what it read and its tuning, to go back to.
     weights_aside = peoples_text(models.BinaryField(default=b""), Place.STUDIES, Erase.APART)
-    fit_aside = models.JSONField(default=dict)
+    read_aside = models.BinaryField(default=b"")
+    tuning_aside = models.JSONField(default=dict)
     # The number of topics that people chose or labelled, which later runs keep. With 0 they take the proposed one.
     chosen_topics = models.PositiveSmallIntegerField(default=0)
     # [{"key", "name", "merged": the keys of those that were merged into it}]

@@ -1,6 +1,6 @@
 """Finding a study or an analysis for a user, and saying where it stands. Every answer comes from the gate."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 from uuid import UUID
@@ -18,8 +18,7 @@ from apps.jobs.models import Job
 from apps.surveys import gate
 from apps.surveys.models import Cell
 
-from . import runs
-from .freshness import Freshness
+from . import freshness, runs
 from .models import AudienceModel, DriverAnalysis, Result, TopicStudy
 from .runs import Analysis
 
@@ -31,7 +30,7 @@ class Sight:
     """One user's view, read once for any number of results."""
 
     def __init__(self, access: Access) -> None:
-        self.access, self.freshness = access, Freshness(access)
+        self.access = access
 
     def knows(self, result: Result) -> bool:
         """Whether the result exists for this user.
@@ -97,7 +96,7 @@ def audience_model(access: Access, key: UUID, audience: str) -> AudienceModel:
     study = find(sight, TopicStudy, key)
     if sight.withdrawn(study):
         raise Http404
-    return get_object_or_404(study.audiences.defer("weights", "weights_aside"), audience=audience)
+    return get_object_or_404(study.audiences.defer(*AudienceModel.HEAVY), audience=audience)
 
 
 def changeable(access: Access, kind: type[Analysis], key: UUID) -> Analysis:
@@ -119,19 +118,27 @@ def run_state(analysis: Analysis) -> dict[str, Any]:
     }
 
 
-def standing(sight: Sight, analysis: Analysis) -> dict[str, Any]:
+def standings(sight: Sight, analyses: Sequence[Analysis]) -> list[dict[str, Any]]:
     """What every list, page and API reply says of an analysis. `ready` is whether it has results to show."""
-    withdrawn = sight.withdrawn(analysis)
-    return {
-        "id": str(analysis.pk),
-        "name": analysis.name,
-        "created_at": analysis.created_at,
-        "finished_at": analysis.finished_at,
-        **run_state(analysis),
-        "ready": analysis.finished_at is not None and not withdrawn,
-        "outdated": withdrawn or sight.freshness.outdated(analysis),
-        "withdrawn": withdrawn,
-    }
+    withdrawn = {analysis.pk for analysis in analyses if sight.withdrawn(analysis)}
+    outdated = withdrawn | freshness.outdated(sight.access, [one for one in analyses if one.pk not in withdrawn])
+    return [
+        {
+            "id": str(analysis.pk),
+            "name": analysis.name,
+            "created_at": analysis.created_at,
+            "finished_at": analysis.finished_at,
+            **run_state(analysis),
+            "ready": analysis.finished_at is not None and analysis.pk not in withdrawn,
+            "outdated": analysis.pk in outdated,
+            "withdrawn": analysis.pk in withdrawn,
+        }
+        for analysis in analyses
+    ]
+
+
+def standing(sight: Sight, analysis: Analysis) -> dict[str, Any]:
+    return standings(sight, [analysis])[0]
 
 
 def every(sight: Sight, kind: type[Analysis]) -> list[Analysis]:
@@ -142,7 +149,7 @@ def every(sight: Sight, kind: type[Analysis]) -> list[Analysis]:
 def listing(access: Access, kind: type[Analysis], number: str | None) -> Page[Any]:
     sight = Sight(access)
     page: Page[Any] = Paginator(every(sight, kind), PAGE).get_page(number)
-    page.object_list = [standing(sight, analysis) for analysis in page.object_list]
+    page.object_list = standings(sight, list(page))
     return page
 
 

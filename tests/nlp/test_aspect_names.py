@@ -76,9 +76,13 @@ def test_an_upgrade_joins_what_earlier_renames_split(unit):
     work()
     own = CodebookEntry.objects.create(name="Wards")
     audit.record(unit.user, "admin.add", "Aspect: Placements", key=str(own.pk))
-    decisions.correct(
-        unit, sentence=Sentence.objects.get(), labels={"aspects": ["Exams", "Placements", "Gone", "Tests"]}
-    )
+    audit.record(unit.user, "topic_study.aspect", "Fees")
+    audit.record(unit.user, "admin.change", "Aspect: Costs", key=str(CodebookEntry.objects.create(name="Costs").pk))
+    audit.record(unit.user, "admin.delete", "Aspect: Gone", key="1")
+    audit.record(unit.user, "admin.delete", "Module: From a sheet", key="2")
+    names = ["Exams", "Placements", "Gone", "Tests", "Fees", "From a sheet"]
+    decisions.correct(unit, sentence=Sentence.objects.get(), labels={"aspects": names})
     CodebookEntry.objects.filter(name="Exams").update(name="Tests")
     import_module("apps.nlp.migrations.0007_join_renamed_aspects").join(apps, None)
-    assert Sentence.objects.get().aspects == Correction.objects.get().value == ["Tests", "Wards"]
+    kept = ["Tests", "Wards", "Costs", "From a sheet"]
+    assert Sentence.objects.get().aspects == Correction.objects.get().value == kept

@@ -25,9 +25,11 @@ from ..engine.rules import Entry, RuleBook, Rules, default_rules, inflecting
 from ..engine.text import lines
 from ..models import CodebookEntry, FittedHeads, Rule, RuleSet
 
+_encode = json.JSONEncoder(sort_keys=True, default=str).encode
+
 
 def digest(*parts: object) -> str:
-    return hashlib.blake2b(json.dumps(parts, sort_keys=True, default=str).encode(), digest_size=8).hexdigest()
+    return hashlib.blake2b(_encode(parts).encode(), digest_size=8).hexdigest()
 
 
 def install_defaults() -> None:

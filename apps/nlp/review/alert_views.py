@@ -17,8 +17,7 @@ from apps.accounts.models import Role
 from ..models import Sentence
 from . import decisions, queue, referrals
 from .forms import Outcome, Refer, Ticked
-from .places import back, in_place, share_of
-from .views import warn_of_decided
+from .places import back, in_place, share_of, warn_of_decided
 
 
 @requires(Role.UNIT)

@@ -5,6 +5,7 @@ The card may be older than a colleague's decision. A press that hides is then st
 
 import re
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -22,13 +23,12 @@ SHOWING = ("clear", "not_a_name", "unmask")
 
 @dataclass(frozen=True)
 class Press:
-    """`shown` is the card's version, and `others` the number of sentences beside its box, if the page said."""
+    """`shown` is the card's version, and `others` the sentences that its box stood for, if that was ticked."""
 
     action: str
     detail: str
     shown: str
-    for_others: bool
-    others: int | None
+    others: set[UUID]
 
 
 @dataclass(frozen=True)
@@ -41,15 +41,14 @@ class Left:
 
 @transaction.atomic
 def take(access: Access, *, share: QuerySet[Sentence], sentence: Sentence, press: Press) -> Left:
-    keys = queue.alike(share, sentence) if press.for_others else []
-    meant = press.others if press.for_others and press.others is not None else len(keys)
-    if len(keys) > meant:
-        raise Clash(_("Nothing was done: more sentences with that word came after you opened the page. Choose again."))
-    chosen = share.filter(pk__in=[sentence.pk, *keys])
+    chosen = share.filter(pk__in=[sentence.pk, *press.others])
     decisions.lock(access, {sentence.answer_id, *chosen.values_list("answer", flat=True)})
     now = chosen.select_related("answer").in_bulk()
     sentence = _as_shown(now.pop(sentence.pk, None), press)
-    others = [one for one in now.values() if one.state == Sentence.State.FLAGGED]
+    others = list(now.values())
+    if others and press.action in SHOWING:
+        waiting = set(queue.alike(chosen, sentence))
+        others = [one for one in others if one.pk in waiting]
     reached = len(others)
     if press.action == "clear":
         decisions.decide(access, sentences=[sentence, *others], action=press.action)
@@ -66,7 +65,7 @@ def take(access: Access, *, share: QuerySet[Sentence], sentence: Sentence, press
         reached = len({one.pk for one, *_span in spans})
     else:
         raise Http404
-    return Left(meant - len(others), len(others) - reached)
+    return Left(len(press.others) - len(others), len(others) - reached)
 
 
 def _as_shown(sentence: Sentence | None, press: Press) -> Sentence:

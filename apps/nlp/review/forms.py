@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from apps.accounts.open_tabs import SHOWN, Clash, digest, edited
+from apps.accounts.open_tabs import SHOWN, Clash, digest, edited, merged
 from apps.surveys.models import Offering, Programme, Term, Tutor
 
 from .. import aspect_names, library
@@ -39,8 +39,11 @@ class Pressed(forms.Form):
     """What a card showed, and whether the press is for the others with the same word too."""
 
     shown = forms.CharField(required=False)
-    shown_others = forms.IntegerField(required=False, min_value=0)
+    shown_others = forms.CharField(required=False)
     repeats = forms.BooleanField(required=False)
+
+    def clean_shown_others(self) -> set[UUID]:
+        return {forms.UUIDField().clean(key) for key in self.cleaned_data["shown_others"].split()}
 
 
 class Alias(forms.Form):
@@ -158,7 +161,6 @@ class Labels(forms.Form):
     def _merged(self, name: str, offered: Collection[str], another: str = "") -> list[str] | None:
         """The stored list, less what the person unticked and with what they added. None if that is the same."""
         typed, shown, now = self.cleaned_data[name], self.cleaned_data["shown"][name], self.initial[name]
-        kept = [one for one in now if one in typed or one not in shown]
-        added = [one for one in typed if one in offered and one not in shown]
-        merged = list(dict.fromkeys(filter(None, [*kept, *added, another])))
-        return None if set(merged) == set(now) else merged
+        chosen = [one for one in merged(typed=typed, showed=shown, stored=now) if one in offered or one in now]
+        chosen += [another] if another and another not in chosen else []
+        return None if set(chosen) == set(now) else chosen

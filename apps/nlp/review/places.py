@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
+from django.utils.translation import ngettext
 
+from apps.accounts import kept_query
 from apps.accounts.access import TenantRequest
 from apps.accounts.errors import Refusal, cleaned
 from apps.accounts.submissions import unsaved
@@ -26,9 +28,16 @@ def share_of(request: TenantRequest) -> QuerySet[Sentence]:
 
 def back(request: TenantRequest, route: str = "review", *keys: object) -> HttpResponse:
     """To the list that the reviewer came from, at the same place in it."""
-    query = request.GET.copy()
-    query.pop("place", None)
-    return redirect(f"{reverse(route, args=keys)}{'?' if query else ''}{query.urlencode()}{_card(request)}")
+    return redirect(kept_query.address(request.GET, route, *keys, place=None) + _card(request))
+
+
+def warn_of_decided(request: TenantRequest, count: int) -> None:
+    message = ngettext(
+        "%(n)d of the sentences was changed or decided after you opened the page, and was left as it is.",
+        "%(n)d of the sentences were changed or decided after you opened the page, and were left as they are.",
+        count,
+    )
+    messages.warning(request, message % {"n": count})
 
 
 def in_place(view: View) -> View:

@@ -20,8 +20,8 @@ from ..models import LibraryPoint
 from ..sentences import used
 from . import points, queue
 from .forms import NewPoint, Share, Ticked
-from .places import back, in_place, share_of
-from .views import PAGE, warn_of_decided
+from .places import back, in_place, share_of, warn_of_decided
+from .views import PAGE
 
 MOVED = "review_last_move"
 

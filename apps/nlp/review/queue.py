@@ -127,8 +127,13 @@ def places_of(word: str, sentence: Sentence, *, masked: bool) -> list[tuple[Sent
 @dataclass(frozen=True)
 class Card:
     sentence: Sentence
+    # The first few of the other sentences with the same word, and the keys of them all.
     others: list[Sentence]
-    repeats: int
+    keys: Sequence[UUID]
+
+    @property
+    def repeats(self) -> int:
+        return len(self.keys)
 
     @property
     def version(self) -> str:
@@ -184,7 +189,7 @@ def cards(sentences: QuerySet[Sentence], page: Sequence[Sequence[UUID]], *, exam
     siblings = Prefetch("answer__sentences", Sentence.objects.only("answer", "start", "end", "state", "alerts"))
     found = loaded.prefetch_related("answer__decisions", "answer__referrals", siblings).in_bulk(wanted)
     return [
-        Card(found[group[0]], [found[pk] for pk in group[1 : 1 + examples] if pk in found], len(group) - 1)
+        Card(found[group[0]], [found[pk] for pk in group[1 : 1 + examples] if pk in found], group[1:])
         for group in page
         if group[0] in found
     ]

@@ -27,7 +27,7 @@ from ..analysis.states import ALERT
 from ..models import Decision, Rule, Sentence
 from . import captions, choices, decisions, new_rules, queue, referrals, steps
 from .forms import Alias, Pressed, Share
-from .places import back, in_place, share_of
+from .places import back, in_place, share_of, warn_of_decided
 
 PAGE = 15
 MILD_TOGETHER = 50
@@ -99,7 +99,7 @@ def _last_step(request: TenantRequest) -> dict[str, Any] | None:
 def decide(request: TenantRequest, pk: UUID) -> HttpResponse:
     share, card = share_of(request), cleaned(Pressed(request.POST))
     action, _colon, detail = request.POST.get("action", "").partition(":")
-    press = choices.Press(action, detail, card["shown"], card["repeats"], card["shown_others"])
+    press = choices.Press(action, detail, card["shown"], card["shown_others"] if card["repeats"] else set())
     left = choices.take(request.access, share=share, sentence=get_object_or_404(share, pk=pk), press=press)
     if left.decided:
         warn_of_decided(request, left.decided)
@@ -111,15 +111,6 @@ def decide(request: TenantRequest, pk: UUID) -> HttpResponse:
         )
         messages.info(request, message % {"n": left.without_the_word})
     return back(request)
-
-
-def warn_of_decided(request: TenantRequest, count: int) -> None:
-    message = ngettext(
-        "%(n)d of the sentences was changed or decided after you opened the page, and was left as it is.",
-        "%(n)d of the sentences were changed or decided after you opened the page, and were left as they are.",
-        count,
-    )
-    messages.warning(request, message % {"n": count})
 
 
 @requires(Role.UNIT)

@@ -1,6 +1,6 @@
-from urllib.parse import urlencode
-
 from django import template
+
+from apps.accounts import kept_query
 
 from ..review import captions
 
@@ -18,6 +18,6 @@ def worded(code: str, table: str) -> object:
 def in_share(context: template.Context, *, search: object = False, **more: object) -> str:
     """A query for another review page, which keeps the programme, term and offering, and perhaps the search."""
     asked = context["request"].GET
-    kept = {name: asked.get(name) for name in ("programme", "term", "offering", *(["q"] if search else []))}
-    query = urlencode({name: value for name, value in (kept | more).items() if value})
+    kept = {"programme", "term", "offering", *(["q"] if search else [])}
+    query = kept_query.changed(asked, **dict.fromkeys(asked.keys() - kept) | more).urlencode()
     return f"?{query}" if query else ""

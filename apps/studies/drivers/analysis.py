@@ -38,8 +38,8 @@ class Said(NamedTuple):
 
 
 def run_drivers(access: Access, analysis: DriverAnalysis, progress: Progress) -> None:
-    options, chosen = analysis.options, select(access, analysis)
-    cells, whole, ratings = chosen.cells, chosen.whole, chosen.ratings
+    options, [chosen] = analysis.options, select(access, [analysis])
+    cells, whole, ratings = Cell.objects.filter(pk__in=chosen.keys), chosen.whole, chosen.ratings
     # Taken first, so that a change during the run leaves the analysis out of date.
     inputs = {"read": chosen.read(), "approved": chosen.approved()}
     said = _sentences(cells, ratings, part(progress, 0, 0.2))

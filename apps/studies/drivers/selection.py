@@ -1,8 +1,9 @@
 """The classes of an analysis of satisfaction: whole cells with their ratings, within what its reader may see."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 from uuid import UUID
 
@@ -12,6 +13,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from apps.accounts.access import Access
 from apps.accounts.models import Role, current_institution
+from apps.nlp.analysis.inputs import digest
 from apps.nlp.engine.drivers.classes import Satisfaction
 from apps.nlp.models import Sentence
 from apps.nlp.sentences import APPROVED_TEXT, used
@@ -19,38 +21,64 @@ from apps.surveys import gate
 from apps.surveys.models import Answer, Cell, Module, Question, Survey
 from apps.surveys.ratings import Counts, answered, letter, pool
 
-from ..digests import Tally, digest, tallies
+from ..digests import Tally, tallies
 from ..models import DriverAnalysis
 
 LEAST_RATINGS = LEAST_SENTENCES = 3
+CELL = "answer__response__cell"
 READ = ("language", "masked", "terms", "sentiment", "emotions", "moods")
+
+
+class Text:
+    """What each of some cells says. Any number of analyses share one reading of it."""
+
+    def __init__(self, cells: Collection[UUID]) -> None:
+        self.cells = Cell.objects.filter(pk__in=cells)
+
+    @cached_property
+    def read(self) -> dict[UUID, Tally]:
+        return self._by_cell(used(self.cells), *READ)
+
+    @cached_property
+    def approved(self) -> dict[UUID, Tally]:
+        return self._by_cell(used(self.cells).exclude(approved_text=""), APPROVED_TEXT)
+
+    @cached_property
+    def unapproved(self) -> set[UUID]:
+        return set(used(self.cells).filter(approved_text__isnull=False).values_list(CELL, flat=True))
+
+    @cached_property
+    def waiting(self) -> Counter[UUID]:
+        answers = Answer.objects.filter(response__cell__in=self.cells, analysed="", sentences=None)
+        return Counter(answers.values_list("response__cell", flat=True))
+
+    def _by_cell(self, sentences: QuerySet[Sentence], *fields: Any) -> dict[UUID, Tally]:
+        return {cell: tally for (cell,), tally in tallies(sentences, [CELL], *fields).items()}
 
 
 @dataclass(frozen=True)
 class Selection:
-    """`whole` leaves out of `cells` those that are too small, and `ratings` those of the rest that too few rated."""
+    """`whole` leaves out of `keys` the cells that are too small, and `ratings` those of the rest that too few rated."""
 
-    cells: QuerySet[Cell]
+    keys: list[UUID]
     whole: list[Cell]
     ratings: dict[UUID, Satisfaction]
+    text: Text
 
     def read(self) -> str:
         """A digest of all that a run would model, or that has yet to be analysed."""
-        waiting = Answer.objects.filter(response__cell__in=self.cells, analysed="", sentences=None)
-        rated = sum(cell in self.ratings for cell in waiting.values_list("response__cell", flat=True))
-        return digest([self._digest(used(self.cells), *READ), rated])
+        return digest(self._digest(self.text.read), sum(self.text.waiting[cell] for cell in self.ratings))
 
     def approved(self) -> str:
         """A digest of as much of it as directors may read."""
-        return self._digest(used(self.cells).exclude(approved_text=""), APPROVED_TEXT)
+        return self._digest(self.text.approved)
 
-    def compared(self, sentences: QuerySet[Sentence], *fields: Any) -> dict[UUID, Tally]:
-        said = tallies(sentences, "answer__response__cell", *fields)
-        return {cell: said[cell] for cell in self.ratings if cell in said and said[cell].sentences >= LEAST_SENTENCES}
+    def compared(self, said: Mapping[UUID, Tally]) -> set[UUID]:
+        return {cell for cell in self.ratings if cell in said and said[cell].sentences >= LEAST_SENTENCES}
 
-    def _digest(self, sentences: QuerySet[Sentence], *fields: Any) -> str:
-        said = self.compared(sentences, *fields)
-        rated = [(cell, self.ratings[cell.pk]) for cell in self.whole if cell.pk in said]
+    def _digest(self, said: Mapping[UUID, Tally]) -> str:
+        compared = self.compared(said)
+        rated = [(cell, self.ratings[cell.pk]) for cell in self.whole if cell.pk in compared]
         modules = [rating.module for _cell, rating in rated]
         # Only which classes share a module matters, not its code.
         first = {module: place for place, module in reversed([*enumerate(modules)])}
@@ -59,40 +87,50 @@ class Selection:
         )
 
 
-def select(access: Access, analysis: DriverAnalysis) -> Selection:
-    cells = _cells(access, analysis)
-    whole = list(cells.exclude(kind=Cell.Kind.REMAINDER).select_related("survey", "offering").order_by("members"))
-    ratings = _ratings(whole, overall=analysis.options["rating"] == "overall")
-    modules = zip(whole, _modules(whole), strict=True)
-    return Selection(
-        cells,
-        whole,
-        {cell.pk: replace(ratings[cell.pk], module=module) for cell, module in modules if cell.pk in ratings},
-    )
+def select(access: Access, analyses: Sequence[DriverAnalysis]) -> Iterator[Selection]:
+    """One for each. Cells, ratings and text are fetched once for them all."""
+    visible = {audience: _cells(access, audience) for audience in {one.audience for one in analyses}}
+    taught = set(Module.programmes.through.objects.values_list("module", "programme"))
+    picked = [
+        [
+            cell
+            for cell in visible[one.audience]
+            if (not one.programme_id or (cell.offering.module_id, one.programme_id) in taught)
+            and (not one.options["years"] or str(cell.offering.term.year_id) in one.options["years"])
+        ]
+        for one in analyses
+    ]
+    every = list({cell for cells in picked for cell in cells})
+    text, modules = Text([cell.pk for cell in every]), dict(zip(every, _modules(every), strict=True))
+    rated = {kind: _ratings(every, overall=kind == "overall") for kind in {one.options["rating"] for one in analyses}}
+    for analysis, cells in zip(analyses, picked, strict=True):
+        whole = [cell for cell in cells if cell.kind != Cell.Kind.REMAINDER]
+        given = rated[analysis.options["rating"]]
+        ratings = {cell.pk: replace(given[cell.pk], module=modules[cell]) for cell in whole if cell.pk in given}
+        yield Selection([cell.pk for cell in cells], whole, ratings, text)
 
 
-def changed(access: Access, analysis: DriverAnalysis) -> bool:
+def changed(access: Access, analyses: Sequence[DriverAnalysis]) -> set[UUID]:
+    pairs = zip(analyses, select(access, analyses), strict=True)
+    return {analysis.pk for analysis, found in pairs if _changed(access, analysis, found)}
+
+
+def _changed(access: Access, analysis: DriverAnalysis, found: Selection) -> bool:
     """A director is not told of text that awaits approval, or of cells that are not released."""
-    found = select(access, analysis)
-    sentences = used(found.cells)
-    unapproved = not access.has(Role.UNIT) and sentences.filter(approved_text__isnull=False).exists()
+    unapproved = not access.has(Role.UNIT) and not found.text.unapproved.isdisjoint(found.keys)
     if analysis.inputs is None:
-        readable = sentences.exclude(approved_text="") if unapproved else sentences
+        readable = found.text.approved if unapproved else found.text.read
         return {*map(str, found.compared(readable))} != analysis.cells.keys()
     if found.read() == analysis.inputs["read"]:
         return False
     return not unapproved or found.approved() != analysis.inputs["approved"]
 
 
-def _cells(access: Access, analysis: DriverAnalysis) -> QuerySet[Cell]:
-    cells = gate.cells(access, analysis.audience, comments=True).filter(survey__audience=Survey.Audience.STUDENTS)
-    if analysis.audience == gate.Audience.DIRECTOR:
+def _cells(access: Access, audience: str) -> list[Cell]:
+    cells = gate.cells(access, audience, comments=True).filter(survey__audience=Survey.Audience.STUDENTS)
+    if audience == gate.Audience.DIRECTOR:
         cells = cells.filter(gate.released(comments=True))
-    if analysis.programme_id:
-        cells = cells.filter(offering__module__programmes=analysis.programme_id)
-    if years := analysis.options["years"]:
-        cells = cells.filter(offering__term__year__in=years)
-    return cells
+    return list(cells.select_related("survey", "offering__term").order_by("members"))
 
 
 def _modules(cells: Sequence[Cell]) -> list[str]:

@@ -27,5 +27,5 @@ def compare(request: TenantRequest) -> HttpResponse:
 def download(request: TenantRequest) -> HttpResponseBase:
     if not (chosen := ChoiceForm(request.access, request.GET.dict()).chosen()):
         raise Http404
-    file = downloads.File(f"{_('Groups')} {chosen.title}", "xlsx", spreadsheet(Comparison(chosen)))
+    file = downloads.File(_("Groups") + f" {chosen.title}", "xlsx", spreadsheet(Comparison(chosen)))
     return downloads.send(request.access, file, "export.groups", chosen.title, question=chosen.question.text)

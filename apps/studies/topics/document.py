@@ -24,7 +24,7 @@ KINDS = ("words", "bigrams", "trigrams")
 def study_document(sight: Sight, study: TopicStudy) -> Document:
     state = standing(sight, study)
     models = sorted(
-        study.audiences.defer("weights", "weights_aside"),
+        study.audiences.defer(*AudienceModel.HEAVY),
         key=lambda model: Survey.Audience.values.index(model.audience),
     )
     audiences = [audience_document(model) for model in models if state["ready"]]

@@ -1,7 +1,7 @@
 """Topics' labels. A label belongs to a topic's key, which stays with it for as long as it is plainly the same topic.
 
 A label whose topic is not found again is set aside, with that topic's key and words, until the topic comes back or
-someone places or discards it.
+someone places or discards it. One that somebody replaced never goes back by itself.
 """
 
 from collections.abc import Mapping, Sequence
@@ -64,7 +64,7 @@ def place_aside(model: AudienceModel, aside: str, key: str) -> int:
     model.lock()
     place, name = place_of(model, key), _take(model, aside)
     if model.labels[place] not in ("", name):
-        model.labels_aside.append(_aside(model.topics[place], model.labels[place]))
+        model.labels_aside.append(_aside(model.topics[place], model.labels[place]) | {"replaced": True})
     model.labels[place] = name
     model.save(update_fields=["labels", "labels_aside"])
     return place
@@ -101,9 +101,7 @@ def carry(model: AudienceModel, topics: list[Topic], defaults: Sequence[str]) ->
         topic["key"] = model.topics[same[place]]["key"] if place in same else uuid4().hex
         if place in same:
             labels[place] = model.labels[same[place]]
-    # One that somebody replaced has its topic still, and must not return to it.
-    keys = {topic["key"] for topic in model.topics}
-    waiting = [entry for entry in model.labels_aside if entry["key"] not in keys]
+    waiting = [entry for entry in model.labels_aside if not entry.get("replaced")]
     found = same_topics([*map(words, waiting)], now)
     back = {place: waiting[old] for place, old in found.items() if place not in same or not labels[place]}
     for place, entry in back.items():

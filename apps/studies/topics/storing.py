@@ -15,6 +15,7 @@ from apps.surveys.models import Answer
 from .. import evidence
 from ..models import AudienceModel, Coding, Phrase, TopicStudy
 from . import labels
+from .reading import Reading
 
 EXAMPLES = 200
 
@@ -32,7 +33,9 @@ class Outcome:
     audience: str
     cells: dict[str, str]
     digest: str | None
+    reading: Reading
     fields: dict[str, Any]
+    words: set[str] = field(default_factory=set)
     topics: list[dict[str, Any]] = field(default_factory=list)
     phrases: list[Shown] = field(default_factory=list)
     answers: list[UUID] = field(default_factory=list)
@@ -55,22 +58,24 @@ def save(study: TopicStudy, outcomes: list[Outcome], *, whole: bool) -> None:
         frozen = study.frozen if outcome.topics else None
         waiting = {entry["id"] for entry in model.labels_aside}
         labels.carry(model, outcome.topics, frozen.labels if frozen else [""] * len(outcome.topics))
+        for entry in model.labels_aside:
+            entry["words"] = [pair for pair in entry["words"] if pair[0] in outcome.words]
         if not (outcome.fields["counts"]["chosen"] or model.labels_aside or model.categories):
             model.delete()
             continue
-        # The fit that is kept is the one with more labels waiting for it.
-        if 2 * sum(entry["id"] in waiting for entry in model.labels_aside) <= len(model.labels_aside):
-            _set_fit_aside(model, (study.inputs or {}).get(model.audience))
+        _set_fit_aside(model, waiting, outcome.reading)
         model.save(update_fields=["topics", "labels", "labels_aside"])
         AudienceModel.objects.filter(pk=model.pk).update(**outcome.fields)
         _replace_phrases(model, outcome, _replace_codings(model, outcome))
 
 
-def _set_fit_aside(model: AudienceModel, digest: str | None) -> None:
-    """Keep the outgoing fit if it has just lost labels. Whoever tries another number of topics may want it back."""
-    model.weights_aside = model.weights if model.labels_aside else b""
-    model.fit_aside = {"digest": digest, "tuning": model.tuning} if model.labels_aside else {}
-    model.save(update_fields=["weights_aside", "fit_aside"])
+def _set_fit_aside(model: AudienceModel, waiting: set[str], reading: Reading) -> None:
+    """Keep the fit that more labels wait for, while its text is still read. People may go back to its number."""
+    if 2 * sum(entry["id"] in waiting for entry in model.labels_aside) <= len(model.labels_aside):
+        model.weights_aside, model.read_aside, model.tuning_aside = model.weights, model.read, model.tuning
+    if not (model.labels_aside and reading.holds(model.read_aside)):
+        model.weights_aside, model.read_aside, model.tuning_aside = b"", b"", {}
+    model.save(update_fields=["weights_aside", "read_aside", "tuning_aside"])
 
 
 def _replace_codings(model: AudienceModel, outcome: Outcome) -> list[int]:

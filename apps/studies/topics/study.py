@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
 from apps.nlp.engine.topics import lda, phrases, search
-from apps.nlp.engine.topics.corpus import LEAST, SOUND, Corpus, prepare, restrict
+from apps.nlp.engine.topics.corpus import LEAST, Corpus, prepare, restrict
 from apps.nlp.engine.topics.describe import Description, describe
 from apps.nlp.engine.topics.filler import without_filler
 from apps.nlp.engine.topics.model import TopicModel
@@ -18,6 +18,7 @@ from apps.nlp.engine.topics.search import Progress, part
 
 from ..models import AudienceModel, TopicStudy
 from . import selection, storing
+from .reading import Reading
 from .selection import Selection
 from .storing import Outcome, Shown
 
@@ -36,24 +37,24 @@ class Fit:
 
 @dataclass(frozen=True)
 class Plan:
-    """`topics` is the number to fit, or 0 for the proposed one. The digests are of the text now and at the last run."""
+    """`topics` is the number to fit, or 0 for the proposed one."""
 
     language: str
     earlier: AudienceModel
     topics: int
-    digest: str | None
-    last_digest: str | None
+    reading: Reading
 
     def fits(self, corpus: Corpus) -> Iterator[Fit]:
-        """The last run's, and then the one whose labels were set aside."""
-        earlier, aside = self.earlier, self.earlier.fit_aside
-        for weights, tuning, digest, labelled in (
-            (earlier.weights, earlier.tuning, self.last_digest, any(earlier.labels)),
-            (earlier.weights_aside, aside.get("tuning", {}), aside.get("digest"), bool(earlier.labels_aside)),
+        """The last run's, and then the one whose labels were set aside, unless any of its text has left."""
+        earlier = self.earlier
+        for weights, read, tuning, labelled in (
+            (earlier.weights, earlier.read, earlier.tuning, any(earlier.labels)),
+            (earlier.weights_aside, earlier.read_aside, earlier.tuning_aside, bool(earlier.labels_aside)),
         ):
-            if weights:
+            if weights and self.reading.holds(read):
                 model = TopicModel.from_bytes(bytes(weights))
-                yield Fit(model, tuning, digest == self.digest and model.vocabulary == corpus.vocabulary, labelled)
+                same = bytes(read) == self.reading.record() and model.vocabulary == corpus.vocabulary
+                yield Fit(model, tuning, same, labelled)
 
 
 def run_study(access: Access, study: TopicStudy, progress: Progress, *, audience: str = "", topics: int = 0) -> None:
@@ -63,19 +64,18 @@ def run_study(access: Access, study: TopicStudy, progress: Progress, *, audience
         raise Refusal(_("No answers match this choice of surveys, questions and years."))
     stored = {model.audience: model for model in study.audiences.all()}
     audiences = [audience] if audience else sorted({*present, *stored})
-    language = selection.language_of(study, answers)
     # Taken first, so that a change during the run leaves the study out of date.
-    inputs = selection.inputs(answers, language)
+    language, digests, _consenting = next(selection.inputs(access, [study]))
     outcomes = []
     for number, name in enumerate(audiences):
         earlier = stored.get(name) or AudienceModel()
         coded = earlier.codings.filter(categories__isnull=False).values_list("answer", flat=True)
         chosen = selection.select(answers, name, language, set(coded))
-        plan = Plan(
-            language, earlier, topics or _kept_number(earlier), inputs.get(name), (study.inputs or {}).get(name)
-        )
+        plan = Plan(language, earlier, topics or _kept_number(earlier), chosen.reading)
         stretch = part(progress, number / len(audiences), (number + 0.99) / len(audiences))
-        outcome = Outcome(name, chosen.cells, plan.digest, {"language": language, "chosen_topics": plan.topics})
+        outcome = Outcome(
+            name, chosen.cells, digests.get(name), chosen.reading, {"language": language, "chosen_topics": plan.topics}
+        )
         _study(outcome, study, chosen, plan, stretch)
         outcomes.append(outcome)
     progress(1)
@@ -91,22 +91,33 @@ def _study(outcome: Outcome, study: TopicStudy, chosen: Selection, plan: Plan, p
     if study.frozen:
         frozen = TopicModel.from_bytes(bytes(study.frozen.weights))
         known = set(frozen.vocabulary)
-        whole = without_filler(prepare(documents, least=1, keep=known), [plan.language], keep=known)
+        prepared = prepare(documents, least=1, keep=known)
+        whole = without_filler(prepared, [plan.language], keep=known)
         corpus = restrict(whole, frozen.vocabulary)
+        prepared = restrict(prepared, sorted(known | ({*prepared.vocabulary} - {*whole.vocabulary})))
     else:
-        whole = corpus = without_filler(prepare(documents), [plan.language])
+        prepared = prepare(documents)
+        whole = corpus = without_filler(prepared, [plan.language])
     counts = chosen.counts | _counts(corpus) | {"unknown_terms": len(whole.tokens) - len(corpus.tokens)}
     fields = outcome.fields
-    fields |= {"counts": counts, "curve": [], "tuning": {}, "years": {}, "weights": b""}
+    fields |= {
+        "counts": counts,
+        "curve": [],
+        "tuning": {},
+        "years": {},
+        "weights": b"",
+        "read": chosen.reading.record(),
+    }
+    outcome.words = set(corpus.vocabulary)
     outcome.answers = [chosen.answers[source] for source in corpus.sources]
     if corpus.short_of(LEAST):
-        outcome.phrases = _phrases(corpus, None)
+        outcome.phrases = _phrases(corpus, prepared, None)
         return
     model = frozen if study.frozen else _fit(fields, corpus, study.options, plan, part(progress, 0.1, 0.9))
-    found = describe(corpus, model, lambda: progress(0.9), frozen=bool(study.frozen))
+    found = describe(corpus, model, lambda: progress(0.9), frozen=bool(study.frozen), with_filler=prepared)
     fields |= {"years": _years(found, corpus, chosen), "weights": found.model.to_bytes()}
     outcome.topics, outcome.main = _topics(found, corpus, chosen), found.main.tolist()
-    outcome.phrases = _phrases(corpus, found)
+    outcome.phrases = _phrases(corpus, prepared, found)
 
 
 def _counts(corpus: Corpus) -> dict[str, Any]:
@@ -116,13 +127,12 @@ def _counts(corpus: Corpus) -> dict[str, Any]:
         "answers": len(corpus),
         "terms": len(corpus.tokens),
         "vocabulary": len(corpus.vocabulary),
-        "thin": bool(corpus.short_of(SOUND)),
     }
 
 
 def _fit(fields: dict[str, Any], corpus: Corpus, options: dict[str, Any], plan: Plan, progress: Progress) -> TopicModel:
     fits = list(plan.fits(corpus))
-    if plan.earlier.curve and fits[0].same_text:
+    if plan.earlier.curve and fits and fits[0].same_text:
         trials = [search.Trial(**row | {"settings": lda.Settings(**row["settings"])}) for row in plan.earlier.curve]
     else:
         trials = search.curve(
@@ -167,11 +177,11 @@ def _years(found: Description, corpus: Corpus, chosen: Selection) -> dict[str, l
     return {year: [pairs[year, topic] for topic in range(len(found.topics))] for year in {year for year, _ in pairs}}
 
 
-def _phrases(corpus: Corpus, found: Description | None) -> list[Shown]:
+def _phrases(corpus: Corpus, prepared: Corpus, found: Description | None) -> list[Shown]:
     topics = found.topics if found else []
     rows: dict[str, Shown] = {}
     for size in (1, 2, 3):
-        every = phrases.Phrases(corpus, size)
+        every = phrases.Phrases(corpus, size, prepared)
         if size == 1:
             shown = every.starting({word for topic in topics for word in topic.words})
         else:

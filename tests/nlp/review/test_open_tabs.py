@@ -94,12 +94,20 @@ def test_an_older_tab_shows_nothing_that_a_colleague_has_withheld(stored, una, u
 def test_the_box_reaches_neither_what_a_colleague_decided_nor_what_came_later(stored, una, unit):
     rows = stored(*ROBOTS)
     press = card(f.client(una))
-    (late,) = stored("A late {robot}.")
-    assert "more sentences with that word came" in press("clear", repeats="on")
+    stored("A late {robot}.")
     other = next(row for row in rows if row != press.sentence)
-    decisions.decide(unit, sentences=[late, other], action="withhold", reason="abusive")
+    decisions.decide(unit, sentences=[other], action="withhold", reason="abusive")
     assert "1 of the sentences was changed or decided" in press("clear", repeats="on")
-    assert states() == ["clear", "clear", "withheld", "withheld"]
+    assert states() == ["clear", "clear", "flagged", "withheld"]
+
+
+def test_withholding_reaches_all_that_the_card_showed_whatever_happened_since(stored, una, unit):
+    rows = stored(*ROBOTS)
+    press = card(f.client(una))
+    stored("A late {robot}.")
+    decisions.decide(unit, sentences=[row for row in rows if row != press.sentence], action="clear")
+    assert "left as" not in press("withhold:abusive", repeats="on")
+    assert states() == ["flagged", "withheld", "withheld", "withheld"]
 
 
 def test_an_older_tab_can_still_withhold_and_a_colleagues_undoing_leaves_that(stored, una, unit):

@@ -68,7 +68,7 @@ def test_a_repeated_finding_is_decided_once_and_undone_together():
     for words, word in (("robot was", "robot"), ("More time", "robot"), ("drone", "drone")):
         doubt(words, word)
     assert sorted(card.repeats for card in browser.get(f.url("review")).context["cards"]) == [0, 1]
-    press(browser, sentence("More time"), "not_a_name", repeats="on")
+    press(browser, sentence("More time"), "not_a_name", repeats="on", shown_others=sentence("robot was").pk)
     assert (sentence("robot was").masked, sentence("robot was").state) == ("The robot was fun.", "clear")
     assert sentence("drone").state == "flagged"
     last_step(browser, action="undo")

@@ -2,18 +2,25 @@
 
 import random
 import re
+from copy import deepcopy
 from html import unescape
 
 import pytest
 from django.contrib.messages import get_messages
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
+from apps.accounts.access import access_for
 from apps.accounts.models import Role
 from apps.nlp.models import CodebookEntry, Sentence
-from apps.studies import freshness
-from apps.studies.models import AudienceModel, FrozenModel
+from apps.studies.models import AudienceModel, DriverAnalysis, FrozenModel, TopicStudy
 from apps.studies.stored_words import erase_words, vocabulary
 from apps.studies.topics import categories, storing
-from apps.surveys.models import Response
+from apps.studies.topics.labels import carry
+from apps.studies.topics.labels import label as label_topic
+from apps.studies.topics.study import run_study
+from apps.surveys.models import Answer, Response
 from tests import factories as f
 from tests.jobs.worker import drain
 from tests.studies import university
@@ -181,13 +188,6 @@ def test_labels_and_codings_outlive_every_kind_of_run(unit, page, monkeypatch):
     assert (labels(), stored().labels_aside, topic_of(gone)) == (named, [], keys[gone])
     assert (bytes(stored().weights), bytes(stored().weights_aside)) == (weights, b"")
 
-    Response.objects.update(consent=False)
-    run()
-    assert (stored().topics, len(stored().labels_aside)) == ([], 3)
-    Response.objects.update(consent=True)
-    run()
-    assert (labels(), coded().count(["Read"])) == (named, len(read))
-
     choose(2)
     erase_words(["rent", "exam", "lab"])
     assert {"rent", "exam", "lab", "pay"} & {word for word, _language in vocabulary()} == {"pay"}
@@ -200,13 +200,46 @@ def test_labels_and_codings_outlive_every_kind_of_run(unit, page, monkeypatch):
         [first["label"]],
     )
 
+    model = stored()
+    topics = deepcopy(model.topics)
+    carry(model, [{"words": [["other", 1.0]]}], [""])
+    carry(model, topics, ["", ""])
+    assert (second["label"] in model.labels, first["label"] in model.labels) == (True, False)
 
-@pytest.mark.parametrize("many", [freshness.MANY_SENTENCES, 0])
-def test_a_study_is_out_of_date_when_it_would_read_other_text_and_only_then(unit, monkeypatch, many):
+    Response.objects.update(consent=False)
+    run()
+    assert (stored().topics, len(stored().labels_aside), vocabulary()) == ([], 3, set())
+    Response.objects.update(consent=True)
+    run()
+    assert coded().count(["Read"]) == len(read)
+
+
+@pytest.mark.parametrize("leaves", ["consent", "withheld"])
+def test_a_run_keeps_nothing_of_a_model_whose_text_has_left(unit, page, leaves):
+    for word in ("exam", "lab", "pay"):
+        label_topic(stored(), topic_of(word), word)
+    if leaves == "consent":
+        Response.objects.filter(answers__text__contains="We pay").update(consent=False)
+        more = [university.on_exams(chance) for chance in map(random.Random, range(100, 130))]
+        university.ask("students", more, f.term(2025))
+        university.analyse()
+    else:
+        Sentence.objects.filter(pk=Sentence.objects.filter(masked__contains="We pay")[0].pk).update(state="withheld")
+    unit.post(f"{page}act/", {"action": "run"})
+    drain()
+    model = stored()
+    assert (len(model.topics), "continued" in model.tuning, bytes(model.weights_aside)) == (3, False, b"")
+    if leaves == "consent":
+        assert "pay" in [entry["label"] for entry in model.labels_aside]
+        assert not {"pay", "fee", "tuition"} & {word for word, _language in vocabulary()}
+    else:
+        assert labels() == {word: {word} for word in ("exam", "lab", "pay")}
+
+
+def test_a_study_is_out_of_date_when_it_would_read_other_text_and_only_then(unit):
     def outdated():
         return unit.get(f.url("studies")).context["page"][0]["outdated"]
 
-    monkeypatch.setattr(freshness, "MANY_SENTENCES", many)
     group = f.class_group()
     f.respond(group, [{4: "The exam was hard."}] * 5, consent=True)
     university.analyse()
@@ -221,5 +254,32 @@ def test_a_study_is_out_of_date_when_it_would_read_other_text_and_only_then(unit
     unit.post(f"{page}act/", {"action": "run"})
     drain()
     assert not outdated()
+
+    study = TopicStudy.objects.get()
+    Answer.objects.filter(text__contains="exam").update(analysed="")
+    run_study(access_for(study.created_by), study, lambda _done: None)
+    assert not outdated()
+    university.analyse()
+    assert outdated()
+    run_study(access_for(study.created_by), study, lambda _done: None)
+    assert not outdated()
     Sentence.objects.filter(masked__contains="exam").update(state=Sentence.State.WITHHELD)
     assert outdated()
+
+
+@pytest.mark.parametrize(("kind", "route"), [(TopicStudy, "studies"), (DriverAnalysis, "drivers")])
+def test_a_list_makes_as_many_queries_for_one_row_as_for_several(unit, kind, route):
+    def listed(years):
+        options = {"years": [str(f.term(year).year_id) for year in years], "rating": "overall"}
+        kind.objects.create(name="Trial", options=options, finished_at=timezone.now(), inputs=None)
+        unit.get(f.url(route))
+        with CaptureQueriesContext(connection) as queries:
+            rows = unit.get(f.url(route)).context["page"]
+        return len(queries), [row["outdated"] for row in rows]
+
+    f.respond(f.class_group(f.offering(in_term=f.term(2024))), [{3: 4, 4: "The exam was hard."}] * 5, consent=True)
+    university.analyse()
+    count, verdicts = listed([2024])
+    assert verdicts == [True]
+    assert listed([2020]) == (count, [False, True])
+    assert listed([]) == (count, [True, False, True])

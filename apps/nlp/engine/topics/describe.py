@@ -44,7 +44,14 @@ class Description:
         return float(np.mean([topic.coherence for topic in self.topics]))
 
 
-def describe(corpus: Corpus, model: TopicModel, tick: Tick | None = None, *, frozen: bool = False) -> Description:
+def describe(
+    corpus: Corpus,
+    model: TopicModel,
+    tick: Tick | None = None,
+    *,
+    frozen: bool = False,
+    with_filler: Corpus | None = None,
+) -> Description:
     """The largest topic comes first, unless the model is `frozen` and its topics must keep their numbers."""
     mixtures = model.mixtures(corpus, tick)
     if not frozen:
@@ -53,7 +60,9 @@ def describe(corpus: Corpus, model: TopicModel, tick: Tick | None = None, *, fro
     main, leading = mixtures.argmax(axis=1), model.leading(LEADING_WORDS)
     scores = coherences(corpus, leading[:, :WORDS])
     points = plane(jensen_shannon(model.words))
-    bigrams, trigrams = (list(Phrases(corpus, size).by_group(main, len(model), LEADING_PHRASES)) for size in (2, 3))
+    bigrams, trigrams = (
+        list(Phrases(corpus, size, with_filler).by_group(main, len(model), LEADING_PHRASES)) for size in (2, 3)
+    )
     topics = [
         Topic(
             words={model.vocabulary[term]: float(model.words[k, term]) for term in leading[k]},

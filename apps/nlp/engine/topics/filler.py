@@ -1,7 +1,7 @@
 """Words that go with every topic, and so would gather into one of their own, the largest: "course, class, time".
 
 Frequency does not tell them from the rest, since "exam" can be as common as "course". So they are listed, as
-model-written lemmas: names for the setting, vague nouns, light verbs and bare qualifiers.
+model-written lemmas: names for the setting, vague nouns, light verbs and bare qualifiers. Phrases keep them.
 """
 
 import json

@@ -20,13 +20,24 @@ class Phrase:
 
 
 class Phrases:
-    """Every run of `size` terms that stands within a sentence in at least two answers."""
+    """Every run of `size` terms that stands within a sentence in at least two answers.
 
-    def __init__(self, corpus: Corpus, size: int) -> None:
+    `with_filler` is the corpus before filler was left out. A phrase may then have filler beside its other terms.
+    """
+
+    def __init__(self, corpus: Corpus, size: int, with_filler: Corpus | None = None) -> None:
+        kept, corpus = corpus, corpus if with_filler is None else with_filler
         self.corpus, self.size = corpus, size
+        known = set(kept.vocabulary)
+        telling = np.array([word in known for word in corpus.vocabulary], dtype=bool)[corpus.tokens]
         whole = np.ones(max(len(corpus.tokens) - size + 1, 0), dtype=bool)
+        tells = telling[: len(whole)].copy()
         for shift in range(1, size):
             whole &= corpus.joined[shift : shift + len(whole)]
+            tells |= telling[shift : shift + len(whole)]
+        whole &= tells
+        # An answer that is all filler has no such phrase, and no position.
+        positions = np.cumsum(np.isin(corpus.sources, kept.sources), dtype=np.int32) - 1
         starts = np.flatnonzero(whole).astype(np.int32)
         codes = np.zeros(len(starts), dtype=np.int64)
         for shift in range(size):
@@ -38,7 +49,7 @@ class Phrases:
         del codes
         pointers = np.append(firsts, len(starts))
         ones = np.ones(len(starts), dtype=np.float32)
-        counts = csr_array((ones, corpus.owners[starts], pointers), shape=(len(firsts), len(corpus)))
+        counts = csr_array((ones, positions[corpus.owners[starts]], pointers), shape=(len(firsts), len(kept)))
         examples = starts[firsts]
         counts.sum_duplicates()
         repeated = np.flatnonzero(np.diff(counts.indptr) > 1)
@@ -46,7 +57,7 @@ class Phrases:
 
     def leading(self, count: int) -> list[Phrase]:
         """By TF-IDF, summed over the answers: occurrences times the log of all answers over those with the phrase."""
-        scores = self.counts.sum(axis=1) * np.log(len(self.corpus) / np.diff(self.counts.indptr))
+        scores = self.counts.sum(axis=1) * np.log(self.counts.shape[1] / np.diff(self.counts.indptr))
         return [self._phrase(row, scores[row]) for row in np.argsort(-scores, kind="stable")[:count]]
 
     def starting(self, words: Collection[str]) -> list[Phrase]:

@@ -36,13 +36,14 @@ class Command(FileCommand):
         if not 0 <= seed <= MOST_SEED:
             raise Refusal(f"--seed takes a number from 0 to {MOST_SEED}.")
         seen: Counter[str] = Counter()
-        corpus = without_filler(prepare(self._documents(options["language"], seen)), seen)
+        prepared = prepare(self._documents(options["language"], seen))
+        corpus = without_filler(prepared, seen)
         corpus.require_enough()
         if thin := "; ".join(map(str, corpus.short_of(SOUND))):
             self.stderr.write(f"There is little text for sound topics ({thin}), so read these as hints only.")
         curve = [search.start(search.sample(corpus), count, seed=seed)] if count else search.curve(corpus, seed=seed)
         settings = search.refine(corpus, search.levelling_point(curve).settings).settings
-        found = describe(corpus, search.final(corpus, settings))
+        found = describe(corpus, search.final(corpus, settings), with_filler=prepared)
         result = {
             "topics": [_topic(topic) for topic in found.topics],
             "coherence": found.coherence,

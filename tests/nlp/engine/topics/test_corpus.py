@@ -57,3 +57,19 @@ def test_only_the_limit_that_was_missed_is_named():
 def test_words_that_go_with_every_topic_are_left_out(language, general, telling):
     corpus = prepare(documents(f"{general} {telling}", f"{telling} {general}", "other"))
     assert without_filler(corpus, [language]).vocabulary == (telling,)
+
+
+def test_a_phrase_keeps_filler_beside_a_word_that_is_not():
+    said = [
+        "good course",
+        "course class",
+        "time management good course",
+        "unit test",
+        "time management",
+        "unit test exam",
+    ]
+    prepared = prepare(documents(*said))
+    corpus = without_filler(prepared, ["en"])
+    found = {one.text: sorted(corpus.sources[one.answers]) for one in Phrases(corpus, 2, prepared).leading(9)}
+    assert found == {"time management": [2, 4], "unit test": [3, 5]}
+    assert {one.text for one in Phrases(corpus, 1, prepared).leading(9)} == {"management", "test"}
