@@ -204,9 +204,10 @@ class _Builder:
         material = self._material(reader, shown, group)
         material = replace(material, left_out=sum(share.size for share in own) - material.responses)
         document, sources = self.composer.compose(top, material, every_comment=True)
-        self.attacher.attach(document, sources, group.pk if group else None, reader.tutor)
+        cells = {share.cell.pk for share in shown}
+        self.attacher.attach(document, sources, cells, group.pk if group else None, reader.tutor)
         where = {"term": offering.term, "offering": offering, "class_group": group, "tutor_id": reader.tutor}
-        yield versions.built(document, sources, (share.cell.pk for share in shown), **where)
+        yield versions.built(document, sources, cells, **where)
 
     def _material(self, reader: Reader, shown: list[Share], group: Class | None) -> Material:
         subject, staff, cells = self.subject, self.staff, {share.cell.pk: share.cell for share in shown}

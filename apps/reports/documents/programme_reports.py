@@ -163,5 +163,5 @@ def _report(subject: Subject, term: Term, programme: Programme | None, cells: li
         comments_closed=closed,
     )
     document, sources = Composer(from_cells.options()).compose(top, material, every_comment=False)
-    Attacher(str(subject)).attach(document, sources)
+    Attacher(str(subject)).attach(document, sources, keys)
     return versions.built(document, sources, keys, term=term, programme=programme)

@@ -5,16 +5,22 @@ from collections.abc import Collection, Iterable, Mapping
 from uuid import UUID
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
+from apps.accounts.errors import Refusal
 from apps.accounts.models import Institution, current_institution
+from apps.jobs import queue
+from apps.nlp.analysis.inputs import digest
 from apps.nlp.engine.text import fold
-from apps.nlp.sentences import cleared
+from apps.nlp.sentences import cleared, note_redaction
 from apps.surveys.gate import Audience
 
 from ..models import Ruling, Writing
 from .material import Document
 
 Ruled = Mapping[str, Ruling]
+# What a report is made of, by key: each sentence's text, None for one that it has lost, and "" for each cell.
+Contents = Mapping[str, str | None]
 
 
 def lock() -> None:
@@ -32,6 +38,11 @@ def reader(audience: str, group: UUID | None, tutor: UUID | None) -> str:
     return ":".join((audience, group.hex if group else "", tutor.hex if tutor else ""))
 
 
+def contents(document: Document, sources: list[str], cells: Iterable[UUID] = ()) -> Contents:
+    entries = zip(sources, document["sentences"], strict=True)
+    return {key: entry["text"] if entry else None for key, entry in entries} | {cell.hex: "" for cell in cells}
+
+
 def stems(texts: Iterable[str]) -> set[str]:
     """The beginnings of all but the shortest words, so that a word is found in another case or number."""
     return {word[:5] for text in texts for word in re.findall(r"\w{4,}", fold(text))}
@@ -41,36 +52,36 @@ def cleared_texts(keys: Collection[str]) -> dict[str, str]:
     return {pk.hex: text for pk, text in cleared().filter(pk__in=keys).values_list("pk", "masked")}
 
 
-def _lapse(ruling: Ruling) -> bool:
+def _lapse(found: Iterable[Ruling]) -> list[Ruling]:
     """Take a wording away if a sentence that it replaced a statement about is hidden, or a word that it repeats is."""
-    if not ruling.wording:
-        return False
-    left = cleared_texts([*ruling.cited, *ruling.echoed])
-    echoes = stems([ruling.wording]) & stems(left.get(key, "") for key in ruling.echoed)
-    if left.keys() >= set(ruling.cited) and len(echoes) >= ruling.echoes:
-        return False
-    ruling.wording = ""
-    if ruling.state != Ruling.State.REMOVED:
-        ruling.state = Ruling.State.LAPSED
-    return True
+    reworded, lapsed = [ruling for ruling in found if ruling.wording], []
+    left = cleared_texts({key for ruling in reworded for key in (*ruling.cited, *ruling.echoed)})
+    for ruling in reworded:
+        echoes = stems([ruling.wording]) & stems(left.get(key, "") for key in ruling.echoed)
+        if not left.keys() >= set(ruling.cited) or len(echoes) < ruling.echoes:
+            ruling.wording = ""
+            if ruling.state != Ruling.State.REMOVED:
+                ruling.state = Ruling.State.LAPSED
+            lapsed.append(ruling)
+    return lapsed
 
 
 def of(subject: str) -> dict[str, Ruling]:
     """The rulings on the writings of a subject, the latest first. No wording that has lapsed is among them."""
     found = Ruling.objects.filter(subject=shared_subject(subject)).order_by("-decided_at", "pk")
-    for ruling in found:
-        _lapse(ruling)
+    _lapse(found)
     return {ruling.pk.hex: ruling for ruling in found}
 
 
 def purge() -> None:
     """Delete the wordings that have lapsed, and have the statements that they stood for checked again."""
-    for ruling in filter(_lapse, list(Ruling.objects.exclude(wording=""))):
+    for subject in set(Ruling.objects.exclude(wording="").values_list("subject", flat=True)):
         with transaction.atomic():
             lock()
-            if Ruling.objects.filter(pk=ruling.pk, decided_at=ruling.decided_at).update(wording="", state=ruling.state):
-                ruled = of(ruling.subject)
-                for writing in Writing.objects.filter(subject__endswith=ruling.subject, section=ruling.section):
+            if lapsed := _lapse(Ruling.objects.filter(subject=subject)):
+                Ruling.objects.bulk_update(lapsed, ["wording", "state"])
+                ruled, sections = of(subject), {ruling.section for ruling in lapsed}
+                for writing in Writing.objects.filter(subject__endswith=subject, section__in=sections):
                     store(writing, ruled)
 
 
@@ -89,7 +100,7 @@ def shown(statement: Document, ruled: Ruled, audience: str) -> str:
 
 
 def store(writing: Writing, ruled: Ruled) -> None:
-    """Save a writing's statements with the state that follows from them, unless someone has changed it meanwhile."""
+    """Save a writing's statements with the state that follows from them. Read it and call this under `lock`."""
     if not writing.statements:
         return
     verdicts = [verdict(statement, ruled) for statement in writing.statements]
@@ -101,33 +112,47 @@ def store(writing: Writing, ruled: Ruled) -> None:
     else:
         writing.state = Writing.State.REJECTED if len(removed) == len(verdicts) else Writing.State.ACCEPTED
     unchanged = Writing.objects.filter(pk=writing.pk, revision=writing.revision)
-    writing.revision += unchanged.update(
-        statements=writing.statements, state=writing.state, edited=writing.edited, revision=writing.revision + 1
-    )
+    writing.revision += 1
+    if not unchanged.update(**{name: getattr(writing, name) for name in ("statements", "state", "edited", "revision")}):
+        raise Refusal(_("This text has changed since the page was loaded. Look at it again."))
 
 
-def _written_for(ruling: Ruling, writing: Writing, who: str) -> bool:
-    """Whether these readers may see all that the unit had in mind when it reworded a statement."""
-    if who in ruling.readers or who.startswith(Audience.UNIT):
-        return True
-    if writing.subject != ruling.subject:
-        # The directors of a programme, now that all which the model read for the statement has been released.
-        return {key for theme in writing.themes for key in theme["sentences"]}.issuperset(ruling.basis)
-    # Directors may see whatever tutors may.
-    return who.startswith(Audience.DIRECTOR) and not all(one.startswith(Audience.UNIT) for one in ruling.readers)
+def footing(wording: str, basis: Collection[str], has: Contents) -> dict[str, str]:
+    """What a rewording may rest on in one reader's report: its cells, the basis, and sentences that share a word."""
+    words = stems([wording])
+    own = {key: text for key, text in has.items() if text is not None}
+    return {key: digest(text) for key, text in own.items() if not text or key in basis or words & stems([text])}
 
 
-def hold_back(writing: Writing, ruled: Ruled, who: str) -> None:
-    """Have a rewording checked again before it reaches readers whom it was not written for."""
-    strange = [
+def undermined(ruling: Ruling, who: str, has: Contents) -> bool:
+    """Whether a stored report has lost any part of a sentence that a rewording rests on for its readers."""
+    return any(digest(has[key]) != mark for key, mark in ruling.readers.get(who, {}).items() if key in has)
+
+
+def _unfit(writing: Writing, ruled: Ruled, who: str, has: Contents) -> list[Document]:
+    """Its rewordings that were not checked for these readers, or rest on something that they no longer get."""
+    return [
         statement
         for statement in writing.statements
         if (ruling := verdict(statement, ruled))
         and ruling.state == Ruling.State.ACCEPTED
         and ruling.wording
-        and not _written_for(ruling, writing, who)
+        and (who not in ruling.readers or not has.keys() >= ruling.readers[who].keys() or undermined(ruling, who, has))
     ]
-    for statement in strange:
-        statement["checked"] = False
-    if strange:
-        store(writing, ruled)
+
+
+def hold_back(writing: Writing, ruled: Ruled, who: str, has: Contents) -> None:
+    """Keep unfit rewordings out of a report for outside the unit, and have them checked again."""
+    if not (unfit := _unfit(writing, ruled, who, has)):
+        return
+    with transaction.atomic():
+        lock()
+        # The unit may have ruled since the build read them.
+        stored, now = Writing.objects.filter(pk=writing.pk).first(), of(writing.subject)
+        still = _unfit(stored, now, who, has) if stored else []
+        for statement in (*unfit, *still):
+            statement["checked"] = False
+        if stored and still:
+            store(stored, now)
+            note_redaction()
+            queue.enqueue(queue.REFRESH)

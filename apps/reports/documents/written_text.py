@@ -1,12 +1,14 @@
 """Asking for a language model's summary of each section, and laying into a document what its audience may read."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from uuid import UUID
 
 from apps.accounts.models import current_institution
 from apps.jobs import queue
 from apps.nlp.analysis.inputs import digest
+from apps.surveys.gate import Audience
 
 from ..job_kinds import WRITE
 from ..models import Report, Ruling, Writing
@@ -30,7 +32,9 @@ def statements(report: Report) -> dict[str, set[str]]:
     if not report.writings:
         return {}
     subject = subject_of(report)
-    ruled = rulings.of(subject)
+    who = rulings.reader(report.audience, report.class_group_id, report.tutor_id)
+    has = rulings.contents(report.document, report.sources)
+    ruled = {key: ruling for key, ruling in rulings.of(subject).items() if not rulings.undermined(ruling, who, has)}
     return {
         writing.key: {text for one in writing.statements if (text := rulings.shown(one, ruled, report.audience))}
         for writing in Writing.objects.filter(subject=subject, key__in=report.writings).defer("themes")
@@ -61,16 +65,23 @@ class Attacher:
         return rulings.of(self.subject)
 
     def attach(
-        self, document: Document, sources: list[str], group: UUID | None = None, tutor: UUID | None = None
+        self,
+        document: Document,
+        sources: list[str],
+        cells: Iterable[UUID],
+        group: UUID | None = None,
+        tutor: UUID | None = None,
     ) -> None:
         """`group` is the class that the document is about, and `tutor` its one reader, where it has them."""
         institution, audience = current_institution(), document["audience"]
         if institution.language_model and (document["scope"] != Report.Scope.CLASS or institution.write_for_classes):
+            who, has = rulings.reader(audience, group, tutor), rulings.contents(document, sources, cells)
             for place, section in enumerate(document["sections"]):
                 if section["mode"] == "summary" and (chosen := _points_in(document, place)):
                     name = f"{section['key']}:{group.hex}:{digest(section['tutor'])}" if group else section["key"]
                     writing = self._writing(document, chosen, sources, name)
-                    rulings.hold_back(writing, self._rulings, rulings.reader(audience, group, tutor))
+                    if audience != Audience.UNIT:
+                        rulings.hold_back(writing, self._rulings, who, has)
                     section["written"] = self._written(writing, audience, chosen, sources)
 
     def _writing(

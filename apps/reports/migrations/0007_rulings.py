@@ -35,7 +35,7 @@ class Migration(migrations.Migration):
                 ('points', models.JSONField(default=list)),
                 ('said', models.JSONField(default=list)),
                 ('sentences', models.JSONField(default=list)),
-                ('readers', models.JSONField(default=list)),
+                ('readers', models.JSONField(default=dict)),
                 ('cited', models.JSONField(default=list)),
                 ('basis', models.JSONField(default=list)),
                 ('texts', models.CharField(blank=True, max_length=16)),

@@ -24,6 +24,11 @@ def _stems(texts):
     return {word[:5] for text in texts for word in re.findall(r"\w{4,}", fold(text))}
 
 
+def _footing(wording, basis, has):
+    words = _stems([wording])
+    return {key: _digest(text) for key, text in has.items() if not text or key in basis or words & _stems([text])}
+
+
 def _hex(key):
     return key.hex if key else ""
 
@@ -41,7 +46,7 @@ def _reworded(writing):
 def upgrade(apps, schema_editor):
     reports, writings = (apps.get_model("reports", name).objects for name in ("Report", "Writing"))
     reworded = {(w.institution_id, w.subject, w.key): _reworded(w) for w in writings.iterator()}
-    sections, points, readers = {}, defaultdict(dict), defaultdict(set)
+    sections, points, readers = {}, defaultdict(dict), defaultdict(dict)
     # A module's report comes before its classes', which may share its writings.
     for pk in list(reports.order_by("-scope").values_list("pk", flat=True)):
         report = reports.get(pk=pk)
@@ -53,8 +58,10 @@ def upgrade(apps, schema_editor):
             name = f"{section['key']}:{group}:{_digest(section['tutor'])}" if group else section["key"]
             sections.setdefault(found, name)
             points[found] |= {one["label"]: one["point"] for one in (*document["keep"], *document["change"])}
-            if report.state in ("draft", "issued"):
-                readers[found].add(f"{report.audience}:{group}:{_hex(report.tutor_id)}")
+            if report.state in ("draft", "issued") and report.audience != "unit" and reworded.get(found):
+                has = readers[found].setdefault(f"{report.audience}:{group}:{_hex(report.tutor_id)}", {})
+                has |= {key: one["text"] for key, one in zip(report.sources, document["sentences"], strict=True) if one}
+                has |= {cell.hex: "" for cell in report.cells.values_list("pk", flat=True)}
             for statement in written.get("statements", ()):
                 known = reworded.get(found)
                 statement["reworded"] = written["edited"] if known is None else statement["text"] in known
@@ -76,7 +83,7 @@ def upgrade(apps, schema_editor):
             theme["point"] = points[found].get(theme["label"]) or _digest(theme["label"])
         if writing.state in ("accepted", "rejected"):
             texts = {key.hex: text for key, text in sentences.values_list("pk", "masked")}
-            _rule(apps, writing, reworded[found], sorted(readers[found]), texts)
+            _rule(apps, writing, reworded[found], readers[found], texts)
         writing.save(update_fields=["section", "themes", "statements"])
 
 
@@ -93,6 +100,7 @@ def _rule(apps, writing, reworded, readers, texts):
                 own = {"wording": text, "cited": cited, "basis": basis, "echoed": sorted(texts)}
                 own |= {"texts": _digest([texts.get(key) for key in basis])}
                 own |= {"echoes": len(_stems([text]) & _stems(texts.values()))}
+                own |= {"readers": {who: _footing(text, basis, has) for who, has in readers.items()}}
             made[text, *cited] = apps.get_model("reports", "Ruling").objects.create(
                 institution_id=writing.institution_id,
                 subject=re.sub(r"^(unit|director):", "", writing.subject),
@@ -100,7 +108,6 @@ def _rule(apps, writing, reworded, readers, texts):
                 state="accepted" if writing.state == "accepted" else "removed",
                 points=sorted({theme["point"] for theme in themes if set(cited) & set(theme["sentences"])}),
                 sentences=cited,
-                readers=readers,
                 **own,
             )
         # What the model wrote in place of a reworded one was not kept.

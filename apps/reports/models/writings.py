@@ -63,9 +63,10 @@ class Ruling(TenantModel):
     said = models.JSONField(default=list)
     sentences = models.JSONField(default=list)
 
-    # What `wording` rests on: whom it was written for, the sentences that the statement which it replaced cites, those
-    # that the model read for that statement, and a digest of their text.
-    readers = models.JSONField(default=list)
+    # For each reader outside the unit whom `wording` was checked for, its `rulings.footing` in their report.
+    readers = models.JSONField(default=dict)
+    # The sentences that the statement which it replaced cites, those that the model read for that statement, and a
+    # digest of their text.
     cited = models.JSONField(default=list)
     basis = models.JSONField(default=list)
     texts = models.CharField(max_length=16, blank=True)

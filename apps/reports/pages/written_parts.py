@@ -1,5 +1,6 @@
 """What the page for checking written summaries says of each statement, and of when its readers get it."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -27,8 +28,11 @@ FAILURES = {
 OTHER_FAILURE = gettext_lazy("The language model's server refused the request, or its reply could not be used.")
 
 
-def context(texts: Texts) -> dict[str, Any]:
+def context(texts: Texts, ticks: Mapping[str, object]) -> dict[str, Any]:
+    """`ticks` has the value of each box that confirms a rewording which was just refused, by the box's name."""
     sections = [_section(texts, section) for section in texts.sections]
+    for claim in (claim for section in sections for claim in section["claims"]):
+        claim["sure"] = ticks.get(f"sure-{claim['key']}")
     carried = {copy.writing.key for section in texts.sections for copy in section.copies}
     offerings = Offering.objects.filter(cells__reports=texts.home)
     return {

@@ -18,6 +18,7 @@ from apps.accounts.access import TenantRequest, requires
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
 from apps.accounts.open_tabs import edited
+from apps.nlp.analysis.inputs import digest
 
 from ..access import visible_reports
 from ..documents import rulings
@@ -29,6 +30,9 @@ from . import written_parts
 
 class Unsure(Refusal):
     """A rewording that is saved only once the unit has said that it gives nothing away."""
+
+    # What the tick must send, so that it answers this warning and no other.
+    found = ""
 
 
 @requires(Role.UNIT)
@@ -48,7 +52,7 @@ def writings(request: TenantRequest, pk: UUID) -> HttpResponse:
             return redirect(reverse("report_writings", args=[home.pk]) + _save(request, Texts(home)))
     if home.pk != pk:
         return redirect("report_writings", home.pk)
-    context = written_parts.context(Texts(home)) | {"unsure": request.GET.getlist("unsure")}
+    context = written_parts.context(Texts(home), request.GET)
     return render(request, "reports/written/check.html", context)
 
 
@@ -68,20 +72,21 @@ def _save(request: TenantRequest, texts: Texts) -> str:
     elif action in ("retry", "without"):
         messages.info(request, _("That has been dealt with since the page was loaded."))
     elif unsure := _decide(request, texts, section, reject=action == "reject"):
-        return f"?{urlencode({'unsure': unsure}, doseq=True)}"
+        return f"?{urlencode(unsure)}"
     return ""
 
 
-def _decide(request: TenantRequest, texts: Texts, section: Section, *, reject: bool) -> list[str]:
-    """What cannot be saved is reported, and keeps nothing else from being saved. Returns the keys that are `Unsure`."""
-    choices, unsure, refused = {}, [], []
+def _decide(request: TenantRequest, texts: Texts, section: Section, *, reject: bool) -> dict[str, str]:
+    """What cannot be saved is reported, and keeps nothing else from being saved. Returns the ticks to offer."""
+    choices, unsure, refused = {}, {}, []
     for claim in section.claims:
         try:
             if choice := _choice(request.POST, texts, claim, reject=reject):
                 choices[claim] = choice
         except Refusal as refusal:
             refused.append(str(refusal))
-            unsure += [claim.key] * isinstance(refusal, Unsure)
+            if isinstance(refusal, Unsure):
+                unsure[f"sure-{claim.key}"] = refusal.found
     if refused:
         messages.error(request, " ".join(refused))
     doubted = acceptance.decide(request.access, texts, section, choices)
@@ -124,8 +129,8 @@ def _choice(post: Any, texts: Texts, claim: Claim, *, reject: bool) -> Choice | 
         raise Refusal(words % {"words": start, "length": len(choice.wording), "most": acceptance.LONGEST})
     if not choice.removed and post.get(f"shown_copies-{claim.key}") != written_parts.in_view(claim):
         raise _unseen(claim)
-    if choice.wording and not choice.removed and f"sure-{claim.key}" not in post:
-        _require_safe(texts, claim, choice.wording)
+    if choice.wording and not choice.removed:
+        _require_safe(texts, claim, choice.wording, post.get(f"sure-{claim.key}"))
     return choice
 
 
@@ -134,13 +139,16 @@ def _unseen(claim: Claim) -> Refusal:
     return Refusal(words % {"words": Truncator(claim.text).words(8)})
 
 
-def _require_safe(texts: Texts, claim: Claim, wording: str) -> None:
-    said = {"words": Truncator(wording).words(8)}
-    if found := borrowing.named(texts, claim, wording):
-        reason = _("“%(words)s” is not saved, since it may name %(found)s.")
-    elif found := borrowing.borrowed(texts, claim, wording):
-        reason = _("“%(words)s” is not saved. It has words from comments that not all its readers get: %(found)s.")
-    else:
+def _require_safe(texts: Texts, claim: Claim, wording: str, ticked: str | None) -> None:
+    names, words = borrowing.named(texts, claim, wording), borrowing.borrowed(texts, claim, wording)
+    found = digest(claim.in_view, names, words)
+    if not (names or words) or ticked == found:
         return
-    advice = _("Change it, or tick the box under it if it gives nothing away.")
-    raise Unsure(f"{reason % (said | {'found': ', '.join(found)})} {advice}")
+    reasons = (
+        (names, _("“%(words)s” is not saved, since it may name %(found)s.")),
+        (words, _("“%(words)s” is not saved. It has words from comments that not all its readers get: %(found)s.")),
+    )
+    said = [reason % {"words": Truncator(wording).words(8), "found": ", ".join(own)} for own, reason in reasons if own]
+    unsure = Unsure(" ".join([*said, _("Change it, or tick the box under it if it gives nothing away.")]))
+    unsure.found = found
+    raise unsure

@@ -59,7 +59,7 @@ def decide(access: Access, texts: Texts, section: Section, choices: Mapping[Clai
         spared |= {ruling.pk.hex} if claim in changed else set()
     accepted = {key for key, ruling in ruled.items() if ruling.state == Ruling.State.ACCEPTED}
     for claim, choice in changed.items():
-        for echo in _echoes(claim, choice, writings.values(), rejected=rejected):
+        for echo in _echoes(claim, writings.values(), rejected=rejected) if choice.removed or choice.wording else ():
             if echo.statement.get("ruling") not in spared and (followed := _follow(echo, choice, ruled)):
                 touched.update(_settle(followed, writings.values()))
     for writing in touched:
@@ -98,10 +98,15 @@ def _rule(texts: Texts, section: Section, claim: Claim, choice: Choice) -> Rulin
     ruling, known = claim.ruling or Ruling(subject=texts.subject, section=section.key), claim.likeness
     ruling.state = Ruling.State.REMOVED if choice.removed else Ruling.State.ACCEPTED
     ruling.points, ruling.said, ruling.sentences = sorted(known.points), sorted(known.said), sorted(known.sentences)
-    ruling.wording, ruling.readers = choice.wording, claim.readers
+    ruling.wording = choice.wording
     ruling.cited = sorted(claim.lead.likeness.sentences) if choice.wording else []
     ruling.basis = sorted({key for theme in claim.lead.themes for key in theme["sentences"]}) if choice.wording else []
     ruling.texts = text_of(ruling.basis)
+    ruling.readers = {}
+    for report in claim.outward if choice.wording else ():
+        has = rulings.contents(report.document, report.sources, report.cells.values_list("pk", flat=True))
+        who = rulings.reader(report.audience, report.class_group_id, report.tutor_id)
+        ruling.readers[who] = rulings.footing(choice.wording, ruling.basis, has)
     words = rulings.stems([choice.wording])
     echoed = rulings.cleared_texts(
         [key for key, text in texts.sentences.items() if words and words & rulings.stems([text])]
@@ -128,7 +133,7 @@ def _tie(
     Ruling.objects.filter(pk__in=former - {ruling.pk.hex}).delete()
 
 
-def _echoes(claim: Claim, choice: Choice, writings: Collection[Writing], *, rejected: bool) -> Iterator[Echo]:
+def _echoes(claim: Claim, writings: Collection[Writing], *, rejected: bool) -> Iterator[Echo]:
     """The statements that may say what was just removed or reworded, though they are not copies of it."""
     known = claim.likeness
     sharing = [
@@ -147,26 +152,25 @@ def _echoes(claim: Claim, choice: Choice, writings: Collection[Writing], *, reje
         within = alone or rulings.shared_subject(writing.subject) in near
         if other.is_twin(known):
             yield Echo(writing, statement, True)
-        elif choice.removed and within and other.points >= known.points and other.said.isdisjoint(beside):
+        elif within and other.points >= known.points and other.said.isdisjoint(beside):
             yield Echo(writing, statement, False)
 
 
 def _follow(echo: Echo, choice: Choice, ruled: dict[str, Ruling]) -> Ruling | None:
     """Remove an echo, or take it from its readers until it is checked again. Returns its ruling if that changed."""
     ruling = ruled.get(echo.statement.get("ruling", ""))
-    if ruling is None and choice.removed:
+    if ruling is None:
         known = likeness.of_statement(echo.writing, echo.statement)
         ruling = Ruling(subject=rulings.shared_subject(echo.writing.subject), section=echo.writing.section)
         ruling.points, ruling.said, ruling.sentences = map(sorted, (known.points, known.said, known.sentences))
         ruled[ruling.pk.hex], echo.statement["ruling"] = ruling, ruling.pk.hex
-    if ruling is None or ruling.state == Ruling.State.REMOVED:
+    if ruling.state == Ruling.State.REMOVED:
         return None
-    if choice.removed:
-        ruling.state = Ruling.State.REMOVED if echo.is_same and not ruling.wording else Ruling.State.DOUBTED
-    elif choice.wording and ruling.state == Ruling.State.ACCEPTED and not ruling.wording:
-        ruling.state = Ruling.State.DOUBTED
-    else:
+    if echo.is_same and ruling.wording and not choice.removed:
+        # The unit has replaced the same words there already.
         return None
+    goes = choice.removed and echo.is_same and not ruling.wording
+    ruling.state = Ruling.State.REMOVED if goes else Ruling.State.DOUBTED
     ruling.save()
     return ruling
 

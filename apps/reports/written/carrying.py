@@ -1,10 +1,6 @@
 """Applying what the unit decided earlier to a text that has been written again."""
 
 from apps.nlp.analysis.inputs import digest
-from apps.nlp.sentences import cleared
-from apps.surveys import gate
-from apps.surveys.gate import Audience
-from apps.surveys.models import Cell
 
 from ..documents import rulings
 from ..documents.written_text import SENTENCES_A_POINT
@@ -36,13 +32,9 @@ def text_of(basis: list[str]) -> str:
 
 
 def _basis_holds(ruling: Ruling, writing: Writing) -> bool:
-    """Whether the sentences behind a rewording read as they did, still make its points, and may be seen."""
+    """Whether the sentences behind a rewording read as they did, and still make its points."""
     if text_of(ruling.basis) != ruling.texts:
         return False
-    if writing.subject.startswith(Audience.DIRECTOR):
-        released = cleared(Cell.objects.filter(gate.released(comments=True))).filter(approved_text=None)
-        if released.filter(pk__in=ruling.basis).count() < len(ruling.basis):
-            return False
     themes = [theme for theme in writing.themes if theme["point"] in ruling.points]
     # A programme has more sentences than the model is sent, and another module's may have taken their place.
     crowded = writing.subject != ruling.subject and any(len(one["sentences"]) == SENTENCES_A_POINT for one in themes)

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from apps.nlp.analysis.inputs import digest
+from apps.nlp.sentences import cleared
 from apps.surveys.gate import Audience
+from apps.surveys.models import Cell
 
 from ..access import is_released
 from ..documents import rulings
@@ -252,12 +254,14 @@ class Texts:
 
     @cached_property
     def sentences(self) -> dict[str, str]:
-        """Every sentence that the unit may have before it as it rewords, by key."""
+        """Every sentence that the unit may have in mind as it rewords, by key, whether or not a report still has it."""
         home = next(report for report in self.reports if report == self.home)
         read = {key: text for section in self.sections for copy in section.copies for key, text in copy.texts.items()}
-        return read | sentences_of(home)
+        withdrawn = Cell.objects.filter(offering__cells__reports=home).exclude(withdrawn_at=None)
+        former = {pk.hex: text for pk, text in cleared(withdrawn).values_list("pk", "masked")}
+        former |= rulings.cleared_texts({key for ruling in self.ruled.values() for key in ruling.echoed})
+        return former | read | sentences_of(home)
 
 
 def sentences_of(report: Report) -> dict[str, str]:
-    entries = zip(report.sources, report.document["sentences"], strict=True)
-    return {key: entry["text"] for key, entry in entries if entry}
+    return {key: text for key, text in rulings.contents(report.document, report.sources).items() if text}

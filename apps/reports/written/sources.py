@@ -1,5 +1,7 @@
 """The sentences behind a writing, as they are now."""
 
+from django.db import transaction
+
 from apps.nlp.analysis.inputs import digest
 from apps.nlp.sentences import APPROVED_TEXT, cleared, redaction_count
 
@@ -33,6 +35,9 @@ def purge_due() -> bool:
 def purge() -> None:
     """Delete the writings, with their stored replies, and the rewordings that were drawn from text which is gone."""
     redactions = redaction_count()
-    Writing.objects.filter(pk__in=[w.pk for w in Writing.objects.iterator() if texts_of(w) is None]).delete()
+    gone = [writing.pk for writing in Writing.objects.iterator() if texts_of(writing) is None]
+    with transaction.atomic():
+        rulings.lock()
+        Writing.objects.filter(pk__in=gone).delete()
     rulings.purge()
     stamps.record({PURGED: str(redactions)})

@@ -42,6 +42,7 @@ class Tab:
         sent = {name: value for name, value in data.items() if value is not None}
         back = {"Referer": f"http://testserver{self.address}"}
         page = self.browser.post(self.address, sent, follow=True, headers=back)
+        self.ticks = dict(re.findall(r'name="sure-(\w+)"\s+value="(\w+)"', page.text))
         return unescape(" ".join(map(str, page.context["messages"])))
 
     def change(self, claim, **fields):

@@ -2,23 +2,29 @@
 
 import io
 import json
+from functools import partial
 from importlib import import_module
 
+import pytest
 from django.apps import apps
 from openpyxl import load_workbook
 
+from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
 from apps.nlp.models import Sentence
 from apps.nlp.review.decisions import decide
+from apps.reports import approval
+from apps.reports.documents import rulings
 from apps.reports.jobs import redact
 from apps.reports.models import CachedPdf, Report, Ruling, Writing
-from apps.surveys import cells
+from apps.surveys import cells, release
 from tests import factories as f
 from tests.nlp.engine.writer import stand_in
-from tests.reports.scenes import approve, talkative, teacher, work
+from tests.reports.scenes import approve, documents, talkative, teacher, work
 from tests.reports.written.checking import COMPLAINTS, Tab, released, statements, written
 
 OURS = "Students would like deadlines to be looser."
+PENGUIN = "Deadlines are tight, and the penguin exam is too long."
 CHECKED = "checked against the sentences that it cites"
 
 
@@ -52,8 +58,12 @@ def test_one_decision_reaches_every_copy_however_it_is_worded_and_carries_nothin
     assert claim["others"], "The copies must differ, or this proves too little."
     assert "once you approve the offering again" in tab.page.text
 
-    assert "walrus" in tab.change(claim, text="Deadlines are tight, and there is a walrus.")
     assert "may name Bob Vantongeren" in tab.change(claim, text="Dr Vantongeren sets tight deadlines.")
+    said = tab.change(
+        claim, text="Dr Vantongeren sets tight deadlines, and has a walrus.", sure=tab.ticks[claim["key"]]
+    )
+    assert "may name Bob Vantongeren" in said
+    assert "not all its readers get: walrus" in said
     assert not Ruling.objects.exclude(wording="").exists()
     Tab(unit, offering=offering).accept_all()
     approve(offering, by=unit)
@@ -108,23 +118,84 @@ def test_a_programmes_rewording_reaches_directors_marked_and_stays_when_another_
     assert about(director, "work") == about(unit.user, "work", scope="programme", audience="unit") == set()
 
 
-def test_what_was_reworded_before_any_release_waits_for_directors_until_all_its_sources_are_released(model, group):
+def test_what_was_reworded_before_any_release_is_checked_again_for_directors(model, group):
     later = f.class_group(None, f.tutor())
-    f.respond(later, [{5: "The penguin deadlines are too tight."}, *[{5: "Shorter exam, please."}] * 4])
+    f.respond(later, [{5: "The penguin exam was much too long."}, *[{5: "Shorter exam, please."}] * 4])
     unit, director = f.access(Role.UNIT), f.member(Role.DIRECTOR, directs=f.programme())
     work()
     assert "so nobody waits for your check" in Tab(unit, scope="institution").page.text
     assert "once you approve the offering." in Tab(unit, offering=group.offering).page.text
     tab = Tab(unit, scope="programme")
     assert "Only the evaluation unit reads this so far" in tab.page.text
-    tab.change(tab.about("deadline"), text="Deadlines are tight, above all for the penguin essay.")
+    tab.change(tab.about("deadline"), text=PENGUIN)
     approve(group.offering, by=unit)
     assert about(director, "deadline") == set()
     assert about(director, "work")
-    claim = Tab(unit, scope="programme").about("deadline")
-    assert (claim["waits"], "penguin" in claim["text"]) == (True, True)
-    approve(later.offering, by=unit)
-    assert about(director, "penguin") == {claim["text"]}
+    tab = Tab(unit, scope="programme")
+    claim = tab.about("deadline")
+    assert (claim["waits"], claim["text"]) == (True, PENGUIN)
+    assert "not all its readers get: penguin" in tab.change(claim)
+    tab.change(claim, sure=tab.ticks[claim["key"]])
+    work()
+    assert about(director, "penguin") == {PENGUIN}
+
+
+@pytest.mark.parametrize(
+    ("scope", "wording"), [("module", PENGUIN), ("programme", "Deadlines are tight, as is a bird's test.")]
+)
+def test_a_rewording_is_checked_again_once_its_readers_lose_a_cell(model, group, scope, wording):
+    other = f.class_group(group.offering if scope == "module" else None, group.teachings.get().tutor)
+    f.respond(other, [{5: "The penguin exam was much too long."}, *[{5: "Shorter exam, please."}] * 4])
+    unit, director = approve(*{group.offering, other.offering}), f.member(Role.DIRECTOR, directs=f.programme())
+    tab = Tab(unit, scope=scope)
+    tab.change(tab.about("deadline"), text=wording)
+    settle = partial(approve, group.offering, by=unit) if scope == "module" else work
+    settle()
+    assert wording in statements(director)
+    if scope == "module":
+        release.withdraw_cell(unit, cell=other.offering.cells.get(class_group=other))
+    else:
+        approval.withdraw(unit, offering=other.offering)
+    settle()
+    assert documents(director, scope=scope)
+    assert wording not in statements(director)
+    tab = Tab(unit, scope=scope)
+    claim = tab.about("deadline")
+    assert (claim["waits"], claim["text"]) == (True, wording)
+    assert "not all its readers get: penguin" in tab.change(claim, text=PENGUIN)
+
+
+def test_tutors_lose_a_rewording_at_once_with_a_sentence_that_it_repeats_though_others_have_its_words(model):
+    offering, ann, _ = two_tutors(model)
+    rows = [{4: "The penguin videos were very useful."}, {4: "My tutor keeps a penguin."}, *talkative(3)]
+    f.respond(f.class_group(offering, teacher("Cleo Marsh")), rows)
+    unit, wording = approve(offering), "Deadlines are tight, despite the penguin."
+    tab = Tab(unit, offering=offering)
+    tab.change(tab.about("deadline"), text=wording)
+    approve(offering, by=unit)
+    assert about(ann, "penguin") == {wording}
+    decide(unit, sentences=Sentence.objects.filter(masked__contains="penguin videos"), action="withhold")
+    assert about(ann, "penguin") == set()
+    approve(offering, by=unit)
+    claim = Tab(unit, offering=offering).about("deadline")
+    assert (about(ann, "penguin"), claim["waits"], claim["text"]) == (set(), True, wording)
+
+
+def test_rulings_are_read_in_two_queries_and_a_stale_writing_overwrites_none(model, group, django_assert_num_queries):
+    unit, subject = f.access(Role.UNIT), group.offering_id.hex
+    work()
+    tab = Tab(unit, offering=group.offering)
+    tab.change(tab.about("deadline"), text=OURS)
+    stale = list(Writing.objects.filter(subject=subject, section=tab.sections[1]["key"]))
+    tab.change(tab.about("workload"), text="There is too much to do.")
+    with django_assert_num_queries(2):
+        ruled = rulings.of(subject)
+    with pytest.raises(Refusal):
+        rulings.store(stale[0], ruled)
+    for writing in stale:
+        rulings.hold_back(writing, ruled, "another reader", {})
+    tab = Tab(unit, offering=group.offering)
+    assert (tab.about("deadline")["waits"], tab.about("workload")["text"]) == (True, "There is too much to do.")
 
 
 def test_a_rewording_outlives_a_new_text_is_checked_again_once_its_basis_changes_and_goes_with_its_source(model, group):
@@ -161,7 +232,8 @@ def test_a_rewording_outlives_a_new_text_is_checked_again_once_its_basis_changes
     assert OURS not in json.dumps(stored)
 
 
-def test_an_overall_statement_that_rests_on_a_removed_one_is_taken_back_for_a_check(model, group):
+@pytest.mark.parametrize("text", ["", "Students want more time."])
+def test_an_overall_statement_that_rests_on_a_removed_or_reworded_one_is_taken_back_for_a_check(model, group, text):
     def joining(request):
         sent = stand_in.items(request)
         both = [n for n, one in enumerate(sent, 1) if "deadline" in one["text"] or "work" in one["text"]]
@@ -173,7 +245,7 @@ def test_an_overall_statement_that_rests_on_a_removed_one_is_taken_back_for_a_ch
     unit, director = released(group)
     assert len(about(director, "deadline", scope="module")) == 2
     tab = Tab(unit, offering=group.offering)
-    assert "may repeat what you changed" in tab.change(tab.about("deadline"), text="")
+    assert "may repeat what you changed" in tab.change(tab.about("deadline"), text=text)
     assert about(director, "deadline") == set()
     assert [claim["places"] for claim in Tab(unit, offering=group.offering).claims if claim["waits"]] == [[""]]
 
@@ -244,10 +316,12 @@ def test_decisions_that_were_stored_before_rulings_show_the_same_and_need_no_new
                 del statement["reworded"]
         report.writings = []
         report.save()
+    readers = Ruling.objects.get(wording=OURS).readers
     Ruling.objects.all().delete()
 
     import_module("apps.reports.migrations.0008_decisions_as_rulings").upgrade(apps, None)
     assert list(stored.all()) == today
+    assert Ruling.objects.filter(wording=OURS, readers=readers).exists()
     cells.touch([group.offering_id])
     work()
     assert not Report.objects.filter(state="draft").exclude(audience="unit").exists()
