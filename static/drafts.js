@@ -20,11 +20,14 @@
   const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
   const isBox = (field) => ["checkbox", "radio"].includes(field.type);
   const isList = (field) => field.tagName === "SELECT";
+  const searches = (list) => list.matches(".admin-autocomplete");
   const isPosted = (form) => form?.getAttribute("method") === "post";
   // Such a form was served with what was entered, which is still not saved.
   const hasErrors = (form) => Boolean(form?.querySelector(".errorlist"));
 
   function keyOf(form) {
+    // A form whose address can change while it is open names itself.
+    if (form.dataset.draft) return form.dataset.draft;
     const action = form.getAttribute("action");
     const controls = [...form.elements];
     const hidden = controls.filter((field) => field.type === "hidden" && !VOLATILE.test(field.name));
@@ -53,7 +56,7 @@
   function servedValueOf(field) {
     if (!isList(field)) return isBox(field) ? field.defaultChecked : field.defaultValue;
     const marked = [...field.options].filter((option) => option.defaultSelected);
-    return listed(marked.length || field.multiple ? marked : [...field.options].slice(0, 1));
+    return listed(marked.length || field.multiple || searches(field) ? marked : [...field.options].slice(0, 1));
   }
   // Labels change with the language, and the server trims a text.
   const meaning = (value) => (Array.isArray(value) ? value.map(([key]) => key) : (value.trim?.() ?? value));
@@ -64,7 +67,7 @@
     else if (!isList(field)) field.value = value;
     else {
       for (const option of field.options) option.selected = meaning(value).includes(option.value);
-      for (const [key, label] of field.matches(".admin-autocomplete") ? value : []) {
+      for (const [key, label] of searches(field) ? value : []) {
         if (!meaning(valueOf(field)).includes(key)) field.add(new Option(label, key, false, true));
       }
     }

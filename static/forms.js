@@ -1,6 +1,8 @@
 // What holds for every form: a double click sends it once, and a text that is too long is not cut short.
 (() => {
-  const { tooLong } = document.currentScript.dataset;
+  const { tooLong, address } = document.currentScript.dataset;
+  // This page answers a form. Back, a reload and a login must lead to a page, and not send that form again.
+  if (address) history.replaceState(null, "", address);
   // A form that is answered with a file leaves its page standing, and may be wanted again.
   const PAUSE = 4000;
   let sentAt = new WeakMap();

@@ -18,7 +18,7 @@ from apps.accounts.dates import validate_year
 from apps.accounts.errors import Refusal, cleaned
 from apps.accounts.models import Role
 from apps.accounts.open_tabs import ChangesOnlyForm
-from apps.reports.access import may_reply, open_report
+from apps.reports.access import current_version, may_reply, open_report
 from apps.reports.comparisons import scopes
 from apps.reports.comparisons.kinds import Comparison
 from apps.reports.comparisons.measures import Ratings
@@ -113,7 +113,7 @@ def change_action(request: TenantRequest, pk: UUID) -> HttpResponse:
 @requires(Role.TUTOR)
 @require_POST
 def reply(request: TenantRequest, pk: UUID) -> HttpResponse:
-    opened = open_report(request.access, pk)
+    opened = open_report(request.access, current_version(request.access, pk))
     if not may_reply(request.access, opened):
         raise Http404
     text = cleaned(forms.modelform_factory(Reply, fields=["text"])(request.POST))["text"]
@@ -123,4 +123,4 @@ def reply(request: TenantRequest, pk: UUID) -> HttpResponse:
         messages.success(request, _("Your response is saved. The director and the evaluation unit can read it."))
     else:
         messages.success(request, _("Your response is removed."))
-    return redirect("report", pk)
+    return redirect("report", opened.pk)

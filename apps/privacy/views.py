@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
@@ -52,7 +53,8 @@ def keep_for(request: TenantRequest) -> HttpResponse:
     if not request.POST.get("confirmed"):
         terms = retention.preview(months) if months else []
         groups = retention.groups_due(months).count() if months else 0
-        return render(request, "privacy/retention.html", {"months": months, "terms": terms, "groups": groups})
+        context = {"months": months, "terms": terms, "groups": groups, "returns_to": reverse("privacy")}
+        return render(request, "privacy/retention.html", context)
     retention.set_months(request.access, months=months)
     messages.success(request, _("The setting is saved."))
     return redirect("privacy")
@@ -65,7 +67,7 @@ def find_name(request: TenantRequest) -> HttpResponse:
     name = cleaned(Name(request.POST))["name"]
     found = name_search.search(request.access, name)
     context = {"name": name, "forms": found.forms, "kept": found.kept, "teaches": gate.taught(request.user).exists()}
-    return render(request, "privacy/name.html", context)
+    return render(request, "privacy/name.html", context | {"returns_to": reverse("privacy")})
 
 
 @requires(Role.UNIT)

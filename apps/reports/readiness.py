@@ -43,6 +43,11 @@ class Standing:
         return not self.blockers and (bool(self.drafts) or not self.offering.approved_at)
 
     @property
+    def late(self) -> int:
+        """The responses that came after its approval, and that another would release."""
+        return self.shown - self.sealed if self.offering.approved_at else 0
+
+    @property
     def stamp(self) -> str:
         """It changes with whatever an approval would show, or when it would show it."""
         return digest(self.offering.revision, sorted(self.drafts), self.offering.closed_until, self.ended)
@@ -63,7 +68,10 @@ class Standing:
     def reasons(self) -> list[str]:
         day, reasons = self.offering.closed_until, list(self.blockers.values())
         if not self.shown:
-            return reasons
+            return reasons if self.responses else []
+        if n := self.late:
+            late = ngettext("%(n)d late response is not released yet.", "%(n)d late responses are not released yet.", n)
+            reasons.insert(0, late % {"n": n})
         if not day:
             reasons.append(_("It has no re-examination date, so it stays closed."))
         elif self.status == "approved":

@@ -31,6 +31,12 @@ def test_an_administrator_sets_up_a_year_changes_a_tutor_and_tries_a_sentence(ad
         page.click("[name=_save]")
     assert m.Teaching.objects.filter(status="confirmed").count() == 2
 
+    page.goto(pages.route(m.Offering, "add"))
+    page.click(".field-module .select2-selection")
+    page.click(".select2-results__option:text('CS1')")
+    page.reload()
+    assert page.input_value("[name=module]") == str(m.Module.objects.get().pk)
+
     page.goto(f.url("admin:try_sentence"))
     page.fill("[name=text]", "Dr Quimby gave helpful examples.")
     page.click("text=Try it")

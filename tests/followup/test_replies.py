@@ -87,3 +87,14 @@ def test_a_response_outlives_an_expired_login_another_tab_and_its_own_length(rep
     with page.expect_navigation():
         page.click("text=Log out")
     assert "For nobody else" not in page.evaluate("JSON.stringify(sessionStorage)")
+
+
+def test_a_response_and_a_link_to_a_report_that_was_approved_again_reach_its_new_version(report):
+    f.respond(report.class_group, 6)
+    approve(report.offering)
+    new = Report.objects.get(series=report.series, state="issued")
+    client, address = f.client(report.tutor.user), f.url("report", new.pk)
+    assert client.post(f.url("report_reply", report.pk), {"text": TEXT})["Location"] == address
+    assert saved() == [TEXT]
+    assert client.get(f.url("report", report.pk))["Location"] == address
+    assert f.client(teacher("Bob Other").user).get(f.url("report", report.pk)).status_code == 404

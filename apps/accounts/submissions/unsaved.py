@@ -46,7 +46,7 @@ def refused(request: Any, reason: str, *, status: int = 400) -> HttpResponse:
     if back and not request.htmx and (DRAFT in request.POST or not texts):
         messages.error(request, reason)
         return redirect(back)
-    return render(request, "refusal.html", {"reason": reason, "typed": texts, "back": back}, status=status)
+    return render(request, "refusal.html", {"reason": reason, "typed": texts, "returns_to": back}, status=status)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -70,7 +70,14 @@ def logged_out(request: Any) -> HttpResponse:
         return HttpResponseClientRedirect(redirect_to_login(page).url)
     if request.method != "POST":
         return redirect_to_login(request.get_full_path())
-    context = {"form": LoginForm(request), "next": came_from(request), "interrupted": True, "typed": typed(request)}
+    page = came_from(request)
+    context = {
+        "form": LoginForm(request),
+        "next": page,
+        "returns_to": page,
+        "interrupted": True,
+        "typed": typed(request),
+    }
     response = render(request, "accounts/signin/login.html", context | ways_in(), status=401)
     add_never_cache_headers(response)
     return response

@@ -63,12 +63,14 @@ def _shown(audience: str, *, comments: bool) -> Q:
 def current_stamps(offerings: QuerySet[Offering]) -> dict[str, str]:
     parts: dict[str, list[str]] = defaultdict(list)
     own, writings = stamps.of_offerings(offerings), stamps.of_writings()
-    released = defaultdict(list)
+    released: dict[UUID, list[str]] = defaultdict(list)
+    # Choosing a language model has the directors' text written, for the unit to check.
+    writer = list(filter(None, [current_institution().language_model]))
     # With the revision, since these reports count sentences that they do not hold, and one may have been withheld.
     for offering, *cell in Cell.objects.filter(gate.released(), offering__in=offerings).values_list(
         "offering", "pk", "comments_open", "offering__approved_at", "offering__revision"
     ):
-        released[offering].append(repr(cell))
+        released[offering] += [repr(cell), *writer]
     for offering, term, programme, name in offerings.values_list(
         "pk", "term", "module__programmes", "module__programmes__name"
     ):

@@ -1,6 +1,8 @@
 """Taking the board's ticks to its next page. They are too many for an address, so that names them in the session."""
 
+from django.contrib import messages
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from apps.accounts.open_tabs import digest
 
@@ -20,4 +22,7 @@ def keep(request: HttpRequest, ticks: list[str]) -> str:
 
 
 def recalled(request: HttpRequest) -> set[str]:
-    return set(dict(request.session.get(NAME, [])).get(request.GET.get(NAME), ()))
+    name, kept = request.GET.get(NAME), dict(request.session.get(NAME, []))
+    if name and name not in kept:
+        messages.warning(request, _("Your earlier ticks are no longer kept. Check which offerings are ticked."))
+    return set(kept.get(name, ()))

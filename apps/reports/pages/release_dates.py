@@ -52,7 +52,7 @@ def save(request: TenantRequest, subject: Term | Offering, back: HttpResponse) -
         "more": len((effect.closed + effect.opened)[MOST_NAMED:]),
         "asked_before": "confirmed" in request.POST,
         "carried": carried | {"confirmed": told},
-        "back": back["Location"],
+        "returns_to": back["Location"],
     }
     return render(request, "reports/release/confirm_date.html", context)
 

@@ -3,10 +3,12 @@
 from uuid import UUID
 
 from django import forms
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Case, Q, When
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from apps.accounts.access import TenantRequest, requires
@@ -16,7 +18,7 @@ from apps.surveys import gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Term
 
-from ..access import READERS, is_released, may_reply, open_report, visible_reports
+from ..access import READERS, current_version, is_released, may_reply, open_report, visible_reports
 from ..documents.format import label
 from ..documents.wording import worded
 from ..models import Reply, Report
@@ -58,6 +60,9 @@ def listing(request: TenantRequest) -> HttpResponse:
 @requires(*READERS)
 def report(request: TenantRequest, pk: UUID) -> HttpResponse:
     access = request.access
+    if (current := current_version(access, pk)) != pk:
+        messages.info(request, _("That report was replaced. This is its new version."))
+        return redirect("report", current)
     opened = open_report(access, pk)
     context = report_parts.context(opened.document, request.institution, beside(opened))
     context |= {"report": opened, "may_reply": may_reply(access, opened)}

@@ -74,15 +74,15 @@ def _changes_of_tutor(access: Access) -> QuerySet[Teaching]:
 def _releases(access: Access) -> dict[str, Any]:
     drafts = Report.objects.filter(offering=OuterRef("pk"), state=Report.State.DRAFT).exclude(audience=Audience.UNIT)
     undated = Q(reexams_end=None, term__reexams_end=None)
+    unsealed = Cell.objects.filter(sealed_at=None, withdrawn_at=None).exclude(kind=Cell.Kind.REMAINDER)
     unsettled = Q(revision__gt=0) & (Q(approved_at=None) | undated) | Q(Exists(drafts))
+    unsettled |= Q(Exists(unsealed.filter(offering=OuterRef("pk"))))
     offerings = gate.managed_offerings(access).filter(unsettled)
     standings = readiness.standings(offerings)
-    unsealed = Cell.objects.filter(offering__in=offerings, sealed_at=None, withdrawn_at=None)
-    late = set(unsealed.exclude(kind=Cell.Kind.REMAINDER).values_list("offering", flat=True))
-    approvable = [standing.offering for standing in standings if standing.can_approve]
+    # These are listed whatever must be done first, which their own pages say.
+    approved = sorted((one for one in standings if one.offering.approved_at), key=lambda one: str(one.offering))
     # An archive's comments are closed by choice, and its drafts always have them.
-    closed = {standing.offering.pk for standing in standings if standing.archived and not standing.partly_closed}
-    again = sorted((one for one in approvable if one.approved_at and one.pk not in closed - late), key=str)
+    changed = [one for one in approved if one.drafts and (one.partly_closed or not one.archived)]
     terms = list(Term.objects.reverse())
 
     def by_term(found: Iterable[Offering]) -> list[tuple[Term, int]]:
@@ -90,9 +90,13 @@ def _releases(access: Access) -> dict[str, Any]:
         return [(term, counts[term.pk]) for term in terms if counts[term.pk]]
 
     return {
-        "ready": by_term(one for one in approvable if not one.approved_at and one.closed_until),
-        "late": [one for one in again if one.pk in late],
-        "changed": [one for one in again if one.pk not in late],
+        "ready": by_term(
+            one.offering
+            for one in standings
+            if one.can_approve and not one.offering.approved_at and one.offering.closed_until
+        ),
+        "late": [one.offering for one in approved if one.late],
+        "changed": [one.offering for one in changed if not one.late and "working" not in one.blockers],
         "undated": by_term(one.offering for one in standings if one.shown and not one.offering.closed_until),
     }
 

@@ -205,9 +205,10 @@ def progress(request: TenantRequest, pk: UUID) -> HttpResponse:
     if upload.outcome is None and not (upload.job and upload.job.kind == uploads.STORE):
         return redirect("import_columns", pk)
     work = Job.objects.exclude(kind__in=[uploads.CHECK, uploads.STORE])
-    waiting = work.filter(state__in=Job.ACTIVE)
+    waiting, batch = work.filter(state__in=Job.ACTIVE), (upload.outcome or {}).get("batch", "")
     context = {
         "upload": upload,
+        "undone": bool(batch) and m.Batch.objects.filter(pk=batch).exclude(undone_at=None).exists(),
         "storing": upload.outcome is None and upload.busy,
         "steps": waiting.count(),
         "running": waiting.filter(state=Job.State.RUNNING).first(),

@@ -64,6 +64,10 @@ def test_all_that_waits_is_linked_in_every_term_with_as_many_queries_and_not_to_
     ):
         assert f'href="{address}"' in page.text
 
+    m.Teaching.objects.create(class_group=late.classes.get(), tutor=f.tutor("Eve Unconfirmed"))
+    assert look()[0].context["to_do"]["late"] == [late]
+    assert "5 late responses are not released yet" in browser.get(f.url("release_term", late.term_id)).text
+
     waiting_in(2021, uma)
     page, many = look()
     assert (len(page.context["to_do"]["late"]), page.context["to_do"]["ready"][0][1], many) == (2, 2, few)

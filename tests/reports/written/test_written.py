@@ -12,7 +12,7 @@ from apps.reports.written import sources
 from apps.surveys import cells
 from tests import factories as f
 from tests.nlp.engine.writer.stand_in import failure
-from tests.reports.scenes import documents, teacher, work
+from tests.reports.scenes import approve, documents, teacher, work
 from tests.reports.written.checking import COMPLAINTS, released, written
 
 
@@ -21,6 +21,17 @@ def test_nothing_is_sent_unless_the_institution_picked_a_model(model, group, ins
     institution.save()
     work()
     assert (model.requests, Writing.objects.count()) == ([], 0)
+
+
+def test_picking_a_model_after_the_release_has_the_directors_programme_text_written(model, group, institution):
+    chosen, institution.language_model = institution.language_model, ""
+    institution.save()
+    approve(group.offering)
+    institution.language_model = chosen
+    institution.save()
+    queue.enqueue(queue.REFRESH)
+    work()
+    assert Writing.objects.filter(subject__startswith="director:", state="written").exists()
 
 
 def test_modules_get_cited_statements_from_masked_cleared_text_and_classes_get_none(model, group):

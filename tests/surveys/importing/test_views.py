@@ -97,6 +97,8 @@ def test_an_overlap_is_asked_about_and_a_batch_can_be_replaced_and_undone(client
     assert sorted(r.ratings["1"] for r in m.Response.objects.all()) == [1, 3, 4]
     assert "1 row was deleted" in client.post(make.url("batch_undo", first.pk), follow=True).text
     assert sorted(r.ratings["1"] for r in m.Response.objects.all()) == [3, 4]
+    pages = [client.get(make.url("import_progress", one.pk)).text for one in Upload.objects.order_by("touched_at")]
+    assert ["This import was undone" in page for page in pages[:2]] == [True, False]
 
 
 def test_a_large_upload_is_checked_by_a_job_on_its_own_machine(client, monkeypatch):
