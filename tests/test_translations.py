@@ -1,3 +1,4 @@
+import ast
 import re
 import subprocess
 
@@ -38,10 +39,14 @@ def source(tmp_path_factory):
 
 
 def test_no_message_is_marked_inside_an_f_string_where_gettext_cannot_find_it():
-    hidden = re.compile(r"""\{(?:_|n?gettext\w*)\(['"]""")
-    assert hidden.search("""f"{_('Groups')} {title}\"""")
+    def hidden(text):
+        strings = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.JoinedStr))
+        calls = (node for string in strings for node in ast.walk(string) if isinstance(node, ast.Call))
+        return [call.lineno for call in calls if re.fullmatch(r"_|\w*gettext\w*", getattr(call.func, "id", ""))]
+
+    assert hidden("""f"{_('Groups')} {title}\"""")
     sources = [path for folder in ("apps", "config") for path in (settings.BASE_DIR / folder).rglob("*.py")]
-    assert [path for path in sources if hidden.search(path.read_text(encoding="utf-8"))] == []
+    assert [path for path in sources if hidden(path.read_text(encoding="utf-8"))] == []
 
 
 @in_each_language

@@ -4,8 +4,6 @@ The page carries a digest of each value that it showed. A value that the person 
 that both of them changed is a clash.
 """
 
-import hashlib
-import json
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -14,6 +12,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from . import digests
 from .errors import Refusal
 
 SHOWN = "shown"
@@ -27,8 +26,7 @@ def digest(value: object) -> str:
     """Browsers and forms rewrite the line ends and the edges of a text, so those make no difference."""
     if isinstance(value, str):
         value = "\n".join(value.strip().splitlines())
-    plain = json.dumps("" if value is None else value, sort_keys=True, default=str)
-    return hashlib.blake2b(plain.encode(), digest_size=8).hexdigest()
+    return digests.digest("" if value is None else value)
 
 
 def shown(name: str, value: object) -> SafeString:

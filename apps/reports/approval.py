@@ -7,11 +7,11 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from apps.accounts.access import Access, access_for
+from apps.accounts.digests import digest
 from apps.accounts.errors import Refusal
 from apps.accounts.models import User
 from apps.jobs import queue
 from apps.jobs.registry import Progress
-from apps.nlp.analysis.inputs import digest
 from apps.nlp.sentences import approve_text, redaction_count
 from apps.surveys import cells, gate, release
 from apps.surveys.gate import Audience

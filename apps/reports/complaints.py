@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 
 from apps.accounts import audit
 from apps.accounts.access import Access
+from apps.accounts.digests import digest
 from apps.accounts.errors import Refusal
 from apps.accounts.models import User
 from apps.nlp import library
 from apps.nlp.analysis import sentence_rows
-from apps.nlp.analysis.inputs import digest
 from apps.nlp.models import Decision, Sentence
 from apps.nlp.review import decisions, points
 from apps.nlp.sentences import cleared

@@ -9,10 +9,10 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from apps.accounts.digests import digest
 from apps.jobs import queue
 from apps.nlp import backlog
 from apps.nlp.analysis import staleness, upgrade
-from apps.nlp.analysis.inputs import digest
 from apps.surveys import gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Answer, Cell, Offering, Teaching

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from apps.nlp.analysis.inputs import digest
+from apps.accounts.digests import digest
 from apps.nlp.models import Sentence
 
 

@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db import connection, transaction
 from django.db.models import Count, Q
 
+from apps.accounts.digests import digest
 from apps.accounts.models import current_institution
 from apps.jobs import queue
 from apps.jobs.registry import Progress
@@ -72,7 +73,7 @@ _last: dict[str, Analyser] = {}
 
 def analyser(current: inputs.Inputs) -> Analyser:
     """Building one encodes the codebook and indexes the roster, so a worker keeps the one it used last."""
-    key = inputs.digest(current_institution().pk, current.shared, current.rule_digests, repr(current.points))
+    key = digest(current_institution().pk, current.shared, current.rule_digests, repr(current.points))
     if key not in _last:
         heads = inputs.load_heads(current.heads)
         _last.clear()

@@ -11,6 +11,7 @@ from uuid import UUID, uuid4
 from django.db import transaction
 from django.db.models import F
 
+from apps.accounts.digests import digest
 from apps.accounts.models import Institution, current_institution
 from apps.surveys.models import Class, Teaching, Tutor
 from apps.surveys.responses.store import bulk_insert
@@ -26,10 +27,6 @@ from ..engine.text import lines
 from ..models import CodebookEntry, FittedHeads, Rule, RuleSet
 
 _encode = json.JSONEncoder(sort_keys=True, default=str).encode
-
-
-def digest(*parts: object) -> str:
-    return hashlib.blake2b(_encode(parts).encode(), digest_size=8).hexdigest()
 
 
 def install_defaults() -> None:

@@ -59,6 +59,7 @@ def named(words: str, points: Library) -> str:
     """The point with this wording in any language or, failing that, the only one that has these words."""
     words, worded = words[:LONGEST_LABEL], labels(points)
     found = library.worded(words, points) or [point for point, label in worded.items() if has_all(label, words)]
+    found = found or [point for point in worded if any(has_all(one, words) for one in points[point].labels.values())]
     if not found:
         raise Refusal(_("No point of the library has the words “%(words)s”.") % {"words": words})
     if len(found) > 1:

@@ -11,11 +11,12 @@ from uuid import UUID
 from django.db.models import Case, Prefetch, Q, QuerySet, When
 
 from apps.accounts.access import Access
+from apps.accounts.digests import digest
 from apps.surveys import gate
 from apps.surveys.models import Module, Offering, Programme, Term
 
 from .. import backlog
-from ..analysis import inputs, states
+from ..analysis import states
 from ..analysis.states import ALERT
 from ..engine.records import GIVES_AUTHOR_AWAY
 from ..models import Decision, Sentence
@@ -81,7 +82,7 @@ def version(sentence: Sentence) -> str:
     own = (d for d in sentence.answer.decisions.all() if d.overlaps(sentence.start, sentence.end))
     withheld = sorted(decision.pk for decision in own if decision.action == Decision.Action.WITHHOLD)
     hidden = (sentence.state == Sentence.State.FLAGGED, sentence.masked, sorted(sentence.alerts), withheld)
-    return f"{inputs.digest(sentence.answer.text)}:{inputs.digest(*hidden)}"
+    return f"{digest(sentence.answer.text)}:{digest(*hidden)}"
 
 
 def mild(sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:

@@ -15,11 +15,11 @@ from django.db import transaction
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
+from apps.accounts.digests import digest
 from apps.accounts.models import current_institution
 from apps.jobs import queue
 from apps.jobs.registry import Progress
 from apps.nlp.analysis import upgrade
-from apps.nlp.analysis.inputs import digest
 from apps.nlp.sentences import redaction_count
 from apps.surveys import enrolment, gate
 from apps.surveys.gate import Audience

@@ -7,10 +7,10 @@ from uuid import UUID
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from apps.accounts.digests import digest
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Institution, current_institution
 from apps.jobs import queue
-from apps.nlp.analysis.inputs import digest
 from apps.nlp.engine.text import fold
 from apps.nlp.sentences import cleared, note_redaction
 from apps.surveys.gate import Audience

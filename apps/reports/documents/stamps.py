@@ -6,9 +6,9 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from apps.accounts.digests import digest
 from apps.accounts.models import current_institution
 from apps.nlp import library
-from apps.nlp.analysis.inputs import digest
 from apps.surveys import dimensions
 from apps.surveys.models import Cell, Class, Offering, Question
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from uuid import UUID
 
+from apps.accounts.digests import digest
 from apps.accounts.models import current_institution
 from apps.jobs import queue
-from apps.nlp.analysis.inputs import digest
 from apps.surveys.gate import Audience
 
 from ..job_kinds import WRITE

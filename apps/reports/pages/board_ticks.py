@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from apps.accounts.open_tabs import digest
+from apps.accounts.digests import digest
 
 NAME = "ticks"
 # Enough for the Back button and a few tabs.

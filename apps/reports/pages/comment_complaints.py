@@ -14,12 +14,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from apps.accounts.access import TenantRequest, requires
+from apps.accounts.digests import digest
 from apps.accounts.errors import Refusal
 from apps.accounts.kept_query import back
 from apps.accounts.models import Role
 from apps.nlp import library
 from apps.nlp.analysis import sentence_rows
-from apps.nlp.analysis.inputs import digest
 from apps.nlp.engine.points.library import Library
 from apps.nlp.models import Sentence
 from apps.nlp.review import points

@@ -12,8 +12,9 @@ from django.utils.translation import ngettext
 
 from apps.accounts.access import TenantRequest
 from apps.accounts.dates import validate_year
+from apps.accounts.digests import digest
 from apps.accounts.errors import cleaned
-from apps.accounts.open_tabs import SHOWN, Clash, digest, edited
+from apps.accounts.open_tabs import SHOWN, Clash, edited
 from apps.surveys import gate, release
 from apps.surveys.models import Offering, Term
 

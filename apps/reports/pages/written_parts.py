@@ -6,8 +6,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from apps.accounts.digests import digest
 from apps.nlp.analysis import upgrade
-from apps.nlp.analysis.inputs import digest
 from apps.surveys import gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Offering

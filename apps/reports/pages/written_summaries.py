@@ -15,10 +15,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from apps.accounts.access import TenantRequest, requires
+from apps.accounts.digests import digest
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Role
 from apps.accounts.open_tabs import edited
-from apps.nlp.analysis.inputs import digest
 
 from ..access import visible_reports
 from ..documents import rulings
@@ -89,10 +89,16 @@ def _decide(request: TenantRequest, texts: Texts, section: Section, *, reject: b
                 unsure[f"sure-{claim.key}"] = refusal.found
     if refused:
         messages.error(request, " ".join(refused))
+    removed = sum(choice.removed and not claim.removed for claim, choice in choices.items())
     doubted = acceptance.decide(request.access, texts, section, choices)
     if choices:
         saved = _("Saved: %(question)s") % {"question": section.title}
         messages.success(request, _("The other statements are saved.") if refused else saved)
+        if removed:
+            gone = ngettext(
+                "%(n)d statement is removed from every copy.", "%(n)d statements are removed from every copy.", removed
+            )
+            messages.success(request, gone % {"n": removed})
     elif not refused:
         messages.info(request, _("There was nothing new to save."))
     if doubted:

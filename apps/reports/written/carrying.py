@@ -1,6 +1,6 @@
 """Applying what the unit decided earlier to a text that has been written again."""
 
-from apps.nlp.analysis.inputs import digest
+from apps.accounts.digests import digest
 
 from ..documents import rulings
 from ..documents.written_text import SENTENCES_A_POINT

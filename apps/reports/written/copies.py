@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from apps.nlp.analysis.inputs import digest
+from apps.accounts.digests import digest
 from apps.nlp.sentences import cleared
 from apps.surveys.gate import Audience
 from apps.surveys.models import Cell

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from apps.nlp.analysis.inputs import digest
+from apps.accounts.digests import digest
 from apps.nlp.engine.text import fold
 
 from ..documents.material import Document

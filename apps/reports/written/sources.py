@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from apps.nlp.analysis.inputs import digest
+from apps.accounts.digests import digest
 from apps.nlp.sentences import APPROVED_TEXT, cleared, redaction_count
 
 from ..documents import course_only, rulings, stamps

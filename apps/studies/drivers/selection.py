@@ -12,8 +12,8 @@ from django.db.models import QuerySet
 from scipy.cluster.hierarchy import DisjointSet
 
 from apps.accounts.access import Access
+from apps.accounts.digests import digest
 from apps.accounts.models import Role, current_institution
-from apps.nlp.analysis.inputs import digest
 from apps.nlp.engine.drivers.classes import Satisfaction
 from apps.nlp.models import Sentence
 from apps.nlp.sentences import APPROVED_TEXT, used

@@ -92,7 +92,7 @@ def add(model: AudienceModel, name: str) -> str:
 
 @transaction.atomic
 def rename(model: AudienceModel, key: str, name: str, posted: Mapping[str, Any]) -> str:
-    """Says what was done. Another category's name merges the two, and otherwise a label that was its name follows."""
+    """Says what was done. Another category's name merges the two if asked. Otherwise a label of its name follows."""
     if not (name := tidy_name(name)):
         raise Refusal(_("Give the category a name."))
     model.lock()
@@ -101,6 +101,9 @@ def rename(model: AudienceModel, key: str, name: str, posted: Mapping[str, Any])
     if not edited(posted, "name", typed=name, stored=both["old"], what=_("the category now called “%(old)s”") % both):
         return _("Nothing was changed.")
     if (other := called(model, name)) and other is not category:
+        if "merge" not in posted:
+            message = _("There is a category “%(new)s” already. To make “%(old)s” part of it for good, tick “Merge”.")
+            raise Refusal(message % (both | {"new": other["name"]}))
         other["merged"] += [key, *category["merged"]]
         _drop(model, category)
         return _("“%(old)s” is now part of “%(new)s”.") % (both | {"new": other["name"]})

@@ -9,6 +9,7 @@ from apps.nlp.engine.topics.corpus import LEAST, SOUND, shortfalls
 from apps.nlp.engine.topics.likeness import shared_topics
 from apps.nlp.engine.topics.search import ANSWERS_A_TOPIC
 from apps.reports.documents.material import Document
+from apps.surveys import text_keys
 from apps.surveys.models import AcademicYear, Question, Survey
 
 from .. import evidence
@@ -106,6 +107,7 @@ def _topic(
         for kind, figure in zip(KINDS, ("weight", "answers", "answers"), strict=True)
     }
     words = ", ".join(word["text"] for word in lists["words"][:TITLE_WORDS])
+    typical = {text_keys.words(texts[key]): texts[key] for key in topic["typical"] if texts[key]}
     return {
         "number": index + 1,
         "key": topic["key"],
@@ -113,7 +115,7 @@ def _topic(
         "title": model.labels[index] or words or _("Unlabelled"),
         **{name: topic[name] for name in ("share", "answers", "coherence", "point")},
         **lists,
-        "typical": [texts[key] for key in topic["typical"] if texts[key]][:TYPICAL],
+        "typical": [*typical.values()][:TYPICAL],
         "years": [model.years[name][index] / sum(model.years[name]) for name in years],
     }
 

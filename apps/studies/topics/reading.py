@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from apps.nlp.analysis.inputs import digest
+from apps.accounts.digests import digest
 
 KEY = 16
 

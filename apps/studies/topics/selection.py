@@ -11,7 +11,7 @@ from uuid import UUID
 from django.db.models import Count, Q, QuerySet
 
 from apps.accounts.access import Access
-from apps.nlp.analysis.inputs import digest
+from apps.accounts.digests import digest
 from apps.nlp.engine.topics.corpus import Document
 from apps.nlp.sentences import used
 from apps.surveys import gate

@@ -106,7 +106,9 @@ def test_two_people_code_and_judge_without_overwriting_each_other(unit, page):
     assert "now called “Practicals”" in renaming.send(
         f'"category" value="{labs}', {"action": "rename", "name": "Bench"}
     )
-    assert "now part of “Exams”" in renaming.send(f'"category" value="{tests}', {"action": "rename", "name": "EXAMS"})
+    merging = {"action": "rename", "name": "EXAMS"}
+    assert "tick “Merge”" in renaming.send(f'"category" value="{tests}', merging)
+    assert "now part of “Exams”" in renaming.send(f'"category" value="{tests}', merging | {"merge": "on"})
     said = mine.send("new:", {boxes[1]: labs, boxes[2]: labs, boxes[3]: tests, boxes[4]: labs})
     assert "to: Exams. You chose: Practicals." in said
     assert coded()[:6] == [["Exams"], ["Exams"], ["Practicals"], ["Exams"], ["Practicals"], None]
