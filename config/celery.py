@@ -29,6 +29,8 @@ app.conf.update(
     # A busy worker must not sit on a message that an idle one could act on.
     worker_prefetch_multiplier=1,
     worker_disable_prefetch=True,
+    # Otherwise acknowledging needs Redis, and a worker whose acknowledgement fails takes no message ever again.
+    broker_transport_options={"ack_emulation": False},
     worker_enable_remote_control=False,
     worker_proc_alive_timeout=60,
     broker_connection_retry_on_startup=True,

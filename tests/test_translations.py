@@ -98,9 +98,9 @@ def test_a_count_takes_the_right_form(language, one, many):
 @pytest.mark.parametrize(
     ("language", "heading", "empty"),
     [
-        ("el", "Οι ενότητές μου", "Δεν σας έχει ανατεθεί ακόμη τμήμα."),
-        ("es", "Mis asignaturas", "Aún no tiene ningún grupo asignado."),
-        ("it", "I miei insegnamenti", "Non ti è ancora stata assegnata una classe."),
+        ("el", "Οι ενότητές μου", "Κανένα τμήμα δεν έχει επιβεβαιωθεί ως δικό σας."),
+        ("es", "Mis asignaturas", "No hay ningún grupo confirmado como suyo."),
+        ("it", "I miei insegnamenti", "Nessuna classe è confermata come tua."),
     ],
 )
 def test_a_page_is_in_the_language_of_the_browser(institution, language, heading, empty):

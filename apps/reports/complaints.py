@@ -140,7 +140,7 @@ def settle_dispute(access: Access, *, complaint: Complaint, take_out: bool, into
     sentence = Sentence.objects.get(complaints=complaint)
     if take_out:
         points.move(access, sentence=sentence, out_of=complaint.point, into=into)
-    if sentence.state != Sentence.State.CLEAR:
+    if not cleared().filter(pk=sentence.pk).exists():
         outcome = Outcome.WITHHELD
     elif complaint.point in sentence_rows.points_made(sentence.points, library.current()):
         outcome = Outcome.KEPT

@@ -55,7 +55,7 @@ def test_the_unit_takes_an_offering_from_review_to_its_tutor_and_each_role_does_
     card = page.locator("section.card", has_text=offering.module.code).first
 
     log_in(page, "three-harbours-tutor")
-    expect(card).to_contain_text("Not yet")
+    expect(card).to_contain_text("No released results")
     assert serious_violations(page) == []
 
     the_unit_reviews_and_releases(page, offering)

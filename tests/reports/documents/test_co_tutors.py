@@ -86,7 +86,7 @@ def test_a_tutor_with_too_few_forms_is_told_so_and_gets_none_of_the_others(scene
     imported(unit, [BY_ROW, *forms("Ada Quill", 5, "heron"), *forms("Ben Reed", 1, "walrus", 3)], mapping=PLACE)
     approve(group.offering)
     assert documents(ben.user) == []
-    assert "fewer than 5 of the forms were about you" in f.client(ben.user).get(f.url("my_modules")).text
+    assert "no group of 5 or more forms about you" in f.client(ben.user).get(f.url("my_modules")).text
 
 
 def test_a_respondents_answers_about_two_tutors_are_two_responses(scene):

@@ -59,7 +59,7 @@ def test_an_undone_or_replaced_import_leaves_everything_as_it_was(unit):
     before = everything(unit, tutor)
     assert [(status, reasons) for _, status, reasons, *_ in before["rows"]] == [
         ("released", []),
-        ("empty", ["It has no responses."]),
+        ("empty", []),
     ]
     wrong = [row for group in (released, idle, later) for row in forms(group, stranger.name, [1, 2, 3, 4, 5])]
 
