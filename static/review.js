@@ -40,10 +40,6 @@
   }
   // A second key press while the page reloads would decide the same sentence again.
   document.addEventListener("submit", (event) => { sent = !event.defaultPrevented; });
-  // The second click of a double one can land on the next page, where another sentence is under the pointer.
-  document.addEventListener("click", (event) => {
-    if (event.detail > 1 && event.target.closest("form[method=post] button")) event.preventDefault();
-  });
   pinned.addEventListener("submit", ({ target }) => {
     target.elements.shown_place.value = cards.indexOf(current) + 1 || "";
   });
