@@ -164,8 +164,14 @@
     if (texts.length) {
       document.querySelector("main").prepend(notice(words.homeless, texts.map((entry) => entry.value), forget));
     }
-    // A form that is not here may be loaded later. From now on, only its own page speaks of it.
+    // From now on, only the page that had the form speaks of it.
     if (!form) draft.sent = false;
+  }
+
+  // The button that loads a form which is not on the page yet, from the address that the form is sent to.
+  function openerOf(key) {
+    const loads = (button) => key.startsWith(`["${new URL(button.getAttribute("hx-get"), location).pathname}"`);
+    return [...document.querySelectorAll("button[hx-get]")].find(loads);
   }
 
   function begin() {
@@ -180,7 +186,9 @@
       if (answered && !hasErrors(form)) draft.fields = {};
       // The refusal's own page shows the text already.
       const inPlace = (draft.sent || draft.page === location.pathname) && !document.querySelector("blockquote.typed");
-      if (inPlace) rescue(key, form);
+      const opener = !form && Object.keys(draft.fields).length && openerOf(key);
+      if (opener) opener.click();
+      else if (inPlace) rescue(key, form);
     }
     for (const form of forms.values()) restore(form);
     drafts = Object.fromEntries(Object.entries(drafts).filter(([, draft]) => Object.keys(draft.fields).length));

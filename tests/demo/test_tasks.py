@@ -67,6 +67,17 @@ def test_the_unit_takes_an_offering_from_review_to_its_tutor_and_each_role_does_
     the_director_finds_the_weak_module_and_acts(page, offering)
     the_administrator_adds_a_stop_word(page)
     the_unit_corrects_a_point_by_keyboard(page)
+    unsaved_labels_open_again_after_a_reload(page)
+
+
+def unsaved_labels_open_again_after_a_reload(page):
+    page.goto(page.url.partition("/review/")[0] + "/review/?view=all")
+    page.get_by_role("button", name="Correct the labels").first.click()
+    page.check(".labels [name=non_answer]")
+    page.reload()
+    expect(page.locator(".labels")).to_contain_text("not saved yet")
+    expect(page.locator(".labels [name=non_answer]")).to_be_checked()
+    assert fits_a_phone(page)
 
 
 def the_unit_reviews_and_releases(page, offering):

@@ -1,6 +1,7 @@
 import pytest
 from django.contrib.sessions.models import Session
 
+from apps.reports import approval
 from apps.reports.models import Reply, Report
 from tests import factories as f
 from tests.browser import log_in, serious_violations
@@ -89,7 +90,11 @@ def test_a_response_outlives_an_expired_login_another_tab_and_its_own_length(rep
     assert "For nobody else" not in page.evaluate("JSON.stringify(sessionStorage)")
 
 
-def test_a_response_and_a_link_to_a_report_that_was_approved_again_reach_its_new_version(report):
+@pytest.mark.parametrize("withdrawn", [False, True])
+def test_a_response_and_a_link_to_a_report_that_was_approved_again_reach_its_new_version(report, unit, withdrawn):
+    if withdrawn:
+        approval.withdraw(unit, offering=report.offering)
+        assert f.client(report.tutor.user).get(f.url("report", report.pk)).status_code == 404
     f.respond(report.class_group, 6)
     approve(report.offering)
     new = Report.objects.get(series=report.series, state="issued")

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from apps.accounts.digests import digest
 from apps.nlp.analysis import upgrade
+from apps.nlp.engine.points.library import Library
 from apps.surveys import gate
 from apps.surveys.gate import Audience
 from apps.surveys.models import Offering
@@ -106,7 +107,7 @@ def _claim(texts: Texts, claim: Claim) -> Document:
     wordings: dict[str, list[Said]] = {}
     for one in claim.said:
         wordings.setdefault(one.statement["text"], []).append(one)
-    first, *others = map(_wording, wordings.values())
+    first, *others = (_wording(said, texts.points) for said in wordings.values())
     state = claim.ruling.state if claim.ruling else ""
     return {
         "key": claim.key,
@@ -114,7 +115,7 @@ def _claim(texts: Texts, claim: Claim) -> Document:
         "value": value(claim),
         "in_view": in_view(claim),
         "text": claim.text,
-        "places": _places(claim.said),
+        "places": _places(claim.said, texts.points),
         "readers": names(claim.coming),
         "outward": bool(claim.outward),
         "reading": names(report for one in claim.said for report in one.carriers if report in texts.released),
@@ -130,18 +131,22 @@ def _claim(texts: Texts, claim: Claim) -> Document:
     }
 
 
-def _places(said: list[Said]) -> list[str]:
+def _places(said: list[Said], points: Library) -> list[str]:
     """The points that it stands under, with nothing for the overall summary, which comes last."""
-    labels = ("" if one.statement["theme"] is None else one.themes[0]["label"] for one in said)
+
+    def worded(theme: Document) -> str:
+        return points[theme["point"]].label(get_language()) if theme["point"] in points else theme["label"]
+
+    labels = ("" if one.statement["theme"] is None else worded(one.themes[0]) for one in said)
     return sorted(dict.fromkeys(labels), key=lambda label: not label)
 
 
-def _wording(said: list[Said]) -> Document:
+def _wording(said: list[Said], points: Library) -> Document:
     """One of the model's wordings. Its sources are those that the readers of all its copies may see."""
     return {
         "text": said[0].statement["text"],
         "sources": said[0].sources,
-        "places": _places(said),
+        "places": _places(said, points),
         "readers": names(report for one in said for report in one.copy.coming or one.copy.issued),
         "earlier": not any(one.copy.coming for one in said),
     }

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from apps.accounts.digests import digest
+from apps.nlp import library
 from apps.nlp.sentences import cleared
 from apps.surveys.gate import Audience
 from apps.surveys.models import Cell
@@ -229,6 +230,7 @@ class Texts:
         self.reports = [checked(report) for report in every if report.writings or report == home]
         self.released = set(current.filter(is_released()))
         self.ruled = rulings.of(subject_of(home))
+        self.points = library.current()
 
     @cached_property
     def sections(self) -> list[Section]:
