@@ -1,4 +1,4 @@
-"""What a run read. A model carries its answers' words, so it is used again only while they are all still read."""
+"""What a run read. A model carries its answers' words, so it is kept after a run only if they are all still read."""
 
 from collections.abc import Sequence
 from uuid import UUID

@@ -45,16 +45,27 @@ class Plan:
     reading: Reading
 
     def fits(self, corpus: Corpus) -> Iterator[Fit]:
-        """The last run's, and then the one whose labels were set aside, unless any of its text has left."""
+        """The last run's, and then the one whose labels were set aside.
+
+        If text has left, only the last run's serves, and not if a topic rested mostly on that text.
+        """
         earlier = self.earlier
-        for weights, read, tuning, labelled in (
-            (earlier.weights, earlier.read, earlier.tuning, any(earlier.labels)),
-            (earlier.weights_aside, earlier.read_aside, earlier.tuning_aside, bool(earlier.labels_aside)),
+        for weights, read, tuning, labelled, topics in (
+            (earlier.weights, earlier.read, earlier.tuning, any(earlier.labels), earlier.topics),
+            (earlier.weights_aside, earlier.read_aside, earlier.tuning_aside, bool(earlier.labels_aside), []),
         ):
-            if weights and self.reading.holds(read):
-                model = TopicModel.from_bytes(bytes(weights))
+            if not weights:
+                continue
+            model = TopicModel.from_bytes(bytes(weights))
+            if self.reading.holds(read) or (topics and _keep_half(topics, model, corpus)):
                 same = bytes(read) == self.reading.record() and model.vocabulary == corpus.vocabulary
                 yield Fit(model, tuning, same, labelled)
+
+
+def _keep_half(topics: list[dict[str, Any]], model: TopicModel, corpus: Corpus) -> bool:
+    """Whether each of the model's topics has at least half as many answers as it had."""
+    now = Counter(model.mixtures(restrict(corpus, model.vocabulary)).argmax(axis=1).tolist())
+    return all(2 * now[number] >= topic["answers"] for number, topic in enumerate(topics))
 
 
 def run_study(access: Access, study: TopicStudy, progress: Progress, *, audience: str = "", topics: int = 0) -> None:

@@ -216,26 +216,44 @@ def test_labels_and_codings_outlive_every_kind_of_run(unit, page, monkeypatch):
     assert coded().count(["Read"]) == len(read)
 
 
-@pytest.mark.parametrize("leaves", ["consent", "withheld"])
-def test_a_run_keeps_nothing_of_a_model_whose_text_has_left(unit, page, leaves):
+def test_withholding_a_sentence_keeps_every_label_and_none_of_its_words(unit):
+    """The text has no plain topics, so a fresh fit would find others."""
+    chance = random.Random(0)
+    things = [*FEES, *university.EXAM, *university.LAB, "library", "forum", "video", "slide", "essay", "quiz"]
+    texts = ["The {}, the {}, the {} and the {}.".format(*chance.sample(things, 4)) for _ in range(80)]
+    university.ask("students", [*texts, "The canoe was a canoe."])
+    university.analyse()
+    page = university.start(unit, "new_study", most_topics=4)
+    unit.post(f"{page}students/change/", {"action": "topics", "topics": 4})
+    drain()
+    for number, topic in enumerate(stored().topics):
+        label_topic(stored(), topic["key"], str(number))
+    named = {topic["key"]: name for topic, name in zip(stored().topics, stored().labels, strict=True)}
+    assert ("canoe", "en") in vocabulary()
+    Sentence.objects.filter(masked__contains="canoe").update(state=Sentence.State.WITHHELD)
+    unit.post(f"{page}act/", {"action": "run"})
+    drain()
+    model = stored()
+    assert {topic["key"]: name for topic, name in zip(model.topics, model.labels, strict=True)} == named
+    assert (len(named), ("canoe", "en") in vocabulary()) == (4, False)
+
+
+@pytest.mark.parametrize("remaining", [0, 2])
+def test_a_topic_goes_with_its_text(unit, page, remaining):
     for word in ("exam", "lab", "pay"):
         label_topic(stored(), topic_of(word), word)
-    if leaves == "consent":
-        Response.objects.filter(answers__text__contains="We pay").update(consent=False)
-        more = [university.on_exams(chance) for chance in map(random.Random, range(100, 130))]
-        university.ask("students", more, f.term(2025))
-        university.analyse()
-    else:
-        Sentence.objects.filter(pk=Sentence.objects.filter(masked__contains="We pay")[0].pk).update(state="withheld")
+    keys = Response.objects.filter(answers__text__contains="We pay").order_by("answers__text").values_list("pk")
+    Response.objects.filter(pk__in=[key for [key] in keys][remaining:]).update(consent=False)
+    more = [university.on_exams(chance) for chance in map(random.Random, range(100, 130))]
+    university.ask("students", more, f.term(2025))
+    university.analyse()
     unit.post(f"{page}act/", {"action": "run"})
     drain()
     model = stored()
     assert (len(model.topics), "continued" in model.tuning, bytes(model.weights_aside)) == (3, False, b"")
-    if leaves == "consent":
-        assert "pay" in [entry["label"] for entry in model.labels_aside]
-        assert not {"pay", "fee", "tuition"} & {word for word, _language in vocabulary()}
-    else:
-        assert labels() == {word: {word} for word in ("exam", "lab", "pay")}
+    assert "pay" in [entry["label"] for entry in model.labels_aside]
+    words = {word for word, _language in vocabulary()}
+    assert {"pay", "fee", "tuition"} & words == ({"pay"} if remaining else set())
 
 
 def test_a_study_is_out_of_date_when_it_would_read_other_text_and_only_then(unit):

@@ -58,6 +58,17 @@ class TopicModel:
             mixtures.append(self._mix(part, by_term))
         return np.concatenate(mixtures)
 
+    def assigned(self, corpus: Corpus, tick: Tick | None = None) -> Floats:
+        """For each topic, how many of each term's occurrences in the corpus it accounts for."""
+        mixtures, owners = self.mixtures(corpus, tick), corpus.owners
+
+        def weights(topic: int) -> Floats:
+            return mixtures[owners, topic] * self.words[topic, corpus.tokens]
+
+        topics = range(len(self))
+        total = sum(map(weights, topics))
+        return np.array([np.bincount(corpus.tokens, weights(k) / total, len(self.vocabulary)) for k in topics])
+
     def _mix(self, corpus: Corpus, by_term: Floats) -> Floats:
         counts = corpus.counts()
         ratios = counts.copy()

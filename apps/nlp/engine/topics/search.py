@@ -23,7 +23,7 @@ NOISE, LOOSER = 0.005, 0.02
 # A topic that takes this part of this share of the answers is no topic, but what they all have in common.
 LARGE_PART, MOST_ANSWERS, PROBED = 0.2, 0.75, 400
 # What earlier topics weigh in a fit that continues them, against the text's 1.
-LEANING = 0.3
+LEANING = 2
 
 Progress = Callable[[float], None]
 
@@ -128,15 +128,27 @@ def final(corpus: Corpus, settings: Settings, progress: Progress = quiet) -> Top
 
 
 def continued(corpus: Corpus, earlier: TopicModel, settings: Settings, progress: Progress = quiet) -> TopicModel:
-    """A fit that starts from earlier topics and leans towards them. A fresh chain would find others in like text."""
+    """A fit that starts from earlier topics and leans towards them. A fresh chain would find others in like text.
+
+    The earlier model only sorts this corpus's words into topics, and those counts are the prior. So nothing is counted
+    from text that has left.
+    """
     # A term takes only one prior, so η must be the same for all.
     eta = 1 / settings.topics if isinstance(settings.eta, str) else settings.eta
-    counts = earlier.words * (LEANING * len(corpus.tokens) / len(earlier))
     numbers = {word: number for number, word in enumerate(corpus.vocabulary)}
-    priors = {numbers[word]: eta + counts[:, term] for term, word in enumerate(earlier.vocabulary) if word in numbers}
-    sampler = Sampler(corpus, replace(settings, eta=eta), priors=priors)
+    known = [term for term, word in enumerate(earlier.vocabulary) if word in numbers]
+    terms = [numbers[earlier.vocabulary[term]] for term in known]
+    prior = np.zeros((len(earlier), len(numbers)))
+    prior[:, terms] = LEANING * earlier.assigned(restrict(corpus, earlier.vocabulary), at(progress, 0))[:, known]
+    sampler = Sampler(corpus, replace(settings, eta=eta), priors={term: eta + prior[:, term] for term in terms})
     sampler.tick = lambda: progress(sampler.sweeps / settings.iterations)
-    return sampler.run_to(settings.iterations)
+    model = sampler.run_to(settings.iterations)
+    # tomotopy reports one draw without its prior, and chance alone would then make like topics unlike. So the prior is
+    # added, and each term is scaled back to its occurrences, or a new one would count for less than the rest.
+    counts = model.words * (sampler.sizes[:, None] + sampler.eta.sum()) - eta + prior
+    counts[:, terms] /= 1 + LEANING
+    weights = counts + eta
+    return replace(model, words=(weights / weights.sum(axis=1, keepdims=True)).astype(np.float32))
 
 
 def part(progress: Progress, low: float, high: float) -> Progress:

@@ -156,6 +156,15 @@ def test_a_continued_fit_keeps_the_topics_in_their_order_and_follows_the_new_tex
     assert model.mixtures(later).mean(axis=0) == pytest.approx(SHARES[::-1], abs=0.06)
 
 
+def test_a_continued_fit_counts_each_word_as_often_as_the_later_text_has_it(description):
+    later = prepare(planted.answers([0.01, 0.33, 0.33, 0.33], 400, seed=7, words=60)[0])
+    model = search.continued(later, description.model, lda.Settings(4, eta=0.01))
+    occurrences = np.bincount(later.tokens)
+    assert {*later.vocabulary} - {*description.model.vocabulary}
+    sizes = np.linalg.lstsq(model.words.T, occurrences + 4 * 0.01)[0]
+    assert sizes @ model.words == pytest.approx(occurrences + 4 * 0.01, abs=0.01)
+
+
 def test_a_number_of_topics_whose_words_never_meet_is_not_proposed():
     curve = [(2, 0.46, -0.3), (3, 0.33, 0.02), (4, 0.42, 0.05), (5, 0.41, 0.03), (6, 0.48, -0.06)]
     trials = [search.Trial(lda.Settings(topics), c_v, npmi, True) for topics, c_v, npmi in curve]
