@@ -65,10 +65,13 @@ def open_report(access: Access, pk: UUID | str) -> Report:
 
 def current_version(access: Access, pk: UUID) -> UUID:
     """Of a report that the reader had open, or has a link to, and lost to a later approval. Otherwise the same one."""
-    visible = visible_reports(access)
     former = Report.objects.filter(pk=pk, state__in=(Report.State.SUPERSEDED, Report.State.WITHDRAWN))
-    replaced = former.exclude(pk__in=visible.filter(pk=pk))
-    later = visible.filter(series__in=replaced.values("series"), state=Report.State.ISSUED)
+    if not (series := former.values_list("series", flat=True).first()):
+        return pk
+    visible = visible_reports(access)
+    if visible.filter(pk=pk).exists():
+        return pk
+    later = visible.filter(series=series, state=Report.State.ISSUED)
     return later.values_list("pk", flat=True).first() or pk
 
 

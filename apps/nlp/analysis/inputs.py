@@ -1,7 +1,6 @@
 """What an institution's analysis depends on: its rule sets, roster, codebook, points and heads."""
 
 import hashlib
-import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
@@ -25,8 +24,6 @@ from ..engine.records import LANGUAGES, Aspect, Person, Point
 from ..engine.rules import Entry, RuleBook, Rules, default_rules, inflecting
 from ..engine.text import lines
 from ..models import CodebookEntry, FittedHeads, Rule, RuleSet
-
-_encode = json.JSONEncoder(sort_keys=True, default=str).encode
 
 
 def install_defaults() -> None:

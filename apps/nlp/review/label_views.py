@@ -53,6 +53,6 @@ def _could_be_a_rule(sentence: Sentence) -> bool:
 
 
 def _page(request: TenantRequest, sentence: Sentence, form: Labels) -> HttpResponse:
-    template = "labels" if request.headers.get("HX-Request") else "labels_page"
+    template = "labels" if request.htmx else "labels_page"
     context = {"sentence": sentence, "form": form, "could_be_a_rule": _could_be_a_rule(sentence), "view": "all"}
     return render(request, f"nlp/review/{template}.html", context)

@@ -126,6 +126,7 @@ def check_in_readers_language(upload: Upload) -> None:
     language = review(upload).get("language")
     if language not in (None, get_language()) and upload.outcome is None and not upload.busy:
         start_check(upload)
+        upload.refresh_from_db()
 
 
 def _bound(upload: Upload, *, check_names: bool = False) -> tuple[Binding, Choices]:

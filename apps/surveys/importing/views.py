@@ -43,9 +43,10 @@ def _mine(request: TenantRequest, pk: UUID) -> Upload:
 
 
 def _checked(request: TenantRequest, pk: UUID) -> Upload:
+    upload = _mine(request, pk)
     if request.method == "GET":
-        uploads.check_in_readers_language(_mine(request, pk))
-    return _mine(request, pk)
+        uploads.check_in_readers_language(upload)
+    return upload
 
 
 def _catalogue() -> dict[str, Any]:
