@@ -42,17 +42,15 @@ def add(kind: str, arguments: dict[str, Any], **fields: Any) -> Job:
     # import holds it, a second job is cheaper than a worker that waits.
     waiting = Job.objects.select_for_update(skip_locked=True).filter(key=key, state=Job.State.QUEUED)
     job = waiting.filter(follows=fields.get("follows")).first()
+    new = job is None
     if job is None:
         if "turn" not in fields and not fields.get("short"):
             fields["turn"] = _next_turn()
         job = Job.objects.create(kind=kind, arguments=arguments, key=key, **fields)
-        if not job.node:
-            transaction.on_commit(broker.wake)
-        return job
-    if raised := {name: True for name in ("urgent", "short") if fields.get(name) and not getattr(job, name)}:
+    elif raised := {name: True for name in ("urgent", "short") if fields.get(name) and not getattr(job, name)}:
         Job.objects.filter(pk=job.pk).update(turn=0, **raised)
-    if not job.node and not any(broker.wake in hook for hook in connection.run_on_commit):
-        # Workers pass over the job for as long as it is locked.
+    # One message for each new job. One that waited needs a message too, since workers pass over it while it is locked.
+    if not job.node and (new or not any(broker.wake in hook for hook in connection.run_on_commit)):
         transaction.on_commit(broker.wake)
     return job
 

@@ -16,7 +16,6 @@ from apps.jobs import queue
 from apps.jobs.registry import Progress
 from apps.nlp.sentences import approve_text
 from apps.surveys import cells, gate, release
-from apps.surveys.gate import Audience
 from apps.surveys.models import AcademicYear, Cell, Offering, Teaching
 
 from . import readiness
@@ -27,10 +26,6 @@ from .readiness import Standing
 
 # The weight of the offerings that are approved in one transaction, which keeps other writers out of SQLite.
 AT_ONCE = 5000
-
-
-def _outward(offering: Offering) -> QuerySet[Report]:
-    return Report.objects.filter(offering=offering).exclude(audience=Audience.UNIT)
 
 
 def why_not(standing: Standing) -> str:
@@ -77,11 +72,11 @@ def _sorted_out(standings: list[Standing], seen: Mapping[str, str] | None) -> tu
 
 
 def _issue(access: Access, offerings: list[Offering]) -> None:
-    from .documents import class_reports
+    from .documents import class_reports, from_cells
 
-    outward = Report.objects.filter(offering__in=offerings).exclude(audience=Audience.UNIT)
+    outward = Report.outward(offering__in=offerings)
     if outlined := set(outward.filter(outline=True).values_list("offering", flat=True)):
-        class_reports.fill_in(outlined)
+        class_reports.fill_in(outlined, from_cells.options())
     for offering in offerings:
         release.approve(access, offering=offering)
     versions.issue(outward)
@@ -133,7 +128,7 @@ def withdraw(access: Access, *, offering: Offering) -> bool:
     if Offering.objects.filter(pk=offering.pk, approved_at=None).exists():
         return False
     release.withdraw(access, offering=offering)
-    _outward(offering).filter(state=Report.State.ISSUED).update(state=Report.State.WITHDRAWN)
+    Report.outward(offering=offering, state=Report.State.ISSUED).update(state=Report.State.WITHDRAWN)
     cells.touch([offering.pk])
     return True
 
@@ -171,15 +166,15 @@ def archive(access: Access, *, year: AcademicYear, seen: str | None = None) -> i
 
 
 def run_archive(progress: Progress, items: Sequence[str], user: str, year: str) -> None:
-    from .documents import class_reports
+    from .documents import class_reports, from_cells
 
-    access = access_for(User.objects.get(pk=user))
+    access, options = access_for(User.objects.get(pk=user)), from_cells.options()
     for done, key in enumerate(items):
         progress(done, len(items))
         with transaction.atomic():
             offering = archivable(access, AcademicYear.objects.get(pk=year)).filter(pk=key).first()
             if offering:
                 release.approve(access, offering=offering, comments=False)
-                class_reports.fill_in([offering.pk], archive=True)
-                versions.issue(_outward(offering), announce=False)
+                class_reports.fill_in([offering.pk], options, archive=True)
+                versions.issue(Report.outward(offering=offering), announce=False)
                 cells.touch([offering.pk])

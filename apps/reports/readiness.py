@@ -15,7 +15,6 @@ from apps.jobs.models import Job
 from apps.nlp import backlog
 from apps.nlp.analysis import staleness, upgrade
 from apps.surveys import gate
-from apps.surveys.gate import Audience
 from apps.surveys.models import Answer, Cell, Offering, Teaching
 
 from .documents import stamps
@@ -103,7 +102,7 @@ def standings(offerings: QuerySet[Offering], *, queued: bool = True) -> list[Sta
         found[pk].shown += size if kind != Cell.Kind.REMAINDER else 0
         found[pk].sealed += size if sealed else 0
         found[pk].archived |= bool(sealed) and not comments
-    drafts = Report.objects.filter(offering__in=offerings, state=Report.State.DRAFT).exclude(audience=Audience.UNIT)
+    drafts = Report.outward(offering__in=offerings, state=Report.State.DRAFT)
     for pk in drafts.values_list("offering", flat=True).distinct():
         found[pk].drafts = True
     built = stamps.of_offerings(offerings)

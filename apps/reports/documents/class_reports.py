@@ -20,6 +20,7 @@ from ..models import Report
 from . import from_cells, outlines, redaction, stamps, versions
 from .class_builder import Builder
 from .class_drafts import drafts, load
+from .material import Options
 
 # An offering weighs its responses and a little more; a job builds about this much.
 JOB_WEIGHT = 3000
@@ -65,17 +66,16 @@ def build(progress: Progress, items: Sequence[str]) -> None:
         queue.enqueue(queue.REFRESH)
 
 
-def fill_in(keys: Collection[UUID], *, archive: bool = False) -> None:
+def fill_in(keys: Collection[UUID], options: Options, *, archive: bool = False) -> None:
     """Compose these offerings' drafts for outside the unit; for an archive, with their comments closed.
 
     Call it with the offerings locked.
     """
-    redactions, options, built = redaction_count(), from_cells.options(), []
+    redactions, built = redaction_count(), []
     for subject in load(keys, with_comments=() if archive else keys):
         builder = Builder(subject, options, archive=archive)
         built += [builder.report(draft) for draft in drafts(subject) if draft.reader.audience != Audience.UNIT]
-    outward = Report.objects.filter(offering__in=keys).exclude(audience=Audience.UNIT)
-    versions.save_drafts(outward, built, redactions=redactions)
+    versions.save_drafts(Report.outward(offering__in=keys), built, redactions=redactions)
 
 
 def composed(outline: Report) -> versions.Built | None:

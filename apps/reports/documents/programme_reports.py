@@ -45,6 +45,10 @@ class Subject(NamedTuple):
     term: str
     programme: str
 
+    @classmethod
+    def parse(cls, text: str) -> "Subject":
+        return cls(*text.split(":"))
+
     def __str__(self) -> str:
         return ":".join(self)
 
@@ -92,10 +96,10 @@ def plan() -> None:
     resting = Build.objects.filter(rest_until__gt=timezone.now()).values_list("subject", flat=True)
     due = set(stamps.outdated(current_stamps(Offering.objects.all()))) - {*resting, *queue.failed_items(BUILD_TOTALS)}
     if due and upgrade.cells_behind().exists():
-        due = {subject for subject in due if not Subject(*subject.split(":")).is_behind()}
+        due = {subject for subject in due if not Subject.parse(subject).is_behind()}
     # The institution's report takes longest, so it starts first and other workers do the programmes beside it.
     widest_first = sorted(due, key=lambda subject: (not subject.endswith(INSTITUTION), subject))
-    cells = Cell.objects.filter(offering__term__in={subject.split(":")[1] for subject in due})
+    cells = Cell.objects.filter(offering__term__in={Subject.parse(subject).term for subject in due})
     short = cells.aggregate(responses=Sum("size", default=0))["responses"] <= FEW_RESPONSES
     queue.enqueue_items(BUILD_TOTALS, ((subject, 1) for subject in widest_first), limit=1, short=short)
 
@@ -103,7 +107,7 @@ def plan() -> None:
 def build(progress: Progress, items: Sequence[str]) -> None:
     for done, item in enumerate(items):
         progress(done, len(items))
-        _build(Subject(*item.split(":")))
+        _build(Subject.parse(item))
 
 
 def _build(subject: Subject) -> None:
@@ -132,7 +136,7 @@ def _build(subject: Subject) -> None:
 
 def composed(outline: Report) -> versions.Built:
     """What an outline stands for."""
-    subject = Subject(*subject_of(outline).split(":"))
+    subject = Subject.parse(subject_of(outline))
     return _report(subject, outline.term, outline.programme, list(outline.cells.all()))
 
 

@@ -82,6 +82,11 @@ class Report(TenantModel):
     def __str__(self) -> str:
         return self.title
 
+    @classmethod
+    def outward(cls, **which: object) -> models.QuerySet["Report"]:
+        """Those that are for readers outside the unit."""
+        return cls.objects.filter(**which).exclude(audience=Audience.UNIT)
+
 
 def taught_alone() -> Q:
     """The condition on a report that nobody but its tutor is confirmed as teaching its offering."""

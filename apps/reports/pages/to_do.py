@@ -17,7 +17,6 @@ from apps.nlp.models import Sentence
 from apps.nlp.review import referrals
 from apps.nlp.review.queue import reviewable
 from apps.surveys import gate
-from apps.surveys.gate import Audience
 from apps.surveys.models import Cell, Offering, Teaching, Term
 from apps.surveys.models.uploads import Upload
 from apps.surveys.responses import batches
@@ -72,7 +71,7 @@ def _changes_of_tutor(access: Access) -> QuerySet[Teaching]:
 
 
 def _releases(access: Access) -> dict[str, Any]:
-    drafts = Report.objects.filter(offering=OuterRef("pk"), state=Report.State.DRAFT).exclude(audience=Audience.UNIT)
+    drafts = Report.outward(offering=OuterRef("pk"), state=Report.State.DRAFT)
     undated = Q(reexams_end=None, term__reexams_end=None)
     unsealed = Cell.objects.filter(sealed_at=None, withdrawn_at=None).exclude(kind=Cell.Kind.REMAINDER)
     unsettled = Q(revision__gt=0) & (Q(approved_at=None) | undated) | Q(Exists(drafts))
