@@ -1,7 +1,8 @@
 PYTHONS := 3.11 3.12 3.13 3.14
-# The system's own Python if it is one of those, and otherwise one of those that is installed beside it.
 FITS := -c 'import sys; sys.exit("%d.%d" % sys.version_info[:2] not in sys.argv)' $(PYTHONS)
-PYTHON ?= $(shell for one in python3 $(PYTHONS:%=python%); do $$one $(FITS) 2>/dev/null && echo $$one && exit; done; echo python3)
+# The distribution's own comes first if it needs nothing installed: servers run it, and it is faster than a plain build.
+SYSTEM := $(shell /usr/bin/python3 -c 'import ensurepip' 2>/dev/null && echo /usr/bin/python3)
+PYTHON ?= $(shell for one in $(SYSTEM) python3 $(PYTHONS:%=python%); do $$one $(FITS) 2>/dev/null && echo $$one && exit; done; echo python3)
 BIN := .venv/bin
 PROVIDER := tests/accounts/oidc/provider
 SIDE_BY_SIDE := --no-print-directory --jobs

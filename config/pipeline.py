@@ -31,12 +31,12 @@ def refresh(progress: Progress) -> None:
         queue.enqueue(queue.REFRESH)
         return
     # An offering is built as soon as its own answers are analysed, whatever else waits.
-    class_reports.plan(Offering.objects.all())
+    stamps = class_reports.plan(Offering.objects.all())
     if any([plan_analysis(), staleness.plan_checks()]):
         queue.enqueue(queue.REFRESH)
         return
     benchmarks.fix_due()
-    programme_reports.plan()
+    programme_reports.plan(stamps)
 
 
 @handler(queue.HURRY)

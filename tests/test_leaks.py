@@ -32,7 +32,7 @@ from tests.walker import Walker, addresses, all_routes
 
 # Ratings are on a long scale here, so that each class's mean is a figure that appears nowhere else.
 MARKERS = {
-    name: re.compile(pattern, re.IGNORECASE)
+    name: re.compile(pattern.lower())
     for name, pattern in {
         "ann's class": "pelican",
         "ann's rating": r"\b71[.,]1[67]",

@@ -185,6 +185,6 @@ class Walker:
             return None
 
     def found(self, markers):
-        """Each marker that any reply held, with an address that gave it."""
-        first = {text: at for at, text in reversed(self.texts.items())}
+        """Each marker that any reply held, in any case, with an address that gave it. Markers are in lower case."""
+        first = {text.lower(): at for at, text in reversed(self.texts.items())}
         return {name: at for name, marker in markers.items() for text, at in first.items() if marker.search(text)}

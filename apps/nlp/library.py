@@ -1,6 +1,8 @@
 """An institution's library of points: the shipped ones as it has reworded or hidden them, and its own."""
 
 from dataclasses import replace
+from functools import lru_cache
+from itertools import starmap
 from uuid import UUID
 
 from django.utils.translation import gettext as _
@@ -11,18 +13,19 @@ from apps.surveys.models import Tutor
 
 from .engine.aspects import codebook
 from .engine.points.library import MOST_OWN, Library, shipped_library
-from .engine.records import Point
+from .engine.records import LANGUAGES, Point
 from .engine.summaries.corpus import wording
 from .engine.text import lines
 from .models import CodebookEntry, LibraryPoint
 from .sentences import cleared
 
+_FIELDS = ("id", "shipped", "stance", "about_staff", "hidden", *(f"label_{language}" for language in LANGUAGES))
 
-def _missing(rows: list[LibraryPoint]) -> list[LibraryPoint]:
+
+def _missing() -> list[LibraryPoint]:
     """Unsaved rows for the shipped points that have none, each under the institution's entry for its aspect."""
+    rows = list(LibraryPoint.objects.select_related("aspect"))
     shipped, present = shipped_library(), {row.shipped for row in rows}
-    if present >= shipped.keys():
-        return []
     aspects: dict[str, CodebookEntry] = {}
     entries = list(CodebookEntry.objects.all())
     # An entry that was renamed is still known by its description, or by the points that it already has.
@@ -40,17 +43,22 @@ def _missing(rows: list[LibraryPoint]) -> list[LibraryPoint]:
 def install() -> None:
     """Give each shipped point its row, once the institution has its codebook."""
     if LibraryPoint.objects.filter(shipped__in=shipped_library()).count() < len(shipped_library()):
-        rows = list(LibraryPoint.objects.select_related("aspect"))
-        LibraryPoint.objects.bulk_create(_missing(rows), ignore_conflicts=True)
+        LibraryPoint.objects.bulk_create(_missing(), ignore_conflicts=True)
 
 
 def current() -> Library:
     """A point's `aspect` is the name that the institution's codebook has for it."""
-    rows = list(LibraryPoint.objects.select_related("aspect").defer("examples", "aspect__seeds", "aspect__examples"))
-    return {
-        row.key: replace(row.point(), aspect=row.aspect.name if row.aspect else "")
-        for row in sorted([*rows, *_missing(rows)], key=lambda row: row.key)
-    }
+    points = dict(starmap(_point, LibraryPoint.objects.values_list("aspect__name", *_FIELDS)))
+    if not points.keys() >= shipped_library().keys():
+        points |= {row.key: replace(row.point(), aspect=row.aspect.name if row.aspect else "") for row in _missing()}
+    return dict(sorted(points.items()))
+
+
+@lru_cache(maxsize=5000)
+def _point(aspect: str | None, *values: object) -> tuple[str, Point]:
+    """Nearly every page and job asks for the library, and its rows seldom change."""
+    row = LibraryPoint(**dict(zip(_FIELDS, values, strict=True)))
+    return row.key, replace(row.point(), aspect=aspect or "")
 
 
 def own_points() -> tuple[Point, ...]:

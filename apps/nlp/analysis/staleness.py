@@ -81,10 +81,10 @@ class _Group(NamedTuple):
     stamp: str
 
 
-def _groups(answers: QuerySet[Answer] | None) -> Iterator[_Group]:
+def _groups(answers: QuerySet[Answer] | None, current: inputs.Inputs | None = None) -> Iterator[_Group]:
     analysed = (Answer.objects.all() if answers is None else answers).exclude(analysed="")
     if rows := list(analysed.order_by().values_list(OFFERING, *_KIND).annotate(Count("pk"))):
-        judge = Judge(inputs.current({row[1] for row in rows}))
+        judge = Judge(current or inputs.current({row[1] for row in rows}))
         for offering, class_id, language, purpose, stamp, count in rows:
             if behind := judge.behind(class_id, language, purpose, stamp):
                 yield _Group(offering, behind, count, stamp)
@@ -126,10 +126,10 @@ def plan_checks() -> bool:
     """Queue the checking of whatever changed, and say whether there was any."""
     if not Answer.objects.exclude(analysed="").exists():
         return False
-    present = inputs.current(()).basis
-    basis.record(present)
-    groups, given_up = list(_groups(None)), _given_up()
-    basis.keep_only({present.key, *(one.behind.since.key for one in groups if one.behind.since)})
+    current = inputs.current()
+    basis.record(current.basis)
+    groups, given_up = list(_groups(None, current)), _given_up()
+    basis.keep_only({current.basis.key, *(one.behind.since.key for one in groups if one.behind.since)})
     due = [one for one in groups if not one.behind.settled and chunks.subject(one.offering) not in given_up]
     _enqueue(CHECK, due)
     return bool(due)

@@ -26,16 +26,19 @@ from .material import Options
 JOB_WEIGHT = 3000
 
 
-def plan(offerings: QuerySet[Offering]) -> UUID | None:
+def plan(offerings: QuerySet[Offering]) -> dict[UUID, str]:
+    """Queue those that are out of date. Gives the stamps of them all, on which those of the totals rest."""
     # Before any stamp is taken, since the library of points is part of it.
     inputs.install_defaults()
-    due = stamps.outdated_offerings(stamps.of_offerings(offerings)) - set(backlog.for_analysis(offerings))
+    present = stamps.of_offerings(offerings)
+    due = stamps.outdated_offerings(present) - set(backlog.for_analysis(offerings))
     due -= set(map(UUID, queue.failed_items(BUILD)))
     due -= upgrade.offerings_behind(offerings.filter(pk__in=due))
     ahead = outlines.offerings_ahead(offerings.filter(pk__in=due)) if due else {}
     responses = Response.objects.filter(class_group__offering__in=list(ahead))
     sizes = dict(responses.values_list("class_group__offering").annotate(Count("pk")))
-    return queue.enqueue_items(BUILD, ((pk.hex, 20 + sizes.get(pk, 0)) for pk in sorted(due)), limit=JOB_WEIGHT)
+    queue.enqueue_items(BUILD, ((pk.hex, 20 + sizes.get(pk, 0)) for pk in sorted(due)), limit=JOB_WEIGHT)
+    return present
 
 
 def build(progress: Progress, items: Sequence[str]) -> None:

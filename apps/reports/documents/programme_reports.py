@@ -6,7 +6,7 @@ as they are built.
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 from uuid import UUID
@@ -70,9 +70,10 @@ def _shown(audience: str, *, comments: bool) -> Q:
     return Q(withdrawn_at=None) if audience == Audience.UNIT else gate.released(comments=comments)
 
 
-def current_stamps(offerings: QuerySet[Offering]) -> dict[str, str]:
+def _stamps(offerings: QuerySet[Offering], own: Mapping[UUID, str]) -> dict[str, str]:
+    """Those of the totals, from the offerings' `own`."""
     parts: dict[str, list[str]] = defaultdict(list)
-    own, writings = stamps.of_offerings(offerings), stamps.of_writings()
+    writings = stamps.of_writings()
     released: dict[UUID, list[str]] = defaultdict(list)
     # Choosing a language model has the directors' text written, for the unit to check.
     writer = list(filter(None, [current_institution().language_model]))
@@ -92,9 +93,10 @@ def current_stamps(offerings: QuerySet[Offering]) -> dict[str, str]:
     return {subject: digest(FORMAT, sorted(set(marks)), writings[subject]) for subject, marks in parts.items()}
 
 
-def plan() -> None:
+def plan(own: Mapping[UUID, str]) -> None:
+    """`own` has the stamp of every offering."""
     resting = Build.objects.filter(rest_until__gt=timezone.now()).values_list("subject", flat=True)
-    due = set(stamps.outdated(current_stamps(Offering.objects.all()))) - {*resting, *queue.failed_items(BUILD_TOTALS)}
+    due = set(stamps.outdated(_stamps(Offering.objects.all(), own))) - {*resting, *queue.failed_items(BUILD_TOTALS)}
     if due and upgrade.cells_behind().exists():
         due = {subject for subject in due if not Subject.parse(subject).is_behind()}
     # The institution's report takes longest, so it starts first and other workers do the programmes beside it.
@@ -112,7 +114,7 @@ def build(progress: Progress, items: Sequence[str]) -> None:
 
 def _build(subject: Subject) -> None:
     started, redactions = time.monotonic(), redaction_count()
-    stamp = current_stamps(subject.offerings()).get(str(subject))
+    stamp = _stamps(subject.offerings(), stamps.of_offerings(subject.offerings())).get(str(subject))
     if stamp is None or not stamps.outdated({str(subject): stamp}) or subject.is_behind():
         return
     term = Term.objects.select_related("year").get(pk=subject.term)
