@@ -36,4 +36,6 @@ document.addEventListener("click", ({ target }) => {
   for (const select of document.querySelectorAll("#unknown select")) {
     select.value ||= target.dataset.choose === "new" ? "new" : select.dataset.likely;
   }
+  const unlisted = document.querySelector("#unknown [name=add_unlisted]");
+  if (unlisted && target.dataset.choose === "new") unlisted.checked = true;
 });

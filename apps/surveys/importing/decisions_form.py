@@ -4,14 +4,14 @@ from typing import Any, NamedTuple
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import ngettext, pgettext_lazy
 
 from ..responses.matching.answers import NEW
 from . import fields
 
 KINDS = {"term": pgettext_lazy("semester", "Term"), "module": _("Module"), "tutor": _("Tutor"), "class": _("Class")}
 LISTS = {"term": "known-term", "module": "known-module", "tutor": "known-tutors"}
-# Of the open questions, and of the answered ones. The others come up once these are answered.
+# Of the open questions, and of the answered ones. Further open ones come up once these are answered.
 SHOWN = 400
 
 
@@ -27,7 +27,18 @@ class DecisionsForm(forms.Form):
 
     def __init__(self, data: Any, *, outcome: dict[str, Any], overlap: str, replacing: bool) -> None:
         super().__init__(data, label_suffix="")
-        unknown, matched = outcome["unknown"][:SHOWN], outcome.get("matched", [])[:SHOWN]
+        unknown, matched = outcome["unknown"], outcome.get("matched", [])[:SHOWN]
+        if len(unknown) > SHOWN:
+            unknown = sorted(unknown, key=lambda one: not one.get("duplicate"))
+        # A university's first year brings thousands of names, and these can double nothing.
+        unknown, self.unlisted = unknown[:SHOWN], [one for one in unknown[SHOWN:] if not one.get("duplicate")]
+        if n := len(self.unlisted):
+            label = ngettext(
+                "Also add %(n)s further name as new. It is like none in the catalogue.",
+                "Also add %(n)s further names as new. They are like none in the catalogue.",
+                n,
+            )
+            self.fields["add_unlisted"] = fields.tick(label % {"n": n})
         self.asked = [*unknown, *matched]
         rows = [self._row(number, one) for number, one in enumerate(self.asked)]
         self.rows, self.matched = rows[: len(unknown)], rows[len(unknown) :]
@@ -66,7 +77,7 @@ class DecisionsForm(forms.Form):
             chosen, other = self.cleaned_data[f"u{number}"], self.cleaned_data[f"o{number}"]
             if other or chosen not in ("", one.get("answer")):
                 answers.append((one, other or ("" if chosen == NEW else chosen)))
-        return answers
+        return answers + [(one, "") for one in self.unlisted if self.cleaned_data["add_unlisted"]]
 
     def applied(self, choices: dict[str, Any]) -> dict[str, Any]:
         for one, meant in self.answers:

@@ -12,7 +12,7 @@ from apps.accounts.models import within
 from apps.jobs import runner, workers
 from apps.jobs.models import Job
 from apps.surveys import models as m
-from apps.surveys.importing import uploads
+from apps.surveys.importing import decisions_form, uploads
 from apps.surveys.models.uploads import Upload
 from tests import factories as make
 from tests.surveys.importing import exports
@@ -84,6 +84,18 @@ def test_each_of_many_files_can_have_its_own_module_and_unknown_ones_are_resolve
     assert 'name="import"' not in dry_run.text and str(known) in dry_run.text
     finish(client, submit(client, dry_run, u0="new", u1=str(known.pk)))
     assert sorted(m.Cell.objects.values_list("offering__module__code", "size")) == [("Drawing", 2), ("PHY101", 2)]
+
+
+def test_more_unknown_names_than_are_listed_are_added_by_one_tick_but_no_doubtful_one(client, monkeypatch):
+    monkeypatch.setattr(decisions_form, "SHOWN", 1)
+    known = [make.offering(code).module for code in ("PHY101", "ZOO101")]
+    rows = [f"{module},2024-2025,4" for module in ("Art", "Botany", "Civics", "PHY1O1", "ZOO1O1")]
+    dry_run = submit(client, send(client, attached("\n".join(["Module,Term,Clear aims (1-5)", *rows]))))
+    assert "Also add 3 further names as new" in dry_run.text and dry_run.context["form"].asked[0]["name"] == "PHY1O1"
+    dry_run = submit(client, dry_run, u0=str(known[0].pk), add_unlisted="on")
+    assert [one["name"] for one in dry_run.context["outcome"]["unknown"]] == ["ZOO1O1"]
+    finish(client, submit(client, dry_run, u0=str(known[1].pk)))
+    assert sorted(m.Module.objects.values_list("code", flat=True)) == ["Art", "Botany", "Civics", "PHY101", "ZOO101"]
 
 
 def test_an_overlap_is_asked_about_and_a_batch_can_be_replaced_and_undone(client):
