@@ -17,8 +17,9 @@ log = logging.getLogger(__name__)
 FAULTS = (OSError, UnicodeEncodeError)
 # Some servers give these in answer to the recipient, though they are about Gnomi's login or encryption.
 ABOUT_THE_SENDER = (530, 535, 538)
-# The status of a refusal to relay, among others that the server's keeper can lift (RFC 3463).
-BY_POLICY = "5.7."
+# The status of a refusal to relay, among others that the server's keeper can lift, and that of an unknown address
+# (RFC 3463). Some servers look the address up only once they have the message.
+BY_POLICY, UNKNOWN = "5.7.", ("5.1.1", "5.1.2", "5.1.3", "5.1.6")
 
 
 class AddressRefused(Refusal):
@@ -48,7 +49,8 @@ def send(*, to: str, subject: str, body: str) -> None:
         code, text = _answer(fault)
         if not isinstance(fault, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError) or code in ABOUT_THE_SENDER:
             raise Refusal(_not_taken(fault)) from fault
-        if code < 500 or isinstance(fault, smtplib.SMTPDataError) or text.startswith(BY_POLICY):
+        about_the_message = isinstance(fault, smtplib.SMTPDataError) and not text.startswith(UNKNOWN)
+        if code < 500 or about_the_message or text.startswith(BY_POLICY):
             raise NotNow(_not_taken(fault)) from fault
         raise AddressRefused(_("The mail server refused the address.")) from fault
 

@@ -20,5 +20,5 @@ handler(backlog.NOTIFY)(alerts.notify)
 def notify_later() -> None:
     if alerts.due():
         queue.enqueue(backlog.NOTIFY, urgent=True)
-    else:
+    elif not alerts.untold().exists():
         queue.forget_failures(backlog.NOTIFY)

@@ -1,6 +1,11 @@
 """Telling people, once, that a report has opened for them. The e-mail holds only a link."""
 
+from datetime import timedelta
+from uuid import UUID
+
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.accounts import mail
@@ -14,6 +19,9 @@ from .access import is_released, visible_reports
 from .job_kinds import ANNOUNCE
 from .models import Announcement, Report
 
+# For so long after a report opens, a notice that the mail server puts off is tried again.
+PATIENCE = timedelta(days=7)
+
 
 def due() -> QuerySet[Report]:
     # The news waits while nobody can read it. Told to nobody, it would still count as told.
@@ -22,13 +30,19 @@ def due() -> QuerySet[Report]:
     return Report.objects.filter(is_released(), announced=False)
 
 
+def _long_open() -> set[UUID]:
+    dated = due().alias(day=Coalesce("offering__reexams_end", "term__reexams_end"))
+    old = dated.filter(day__lt=current_institution().today() - PATIENCE, issued_at__lt=timezone.now() - PATIENCE)
+    return set(old.values_list("pk", flat=True))
+
+
 def announce(progress: Progress) -> None:
     queue.forget_failures(ANNOUNCE)
     keys = list(due().values_list("pk", flat=True)[:20_000])
     institution = current_institution()
     readers = Q(memberships__role__in=[Role.TUTOR, Role.DIRECTOR], memberships__institution=institution)
     users = list(User.objects.filter(readers).exclude(email="").distinct()) if keys and mail.can_send() else []
-    settled, reached, put_off = set(keys), False, None
+    settled, old, reached, put_off = set(keys), _long_open(), False, None
     for done, user in enumerate(users):
         progress(done, len(users))
         # A member of the unit hears only of what they get as a tutor or director.
@@ -42,8 +56,9 @@ def announce(progress: Progress) -> None:
             except mail.AddressRefused:
                 pass
             except mail.NotNow as refusal:
-                settled, put_off = settled - found, refusal
-                continue
+                if found - old:
+                    settled, put_off = settled - found, refusal
+                    continue
             # Recorded one by one, so that a failure of the mail server repeats nobody's e-mail.
             Announcement.objects.bulk_create(Announcement(report_id=pk, user=user) for pk in found)
     Report.objects.filter(pk__in=settled).update(announced=True)

@@ -1,11 +1,13 @@
 """Mail, against a real SMTP server."""
 
 import email.policy
+from datetime import timedelta
 from urllib.parse import quote
 
 import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
+from django.utils import timezone
 
 from apps.accounts import mail
 from apps.accounts.errors import Refusal
@@ -15,6 +17,7 @@ from apps.nlp import jobs as nlp_jobs
 from apps.nlp.models import Sentence
 from apps.operations import doctor
 from apps.reports import approval
+from apps.reports.models import Report
 from config.settings.mail import mail_settings
 from tests import certificates
 from tests import factories as f
@@ -31,7 +34,7 @@ RUDE = "The lecturer is a stupid idiot and I hope he dies."
 class Server:
     def __init__(self, settings):
         self.settings, self.port, self.controller = settings, free_port(), None
-        self.messages, self.answers = [], {}
+        self.messages, self.answers, self.last_word = [], {}, "250 OK"
 
     def start(self, scheme="smtp", *, login=False, host="127.0.0.1"):
         options = {}
@@ -59,7 +62,7 @@ class Server:
 
     async def handle_DATA(self, server, session, envelope):
         self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.SMTP))
-        return "250 OK"
+        return self.last_word
 
     @property
     def reached(self):
@@ -185,6 +188,26 @@ def test_notices_wait_for_a_server_that_will_not_relay_and_the_unit_is_told(smtp
     assert smtp.reached == ["dan"]
 
 
+@pytest.mark.parametrize(
+    ("answer", "days_open", "again"),
+    [("550 5.1.1 User unknown", 1, False), ("550 5.7.1 Refused", 6, True), ("550 5.7.1 Refused", 8, False)],
+)
+def test_a_notice_is_given_up_for_an_unknown_address_and_after_a_week(smtp, institution, answer, days_open, again):
+    group = f.class_group(f.offering(in_term=f.term(ends_in=-30)))
+    f.respond(group, 6)
+    f.member("director", name="dan", directs=f.programme())
+    work()
+    smtp.start()
+    smtp.last_word = answer
+    approval.approve(f.access("unit"), offering=group.offering)
+    Report.objects.filter(state="issued").update(issued_at=timezone.now() - timedelta(days=days_open))
+    for _ in range(3):
+        queue.enqueue(queue.REFRESH)
+        drain()
+    assert (len(smtp.messages) > 1, Job.objects.filter(state="failed").exists()) == (again, again)
+    assert smtp.messages
+
+
 def test_an_urgent_alert_is_told_at_once_after_a_mild_one_and_a_failure_goes_with_its_alert(smtp, institution):
     def again(row, severity):
         Sentence.objects.filter(pk=row.pk).update(severity=severity, notified_at=None)
@@ -201,6 +224,7 @@ def test_an_urgent_alert_is_told_at_once_after_a_mild_one_and_a_failure_goes_wit
     assert [again(second, "mild"), again(second, "urgent"), again(third, "urgent")] == [1, 2, 2]
 
     Job.objects.create(kind="notify_alerts", state="failed")
+    assert again(third, "mild") == 2 and Job.objects.filter(state="failed")
     Sentence.objects.update(state="withheld")
     nlp_jobs.notify_later()
     assert not Job.objects.filter(state="failed")

@@ -27,6 +27,10 @@ def _alerts() -> QuerySet[Sentence]:
     return Sentence.objects.filter(state=Sentence.State.FLAGGED, risk__gte=ALERT)
 
 
+def untold() -> QuerySet[Sentence]:
+    return _alerts().filter(notified_at=None)
+
+
 def due() -> bool:
     """An urgent one waits only behind another that is urgent."""
     lately = timezone.now() - QUIET
@@ -41,7 +45,7 @@ def notify(progress: Progress) -> None:
     if not due():
         return
     institution = current_institution()
-    new = list(_alerts().filter(notified_at=None).values_list("pk", flat=True)[:20_000])
+    new = list(untold().values_list("pk", flat=True)[:20_000])
     unit = User.objects.filter(memberships__institution=institution, memberships__role=Role.UNIT).exclude(email="")
     link, told, put_off = url_for(institution, "review"), set(), set()
     faults = []
