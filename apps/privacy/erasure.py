@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from itertools import count
+from uuid import UUID
 
 from django.db import transaction
 
@@ -29,7 +30,7 @@ from .name_forms import Ticked
 def erase(access: Access, *, everywhere: Collection[str], as_name: Collection[str] = ()) -> None:
     """It reaches as far as this person's search does, and no further."""
     ticked, language, closed = Ticked(everywhere, as_name), access.institution.language, text_fields.closed_to(access)
-    answers, lemmas = _erase_answers(access, ticked)
+    offerings, lemmas = _erase_answers(access, ticked)
     if Place.STUDIES not in closed:
         erase_words([*everywhere, *lemmas])
     fields = [one for one in text_fields.readable() if one.erase != Erase.NEVER and one.place not in closed]
@@ -40,13 +41,13 @@ def erase(access: Access, *, everywhere: Collection[str], as_name: Collection[st
     others = sum(map(eraser.erase, fields))
     CachedPdf.objects.all().delete()
     note_redaction()
-    queue.enqueue(REDACT, urgent=True)
+    queue.enqueue(REDACT, urgent=True, first=sorted({pk.hex for pk in offerings if pk}))
     queue.enqueue(queue.REFRESH)
-    audit.record(access.user, "privacy.erase_name", answers=answers, other_texts=others)
+    audit.record(access.user, "privacy.erase_name", answers=len(offerings), other_texts=others)
 
 
-def _erase_answers(access: Access, ticked: Ticked) -> tuple[int, set[str]]:
-    """The number of answers, and the lemmas under which studies know the erased words."""
+def _erase_answers(access: Access, ticked: Ticked) -> tuple[list[UUID | None], set[str]]:
+    """The offering of each answer that changed, and the lemmas under which studies know the erased words."""
     every = gate.unmasked_answers(access).values_list("pk", "text", backlog.OFFERING)
     offerings, lemmas = [], set()
     for key, offering in [(key, offering) for key, text, offering in every.iterator() if ticked.may_be_in(text)]:
@@ -60,7 +61,7 @@ def _erase_answers(access: Access, ticked: Ticked) -> tuple[int, set[str]]:
             offerings.append(offering)
     cells.touch(offerings)
     queue.hurry(offerings)
-    return len(offerings), lemmas
+    return offerings, lemmas
 
 
 class Eraser:

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import timedelta
 
 from apps.jobs import queue
@@ -18,11 +19,12 @@ handler(job_kinds.ANNOUNCE)(announcements.announce)
 
 
 @handler(job_kinds.REDACT)
-def redact(progress: Progress, every: bool = False) -> None:
-    """A year's reports take minutes, so past the first few it goes on as long work."""
+def redact(progress: Progress, every: bool = False, first: Sequence[str] = ()) -> None:
+    """A year's reports take minutes, so it goes on as long work past those on the `first` offerings and a few more."""
     sources.purge()
+    redaction.check_all(cells__offering__in=first)
     few = None if every else FEW_REPORTS
-    if redaction.check_all(most=few) == few:
+    if redaction.check_all(most=few, progress=progress) == few:
         queue.enqueue(job_kinds.REDACT, every=True)
 
 

@@ -9,10 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apps.accounts.models import Role, TenantModel
+from apps.jobs.runner import run_next
 from apps.nlp.analysis import erased_spans
 from apps.nlp.models import Sentence
 from apps.nlp.review.decisions import decide, decide_spans
-from apps.reports import downloads
+from apps.reports import downloads, jobs
 from apps.reports.models import CachedPdf, Report
 from apps.surveys.models import Answer, Batch, Response
 from tests import factories as f
@@ -78,6 +79,15 @@ def test_an_erased_name_leaves_answers_sentences_summaries_and_pdfs(taught):
     work()
     assert (stored_in("pendulum"), CachedPdf.objects.count()) == (set(), 0)
     assert "I loved the [name] demo." in said(tutor.user)
+
+
+def test_an_erased_name_leaves_every_version_by_urgent_work_however_many_reports_there_are(taught, monkeypatch):
+    monkeypatch.setattr(jobs, "FEW_REPORTS", 0)
+    Report.objects.filter(audience="tutor").update(state="superseded")
+    f.client(taught[1].user).post(f.url("privacy_erase"), {"word": "Pendulum"})
+    assert "Report" in stored_in("pendulum")
+    assert (job := run_next()).urgent, job.kind
+    assert "Report" not in stored_in("pendulum")
 
 
 def test_a_decision_keeps_its_place_when_a_name_before_it_is_erased(taught):

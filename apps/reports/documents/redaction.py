@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
+from apps.jobs.registry import Progress
 from apps.nlp import library
 from apps.nlp.analysis import sentence_rows
 from apps.nlp.engine.points.library import Library
@@ -90,13 +91,15 @@ def unchecked() -> QuerySet[Report]:
     return Report.objects.filter(outline=False).exclude(redactions=F("institution__redactions"))
 
 
-def check_all(*, most: int | None = None, **among: object) -> int:
+def check_all(*, most: int | None = None, progress: Progress | None = None, **among: object) -> int:
     """Take withheld and erased text out of stored documents and their PDFs, without waiting for a reader.
 
     Returns how many it looked at.
     """
-    keys = list(unchecked().filter(**among).values_list("pk", flat=True)[:most])
-    for pk in keys:
+    keys = list(unchecked().filter(**among).values_list("pk", flat=True).distinct()[:most])
+    for done, pk in enumerate(keys):
+        if progress:
+            progress(done, len(keys))
         if report := Report.objects.filter(pk=pk).first():
             checked(report)
     return len(keys)
