@@ -1,5 +1,6 @@
 """An institution's library of points: the shipped ones as it has reworded or hidden them, and its own."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
 from itertools import starmap
@@ -22,10 +23,12 @@ from .sentences import cleared
 _FIELDS = ("id", "shipped", "stance", "about_staff", "hidden", *(f"label_{language}" for language in LANGUAGES))
 
 
-def _missing() -> list[LibraryPoint]:
-    """Unsaved rows for the shipped points that have none, each under the institution's entry for its aspect."""
-    rows = list(LibraryPoint.objects.select_related("aspect"))
-    shipped, present = shipped_library(), {row.shipped for row in rows}
+def _missing(present: Collection[str]) -> list[LibraryPoint]:
+    """Unsaved rows for the other shipped points, each under the institution's entry for its aspect."""
+    shipped = shipped_library()
+    if shipped.keys() <= set(present):
+        return []
+    rows = LibraryPoint.objects.select_related("aspect")
     aspects: dict[str, CodebookEntry] = {}
     entries = list(CodebookEntry.objects.all())
     # An entry that was renamed is still known by its description, or by the points that it already has.
@@ -42,15 +45,14 @@ def _missing() -> list[LibraryPoint]:
 
 def install() -> None:
     """Give each shipped point its row, once the institution has its codebook."""
-    if LibraryPoint.objects.filter(shipped__in=shipped_library()).count() < len(shipped_library()):
-        LibraryPoint.objects.bulk_create(_missing(), ignore_conflicts=True)
+    present = set(LibraryPoint.objects.values_list("shipped", flat=True))
+    LibraryPoint.objects.bulk_create(_missing(present), ignore_conflicts=True)
 
 
 def current() -> Library:
     """A point's `aspect` is the name that the institution's codebook has for it."""
     points = dict(starmap(_point, LibraryPoint.objects.values_list("aspect__name", *_FIELDS)))
-    if not points.keys() >= shipped_library().keys():
-        points |= {row.key: replace(row.point(), aspect=row.aspect.name if row.aspect else "") for row in _missing()}
+    points |= {row.key: replace(row.point(), aspect=row.aspect.name if row.aspect else "") for row in _missing(points)}
     return dict(sorted(points.items()))
 
 

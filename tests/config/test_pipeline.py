@@ -5,6 +5,7 @@ from apps.accounts.models import Role
 from apps.jobs import queue, runner
 from apps.jobs.models import Job
 from apps.nlp.analysis import answers, staleness
+from apps.nlp.backlog import CHECK
 from apps.nlp.models import Rule, RuleSet, Sentence
 from apps.nlp.review.decisions import decide
 from apps.reports.documents import stamps
@@ -67,3 +68,15 @@ def test_a_small_import_and_a_withholding_reach_their_reports_while_a_large_impo
     work()
     assert not unbuilt(Offering.objects.all())
     assert "The reports are ready" in client.get(f.url("import_progress", large.pk)).text
+
+
+def test_hurrying_an_offering_checks_its_answers_alone():
+    hurried, other = groups = [f.class_group() for _ in range(2)]
+    for group in groups:
+        f.respond(group, [{4: GOOD[0]}])
+    work()
+    f.tutor("Una Quayle")
+    queue.add(queue.HURRY, {"offerings": [hurried.offering_id.hex]}, short=True)
+    runner.run_next()
+    assert runner.run_next().kind == CHECK
+    assert staleness.stale_offerings() == {other.offering_id}

@@ -19,7 +19,7 @@ from apps.accounts import audit
 from apps.accounts.digests import digest
 from apps.accounts.models import User
 from apps.jobs import queue
-from apps.surveys.models import Answer
+from apps.surveys.models import Answer, Offering, Response
 
 from ..backlog import CHECK, CHECK_AND_ANALYSE, OFFERING
 from . import basis, chunks, inputs
@@ -128,8 +128,19 @@ def plan_checks() -> bool:
         return False
     current = inputs.current()
     basis.record(current.basis)
-    groups, given_up = list(_groups(None, current)), _given_up()
+    groups = list(_groups(None, current))
     basis.keep_only({current.basis.key, *(one.behind.since.key for one in groups if one.behind.since)})
+    return _plan_checks(groups)
+
+
+def plan_checks_of(offerings: QuerySet[Offering]) -> None:
+    """The same for some offerings, which need not wait for the institution's other work."""
+    responses = Response.objects.filter(class_group__offering__in=offerings)
+    _plan_checks(list(_groups(Answer.objects.filter(response__in=responses))))
+
+
+def _plan_checks(groups: list[_Group]) -> bool:
+    given_up = _given_up()
     due = [one for one in groups if not one.behind.settled and chunks.subject(one.offering) not in given_up]
     _enqueue(CHECK, due)
     return bool(due)
