@@ -108,11 +108,11 @@ def run_approval(progress: Progress, items: Sequence[str], user: str) -> None:
     access, seen = access_for(User.objects.get(pk=user)), dict(item.split("=") for item in items)
     offerings = Offering.objects.filter(pk__in=seen)
     with transaction.atomic():
-        refused = approve_many(access, offerings=offerings, seen=seen, by_job=True)[1]
+        approve_many(access, offerings=offerings, seen=seen, by_job=True)
         # If it was cancelled meanwhile, this undoes it.
         progress(1, 1)
     # An earlier attempt may have approved some.
-    changed = {one.offering.pk for one in refused if one.drafts}
+    changed = Report.outward(offering__in=offerings, state=Report.State.DRAFT).values("offering")
     if left := offerings.filter(Q(approved_at=None) | Q(pk__in=changed)).count():
         message = gettext_lazy(
             "Offerings that changed before their turn, and were not approved: %(n)s. See the Release page."

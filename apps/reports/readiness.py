@@ -49,6 +49,11 @@ class Standing:
         return self.shown - self.sealed if self.offering.approved_at else 0
 
     @property
+    def under_way(self) -> bool:
+        """Whether it waits for a job, and not for a person."""
+        return not self.blockers.keys().isdisjoint(("working", "approving"))
+
+    @property
     def stamp(self) -> str:
         """It changes with whatever an approval would show, or when it would show it."""
         return digest(self.built, self.offering.closed_until, self.ended)

@@ -26,6 +26,12 @@ def cells_behind() -> QuerySet[Cell]:
     return Cell.objects.filter(Exists(_earlier().filter(answer__response__cell=OuterRef("pk"))))
 
 
+def earlier_models(cells: QuerySet[Cell]) -> list[str]:
+    """The digests of those that analysed any sentence of these cells."""
+    sentences = _earlier().filter(answer__response__cell__in=cells)
+    return sorted(sentences.values_list("analysed_with", flat=True).distinct())
+
+
 def offerings_behind(offerings: QuerySet[Offering]) -> set[UUID]:
     return set(cells_behind().filter(offering__in=offerings).values_list("offering", flat=True))
 

@@ -19,6 +19,8 @@ def with_document(report: Report) -> Report:
     """An outline's is composed from its own cells, for which the gate has opened, and is not stored."""
     if not report.outline:
         return checked(report)
+    from apps.nlp.analysis import upgrade
+
     from . import class_reports, programme_reports
 
     report.redactions = redaction_count()
@@ -27,4 +29,7 @@ def with_document(report: Report) -> Report:
         raise NotReady(_("This report is being brought up to date. Open it again in a moment."))
     # Just as it would come back from the database, and with nothing in common with any other.
     report.document, report.sources = json.loads(json.dumps(built.report.document)), built.report.sources
+    if earlier := upgrade.earlier_models(report.cells.all()):
+        # Only their digests are stored, and those cover the encoder too.
+        report.document["method"] |= {"encoder": "", "heads": ", ".join(earlier)}
     return report

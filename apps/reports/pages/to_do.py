@@ -95,7 +95,7 @@ def _releases(access: Access) -> dict[str, Any]:
             if one.can_approve and not one.offering.approved_at and one.offering.closed_until
         ),
         "late": [one.offering for one in approved if one.late],
-        "changed": [one.offering for one in changed if not one.late and "working" not in one.blockers],
+        "changed": [one.offering for one in changed if not one.late and not one.under_way],
         "undated": by_term(one.offering for one in standings if one.shown and not one.offering.closed_until),
     }
 

@@ -16,8 +16,9 @@ from apps.reports import approval, downloads, jobs, pdf, readiness
 from apps.reports.access import open_report
 from apps.reports.documents import outlines, redaction
 from apps.reports.models import Build, CachedPdf, Report
+from apps.reports.pages.to_do import to_do
 from apps.surveys import cells
-from apps.surveys.models import Offering
+from apps.surveys.models import Module, Offering
 from tests import factories as f
 from tests.jobs.worker import drain
 from tests.reports.scenes import approve, talkative, teacher, work
@@ -87,11 +88,13 @@ def test_an_outline_is_composed_from_no_cell_that_came_after_it(monkeypatch):
     assert open_report(unit, module.pk).document["responses"] == 14
 
 
-def test_the_units_outlines_still_open_once_gnomi_has_other_models():
+def test_the_units_outlines_still_open_once_gnomi_has_other_models_and_name_those_that_made_them():
     f.respond(group := f.class_group(), talkative(5))
     unit = approve(group.offering)
     before = opened(unit, outline=True)
     Sentence.objects.update(analysed_with="earlier")
+    for document in before.values():
+        document["method"] |= {"encoder": "", "heads": "earlier"}
     assert opened(unit, outline=True) == before != {}
 
 
@@ -125,6 +128,21 @@ def test_an_approval_that_waits_is_not_done_for_one_who_has_left_the_unit():
     unit.user.memberships.all().delete()
     drain()
     assert statuses() == [("ready",)]
+
+
+def test_a_second_approval_that_waits_is_not_asked_for_again_and_says_so_if_it_is_not_done():
+    f.respond(group := f.class_group(), 6)
+    unit = approve(group.offering)
+    Module.objects.update(name="Another name")
+    cells.touch([])
+    work()
+    assert to_do(unit)["changed"] == [group.offering]
+    approval.approve_soon(unit, offerings=Offering.objects.all())
+    assert to_do(unit)["changed"] == []
+    assert "?for=reports" in f.client(unit.user).get(f.url("release_offering", group.offering_id)).text
+    unit.user.memberships.all().delete()
+    drain()
+    assert "were not approved: 1" in Job.objects.get(kind="approve").error
 
 
 def test_an_approval_that_is_cancelled_as_it_runs_releases_nothing(monkeypatch):
