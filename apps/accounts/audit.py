@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.db.models import Model
 
-from .models import AuditEntry, User
+from .models import AuditEntry, User, within
 
 
 def person_behind(row: object) -> UUID | None:
@@ -25,6 +25,13 @@ def entry(
         about=person_behind(about or subject),
         detail=detail,
     )
+
+
+def record_everywhere(about: User, action: str) -> None:
+    """Of something that befell an account, in the log of each institution that it opens."""
+    for institution in about.institutions():
+        with within(institution):
+            record(None, action, about)
 
 
 def record(user: User | None, action: str, subject: object = "", **detail: object) -> None:

@@ -90,6 +90,7 @@ ACTIONS = {
     "role.grant": _("Gave a role"),
     "role.invite": _("Sent invitations"),
     "role.forget_sign_on": _("Unlinked a university account"),
+    "role.other_sign_on": _("Another university account signed on with this address"),
     "role.password_link": _("Printed a password link"),
     "role.undirect": _("Ended a directorship"),
     "rules.add": _("Added a rule"),

@@ -20,6 +20,8 @@ from django_scopes import scopes_disabled
 
 from apps.accounts import after_restore, mail
 from apps.accounts.models import Institution, Role, within
+from apps.accounts.oidc import provider
+from apps.accounts.oidc.refusals import NotSignedOn
 from apps.jobs import broker, schema, workers
 from apps.jobs.commands import first_line
 from apps.jobs.models import Job
@@ -205,6 +207,16 @@ def mail_server() -> Finding:
     return _ok(f"The server accepts a connection. Mail is sent from {settings.DEFAULT_FROM_EMAIL}.")
 
 
+def sign_on() -> Finding:
+    if not settings.OIDC_ISSUER:
+        return _ok("None is set, so people log in with passwords.")
+    try:
+        provider.endpoint("token_endpoint")
+    except NotSignedOn as refusal:
+        return _problem(refusal.reason)
+    return _ok("The provider answers. Only a sign-on tries the client's id and secret.")
+
+
 def language_models() -> Finding:
     for name, given in settings.LANGUAGE_MODELS.items():
         try:
@@ -246,6 +258,7 @@ CHECKS: list[tuple[str, Callable[[], Finding], str]] = [
     ("Pango", pango, ""),
     ("Greek font", greek_font, ""),
     ("mail", mail_server, ""),
+    ("single sign-on", sign_on, ""),
     ("language models", language_models, ""),
     ("named models", chosen_models, "migrations"),
 ]

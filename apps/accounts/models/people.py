@@ -42,6 +42,10 @@ class User(AbstractUser):
         # Never a name: every institution that adds this address would read it.
         return self.username
 
+    def get_session_auth_hash(self) -> str:
+        """Sessions end when the password changes, and also when another person comes to sign on as this user."""
+        return super().get_session_auth_hash() + self.signs_on_as
+
     @property
     def known_as(self) -> str:
         """An account that the operator made may have no address."""

@@ -1,16 +1,20 @@
 """Which member a provider's claims stand for."""
 
 import hashlib
+import logging
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from .. import audit
 from ..digests import digest
 from ..models import User
 from .provider import Claims
 from .refusals import NotSignedOn, quoted
+
+log = logging.getLogger(__name__)
 
 
 def member(token: Claims, profile: Claims) -> User:
@@ -78,6 +82,12 @@ def _tie(user: User, subject: str, *, verified: bool) -> bool:
                 User.objects.filter(signs_on_as=person).update(signs_on_as="")
             else:
                 own = own.filter(Q(signs_on_as=person) | ~Q(signs_on_as__startswith=client))
-            return bool(own.update(signs_on_as=person))
+            if not own.update(signs_on_as=person):
+                return False
     except IntegrityError:
         return False
+    if user.signs_on_as.startswith(client):
+        log.warning("%s is verified for another person (%s) than before.", quoted(user.email), quoted(subject))
+        audit.record_everywhere(user, "role.other_sign_on")
+    user.signs_on_as = person
+    return True

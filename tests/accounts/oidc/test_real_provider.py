@@ -12,6 +12,7 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 
 from apps.accounts.models import AuditEntry
+from apps.operations import doctor
 from tests import factories as f
 from tests.servers import Server
 
@@ -134,6 +135,33 @@ def test_a_trusted_address_opens_no_account_that_is_another_persons(provider, se
     assert provider.sign_on(VERIFIED) == "ann"
     settings.OIDC_RP_CLIENT_ID, settings.OIDC_AUTH_METHOD = "post", "client_secret_post"
     assert provider.sign_on(ANN | {"sub": "for-this-client"}) == "ann"
+
+
+def test_a_verified_address_that_passes_to_another_person_is_recorded_and_ends_the_sessions(provider):
+    def signed_on(person):
+        gnomi = Client()
+        gnomi.get(provider.log_in(gnomi, person))
+        return gnomi
+
+    def is_in(gnomi):
+        return gnomi.get("/north/account/").status_code == 200
+
+    first, again, passed_on = (
+        signed_on(VERIFIED),
+        signed_on(VERIFIED),
+        AuditEntry.objects.filter(action="role.other_sign_on"),
+    )
+    assert is_in(first) and is_in(again) and not passed_on.exists()
+    other = signed_on(VERIFIED | {"sub": "her-successor"})
+    assert (is_in(first), is_in(other), passed_on.count()) == (False, True, 1)
+    call_command("forget_sign_on", "ann@example.org", stdout=StringIO())
+    assert not is_in(other)
+
+
+def test_the_doctor_asks_the_provider(provider, settings):
+    assert doctor.sign_on().grade == "ok"
+    settings.OIDC_ISSUER += "/elsewhere"
+    assert doctor.sign_on().grade == "PROBLEM" and "GNOMI_OIDC_ISSUER" in doctor.sign_on().text
 
 
 def test_a_cancelled_or_repeated_sign_on_is_told_and_logged(provider, caplog):

@@ -3,7 +3,7 @@ from typing import Any
 
 from apps.accounts import audit
 from apps.accounts.errors import Refusal
-from apps.accounts.models import User, within
+from apps.accounts.models import User
 from apps.jobs.commands import DatabaseCommand
 
 
@@ -18,7 +18,5 @@ class Command(DatabaseCommand):
         if user is None or not user.signs_on_as:
             raise Refusal(f"Nobody has signed on as {options['address']}.")
         User.objects.filter(pk=user.pk).update(signs_on_as="")
-        for institution in user.institutions():
-            with within(institution):
-                audit.record(None, "role.forget_sign_on", user)
+        audit.record_everywhere(user, "role.forget_sign_on")
         self.stdout.write(f"The next person to sign on as {user.email} is taken for its owner.")
