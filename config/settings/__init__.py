@@ -7,7 +7,7 @@ from django.utils.functional import lazy
 
 from config.data_folder import generated
 
-from .environment import DATA_DIR, SITE_URL, env  # noqa: F401
+from .environment import DATA_DIR, PORT, SITE_URL, env  # noqa: F401
 from .services import *  # noqa: F403
 from .signin import *  # noqa: F403
 

@@ -55,7 +55,8 @@ def address(name: str, *schemes: str) -> str:
 
 
 DATA_DIR = data_folder()
+PORT = env.int("GNOMI_PORT", 8000)
 # The address that users type, for links in e-mail. With https, cookies are secure and a TLS proxy is assumed.
-SITE_URL = address("GNOMI_URL", "https", "http").rstrip("/") or f"http://127.0.0.1:{env.int('GNOMI_PORT', 8000)}"
+SITE_URL = address("GNOMI_URL", "https", "http").rstrip("/") or f"http://127.0.0.1:{PORT}"
 SITE_HOST = urlsplit(SITE_URL).hostname
 BEHIND_TLS = SITE_URL.startswith("https://")

@@ -3,6 +3,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from config.settings.environment import address, env
 from config.settings.mail import mail_settings
+from tests.operations.processes import environment, gnomi
 
 
 @pytest.mark.parametrize("value", ["$HOME", "$$2y$10$x", "${HOME}", "$SETTING", r"\$a", "a #b", "'a'", '"a'])
@@ -58,3 +59,10 @@ def test_each_scheme_has_its_port_and_encryption(url, read):
 def test_a_mail_url_that_would_be_half_understood_is_refused(url):
     with pytest.raises(ImproperlyConfigured, match="EMAIL_URL"):
         mail_settings(url)
+
+
+def test_the_server_listens_on_the_port_that_its_links_name(tmp_path):
+    code = "from django.conf import settings as s; from apps.operations.management.commands.serve import Command as C"
+    code += "; print(s.SITE_URL, C().create_parser('', 'serve').get_default('port'))"
+    said = gnomi("shell", "--no-imports", "--command", code, env=environment(tmp_path, GNOMI_PORT="8200")).stdout
+    assert said.split() == ["http://127.0.0.1:8200", "8200"]

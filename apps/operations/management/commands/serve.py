@@ -1,6 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
+
 from apps.accounts.models import Institution
 from apps.jobs.commands import DatabaseCommand
 from apps.operations import database_log
@@ -11,7 +13,7 @@ class Command(DatabaseCommand):
     help = "Run the web server and a worker on this machine."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--port", type=int, default=settings.PORT, help="default: GNOMI_PORT, or 8000")
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: this machine only)")
         parser.add_argument("--processes", type=int, default=2, help="web processes")
 
