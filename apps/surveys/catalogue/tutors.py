@@ -12,7 +12,7 @@ from apps.accounts.access import Access
 from apps.accounts.errors import Refusal
 from apps.accounts.models import Membership, Role, User
 
-from ..models import Tutor
+from ..models import Response, Tutor
 from ..naming import may_be, name_key, name_parts
 from . import teaching
 
@@ -141,6 +141,9 @@ def check(access: Access, tutor: Tutor, stored: Tutor | None) -> None:
     Roster(Tutor.objects.filter(alike).exclude(pk=tutor.pk).select_related("user")).require_free(tutor)
     if stored and stored.user and tutor.email not in addresses(stored) and not may_be_called(stored, tutor.name):
         teaching.require_no_results(stored, stored.user)
+    if stored and stored.name != tutor.name and Response.objects.filter(class_group__teachings__tutor=stored).exists():
+        # Students wrote of them under that name, which must stay masked.
+        tutor.add_spelling(stored.name)
 
 
 def connect(access: Access, tutors: Collection[Tutor], freed: Collection[User] = ()) -> list[Membership]:
