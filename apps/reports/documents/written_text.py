@@ -138,6 +138,7 @@ class Attacher:
             "model": writing.model,
             "edited": writing.edited,
             "dropped": writing.dropped,
+            **({"incomplete": True} if writing.left_out else {}),
             "read": read,
             "statements": shown,
         }

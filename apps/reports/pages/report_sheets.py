@@ -168,6 +168,11 @@ def _written(sections: list[Document]) -> Rows:
         for one in section["written"]["statements"]:
             whose = _("The evaluation unit's, not compared with the comments") if one["reworded"] else checked
             yield [question(section), one["theme"] or _("Overall summary"), one["text"], whose]
+        if section["written"].get("incomplete"):
+            lacking = _(
+                "The model or its content filter refused some of the comments, so this text may lack harsh criticism."
+            )
+            yield [question(section), "", lacking, "Gnomi"]
 
 
 def _aspects(document: Document) -> Rows:

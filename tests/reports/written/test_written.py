@@ -1,6 +1,9 @@
 """A language model's summaries, from the request to the reader."""
 
 import json
+from io import BytesIO
+
+import openpyxl
 
 from apps.accounts.models import Role
 from apps.jobs import queue
@@ -72,7 +75,7 @@ def test_a_cancelled_text_is_asked_for_again_and_after_a_failure_the_report_says
     assert "students commented." in page
 
 
-def test_the_unit_is_told_what_a_content_filter_kept_out_and_why_a_text_is_missing(model, group, caplog):
+def test_the_unit_and_readers_are_told_what_a_content_filter_kept_out_and_why_a_text_is_missing(model, group, caplog):
     def page():
         report = Report.objects.get(audience="unit", scope="module")
         return " ".join(f.client(f.member(Role.UNIT)).get(f.url("report_writings", report.pk)).text.split())
@@ -85,6 +88,13 @@ def test_the_unit_is_told_what_a_content_filter_kept_out_and_why_a_text_is_missi
     queue.enqueue(queue.REFRESH)
     work()
     assert "content filter blocked a request, so the text leaves out 1 sentence." in page()
+
+    director = released(group)[1]
+    assert [one.get("incomplete") for one in written(director, scope="module")].count(True) == 1
+    report, browser = Report.objects.get(audience="director", scope="module"), f.client(director)
+    assert "may lack harsh criticism" in browser.get(f.url("report", report.pk)).text
+    book = openpyxl.load_workbook(BytesIO(browser.get(f.url("report_spreadsheet", report.pk)).getvalue()))
+    assert "may lack harsh criticism" in str(list(book["Written summary"].values))
 
 
 def test_every_reason_of_the_writer_has_words_for_the_unit():
