@@ -74,7 +74,8 @@ class Standing:
 
     @property
     def reasons(self) -> list[str]:
-        day, reasons = self.offering.closed_until, list(self.blockers.values())
+        day, status = self.offering.closed_until, self.status
+        reasons = [reason for name, reason in self.blockers.items() if name != status]
         if not self.shown:
             return reasons if self.responses else []
         if n := self.late:
@@ -82,7 +83,7 @@ class Standing:
             reasons.insert(0, late % {"n": n})
         if not day:
             reasons.append(_("It has no re-examination date, so it stays closed."))
-        elif self.status == "approved":
+        elif status == "approved":
             reasons.insert(0, _("It opens by itself after %(day)s.") % {"day": date_format(day)})
         if self.sealed and not self.offering.approved_at:
             reasons.append(_("Its reports were withdrawn."))

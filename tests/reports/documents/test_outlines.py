@@ -107,7 +107,7 @@ def test_many_offerings_are_approved_by_jobs_but_none_that_changes_meanwhile(mon
     monkeypatch.setattr(approval, "AT_ONCE", 120)
     change = f.url("release_change_term", f.term().pk)
     page = f.client(unit).post(change, {"action": "approve_ready"}, follow=True).text
-    assert "4 offerings are being approved." in page
+    assert "4 offerings are being approved." in page and "It is being approved." not in page
     assert statuses() == [("approving", "It is being approved.")] * 4
     assert Job.objects.filter(kind="approve").count() == 2
 
