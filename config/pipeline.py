@@ -46,7 +46,7 @@ def refresh_offerings(progress: Progress, offerings: list[str]) -> None:
     if not plan_relearning():
         chosen = Offering.objects.filter(pk__in=offerings)
         class_reports.plan(chosen)
-        staleness.plan_checks_of(chosen)
+        staleness.hurry_checks(chosen)
         if analysis := plan_analysis(chosen):
             queue.hurry(map(UUID, offerings), always=True, follows=analysis)
     queue.enqueue(queue.REFRESH)

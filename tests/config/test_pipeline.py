@@ -70,13 +70,16 @@ def test_a_small_import_and_a_withholding_reach_their_reports_while_a_large_impo
     assert "The reports are ready" in client.get(f.url("import_progress", large.pk)).text
 
 
-def test_hurrying_an_offering_checks_its_answers_alone():
+@pytest.mark.parametrize("under_way", [False, True])
+def test_hurrying_an_offering_has_the_others_checked_too_unless_that_is_under_way(under_way):
     hurried, other = groups = [f.class_group() for _ in range(2)]
     for group in groups:
         f.respond(group, [{4: GOOD[0]}])
     work()
     f.tutor("Una Quayle")
+    if under_way:
+        queue.enqueue(CHECK, items=[f"{other.offering_id.hex}/0/1"])
     queue.add(queue.HURRY, {"offerings": [hurried.offering_id.hex]}, short=True)
     runner.run_next()
     assert runner.run_next().kind == CHECK
-    assert staleness.stale_offerings() == {other.offering_id}
+    assert staleness.stale_offerings() == ({other.offering_id} if under_way else set())

@@ -103,6 +103,11 @@ def recorded() -> list[Basis]:
     return [Basis(**digests) for digests in rows]
 
 
+def has_other_than(basis: Basis) -> bool:
+    """Whether some answers may bear the stamp of another."""
+    return StoredBasis.objects.exclude(key=basis.key).exists()
+
+
 def keep_only(bases: Collection[str]) -> None:
     if (unused := StoredBasis.objects.exclude(key__in=bases)).exists():
         unused.delete()

@@ -19,6 +19,7 @@ from apps.accounts import audit
 from apps.accounts.digests import digest
 from apps.accounts.models import User
 from apps.jobs import queue
+from apps.jobs.models import Job
 from apps.surveys.models import Answer, Offering, Response
 
 from ..backlog import CHECK, CHECK_AND_ANALYSE, OFFERING
@@ -133,10 +134,17 @@ def plan_checks() -> bool:
     return _plan_checks(groups)
 
 
-def plan_checks_of(offerings: QuerySet[Offering]) -> None:
-    """The same for some offerings, which need not wait for the institution's other work."""
-    responses = Response.objects.filter(class_group__offering__in=offerings)
-    _plan_checks(list(_groups(Answer.objects.filter(response__in=responses))))
+def hurry_checks(offerings: QuerySet[Offering]) -> None:
+    """The same for some offerings, without waiting for the institution's other work.
+
+    A tutor whom their import added puts all others in doubt too, so those are included unless a check is under way.
+    """
+    under_way = Job.objects.filter(kind__in=(CHECK, CHECK_AND_ANALYSE), state__in=Job.ACTIVE).exists()
+    if not under_way and basis.has_other_than(inputs.current(()).basis):
+        answers = Answer.objects.all()
+    else:
+        answers = Answer.objects.filter(response__in=Response.objects.filter(class_group__offering__in=offerings))
+    _plan_checks(list(_groups(answers)))
 
 
 def _plan_checks(groups: list[_Group]) -> bool:
