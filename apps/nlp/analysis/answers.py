@@ -17,7 +17,7 @@ from apps.accounts.models import current_institution
 from apps.jobs import queue
 from apps.jobs.registry import Progress
 from apps.surveys import cells
-from apps.surveys.models import Answer, Cell, Offering, Response
+from apps.surveys.models import Answer, Cell, Offering
 from apps.surveys.responses import submission
 
 from .. import aspect_names, backlog
@@ -41,7 +41,7 @@ def plan_analysis(offerings: QuerySet[Offering] | None = None) -> UUID | None:
     given_up = {item.split("/")[0] for item in queue.failed_items(ANALYSE)}
     waiting = Answer.objects.filter(analysed="").values_list(OFFERING).annotate(Count("pk")).order_by(OFFERING)
     if offerings is not None:
-        waiting = waiting.filter(response__in=Response.objects.filter(class_group__offering__in=offerings))
+        waiting = waiting.filter(chunks.in_offerings(offerings))
     items = chunks.items((pair for pair in waiting if chunks.subject(pair[0]) not in given_up), CHUNK)
     if items:
         inputs.record_versions(inputs.current(()))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
-from apps.surveys.models import Answer, Class, Response
+from apps.surveys.models import Answer, Class, Offering, Response
 
 from ..backlog import NO_MODULE, OFFERING
 
@@ -36,6 +36,11 @@ def items(counts: Iterable[tuple[UUID | None, int]], size: int) -> list[tuple[st
         for parts in [ceil(answers / size)]
         for part in range(parts)
     ]
+
+
+def in_offerings(offerings: QuerySet[Offering]) -> Q:
+    """The condition on an answer that it is to one of these."""
+    return Q(response__in=Response.objects.filter(class_group__offering__in=offerings))
 
 
 def answers_of(items: Sequence[str], which: Q) -> Iterator[Stored]:

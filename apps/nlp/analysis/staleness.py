@@ -20,7 +20,7 @@ from apps.accounts.digests import digest
 from apps.accounts.models import User
 from apps.jobs import queue
 from apps.jobs.models import Job
-from apps.surveys.models import Answer, Offering, Response
+from apps.surveys.models import Answer, Offering
 
 from ..backlog import CHECK, CHECK_AND_ANALYSE, OFFERING
 from . import basis, chunks, inputs
@@ -143,7 +143,7 @@ def hurry_checks(offerings: QuerySet[Offering]) -> None:
     if not under_way and basis.has_other_than(inputs.current(()).basis):
         answers = Answer.objects.all()
     else:
-        answers = Answer.objects.filter(response__in=Response.objects.filter(class_group__offering__in=offerings))
+        answers = Answer.objects.filter(chunks.in_offerings(offerings))
     _plan_checks(list(_groups(answers)))
 
 

@@ -146,11 +146,8 @@ def test_a_verified_address_that_passes_to_another_person_is_recorded_and_ends_t
     def is_in(gnomi):
         return gnomi.get("/north/account/").status_code == 200
 
-    first, again, passed_on = (
-        signed_on(VERIFIED),
-        signed_on(VERIFIED),
-        AuditEntry.objects.filter(action="role.other_sign_on"),
-    )
+    first, again = signed_on(VERIFIED), signed_on(VERIFIED)
+    passed_on = AuditEntry.objects.filter(action="role.other_sign_on")
     assert is_in(first) and is_in(again) and not passed_on.exists()
     other = signed_on(VERIFIED | {"sub": "her-successor"})
     assert (is_in(first), is_in(other), passed_on.count()) == (False, True, 1)

@@ -5,7 +5,7 @@ from django.conf import settings
 
 from apps.accounts import audit, links
 from apps.accounts.errors import Refusal
-from apps.accounts.models import User, within
+from apps.accounts.models import User
 from apps.jobs.commands import DatabaseCommand
 
 
@@ -21,7 +21,5 @@ class Command(DatabaseCommand):
         user = User.with_address(options["address"])
         if user is None or not user.institutions():
             raise Refusal(f"{options['address']} has no role in any institution. An administrator adds them first.")
-        for institution in user.institutions():
-            with within(institution):
-                audit.record(None, "role.password_link", user)
+        audit.record_everywhere(user, "role.password_link")
         self.stdout.write(links.password_link(user))
